@@ -1,0 +1,58 @@
+"""The `whywiki` command. A command's module is imported only when it runs."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from whywiki.errors import WhywikiError
+
+COMMANDS = {
+    "init": "building:init",
+    "backfill": "backfill:backfill",
+    "build": "building:build",
+    "list": "reading:list_records",
+    "show": "reading:show",
+    "search": "reading:search",
+    "topics": "reading:topics",
+    "skipped": "reading:skipped",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"whywiki.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when `head` has read enough
+        except (WhywikiError, OSError) as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="whywiki")
+@click.option("-f", "--config-file", type=click.Path(), help="The wiki's mkdocs.yml.")
+def whywiki(config_file: str | None) -> None:
+    """Compile AI session records into a wiki that says why you decided and what came of it."""
+
+
+def main() -> None:
+    # NumPy would start a thread per core for linear algebra, which we never use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    whywiki(prog_name="whywiki")

@@ -1,0 +1,185 @@
+"""Typed settings, read from `mkdocs.yml` without the cost of importing MkDocs."""
+
+import os
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+import yaml
+from mergedeep import merge
+from msgspec import Struct, field
+from yaml_env_tag import construct_env_tag
+
+from whywiki.errors import WhywikiError
+from whywiki.model import KINDS
+
+DEFAULT_VAULT = "content/vault"
+VAULT_VARIABLE = "SECOND_BRAIN_DIR"
+CACHE_FOLDER = ".whywiki"
+
+
+class Strict(Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key is an error, never a silent default."""
+
+
+class UserRule(Strict, frozen=True):
+    """Gives `kind` to the records that meet every condition that is set."""
+
+    kind: str
+    name: str | None = None
+    source: str | None = None
+    path: str | None = None
+    cwd: str | None = None
+    tags: str | tuple[str, ...] | None = None
+    entry_point: str | None = None
+    first_prompt: str | None = None
+
+    def __post_init__(self) -> None:
+        if not any(
+            (self.source, self.path, self.cwd, self.tags, self.entry_point, self.first_prompt)
+        ):
+            raise ValueError("a rule needs source, path, cwd, tags, entry_point or first_prompt")
+
+
+class Lenses(Strict, frozen=True):
+    """The kinds that answer each of the two questions."""
+
+    why: tuple[str, ...] = ("dialogue", "chatgpt", "interactive", "mixed", "unknown")
+    outcome: tuple[str, ...] = ("agent_work", "codex_review", "interactive", "mixed", "unknown")
+
+
+class Recording(Strict, frozen=True):
+    """How `import` and `hook` write records."""
+
+    author: str | None = None
+    shared_vault: bool = False
+    exclude_projects: tuple[str, ...] = ()
+    project_aliases: dict[str, str] = {}
+
+
+class Settings(Strict, frozen=True):
+    """What stands under `plugins: whywiki:`."""
+
+    vault: str | None = None
+    timezone: str = "UTC"
+    rules: tuple[UserRule, ...] = ()
+    lenses: Lenses = field(default_factory=Lenses)
+    recording: Recording = field(default_factory=Recording)
+
+    def __post_init__(self) -> None:
+        try:
+            ZoneInfo(self.timezone)
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"timezone {self.timezone!r} is no name like Asia/Tokyo") from None
+        known = {*KINDS, *self.lenses.why, *self.lenses.outcome}
+        for rule in self.rules:
+            if rule.kind not in known:
+                raise ValueError(f"a rule's kind {rule.kind!r} is not one of {', '.join(KINDS)}")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Project(Struct, frozen=True, kw_only=True):
+    """A wiki: its settings and its folders, all absolute."""
+
+    config_file: Path
+    settings: Settings
+    name: str
+    language: str
+    docs_dir: Path
+    site_dir: Path
+    theme_dir: Path | None = None
+
+    @property
+    def root(self) -> Path:
+        return self.config_file.parent
+
+    @property
+    def vault(self) -> Path:
+        named = self.settings.vault or os.environ.get(VAULT_VARIABLE) or DEFAULT_VAULT
+        return (self.root / Path(named).expanduser()).resolve()
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.root / CACHE_FOLDER
+
+    @property
+    def own_folders(self) -> set[Path]:
+        """The folders that never hold records, even when the wiki sits inside the vault."""
+        return {self.docs_dir, self.site_dir, self.cache_dir, self.theme_dir or self.cache_dir}
+
+
+def parse_settings(options: object, config_file: Path) -> Settings:
+    given = options or {}
+    if isinstance(given, dict):  # a key whose list is all commented out means the default
+        given = {key: value for key, value in given.items() if value is not None}
+    try:
+        return msgspec.convert(given, Settings)
+    except msgspec.ValidationError as error:
+        raise WhywikiError(f"{config_file}: plugins: whywiki: {error}") from None
+
+
+def load_project(config_file: Path | None = None) -> Project:
+    config_file = _find(config_file)
+    config = _read(config_file)
+    theme = config["theme"] if isinstance(config.get("theme"), dict) else {}
+
+    def folder(name: object) -> Path:
+        return (config_file.parent / str(name)).resolve()
+
+    return Project(
+        config_file=config_file,
+        settings=parse_settings(_plugin_options(config, config_file), config_file),
+        name=str(config.get("site_name", "")),
+        language=str(theme.get("language", "en")),
+        docs_dir=folder(config.get("docs_dir") or "docs"),
+        site_dir=folder(config.get("site_dir") or "site"),
+        theme_dir=folder(theme["custom_dir"]) if theme.get("custom_dir") else None,
+    )
+
+
+def _find(given: Path | None) -> Path:
+    if given and not given.is_dir():
+        candidates = [given]
+    else:
+        candidates = [(given or Path()) / name for name in ("mkdocs.yml", "mkdocs.yaml")]
+    for candidate in candidates:
+        if candidate.is_file():
+            return candidate.resolve()
+    raise WhywikiError(f"{candidates[0]} not found. Name it with -f, or run `whywiki init`.")
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads `!ENV` as MkDocs does, and passes over the tags that only MkDocs needs."""
+
+
+_Loader.add_constructor("!ENV", construct_env_tag)
+_Loader.add_multi_constructor("", lambda *_: None)  # type: ignore[no-untyped-call]
+
+
+def _read(config_file: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+    try:
+        config = yaml.load(config_file.read_bytes(), _Loader)
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise WhywikiError(f"{config_file}: {error}") from None
+    if not isinstance(config, dict):
+        raise WhywikiError(f"{config_file}: expected settings, such as site_name")
+    if config_file in heirs:
+        raise WhywikiError(f"{config_file}: INHERIT goes round in a circle")
+    if parent := config.pop("INHERIT", None):
+        inherited = _read((config_file.parent / str(parent)).resolve(), (*heirs, config_file))
+        return dict(merge(inherited, config))
+    return config
+
+
+def _plugin_options(config: dict[str, Any], config_file: Path) -> object:
+    plugins = config.get("plugins")
+    for entry in plugins if isinstance(plugins, list) else [plugins]:
+        if entry == "whywiki":
+            return {}
+        if isinstance(entry, dict) and "whywiki" in entry:
+            return entry["whywiki"]
+    raise WhywikiError(f"{config_file}: add `- whywiki` under `plugins:`")

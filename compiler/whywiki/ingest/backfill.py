@@ -1,0 +1,128 @@
+"""Adding missing frontmatter to notes, leaving every other byte as it is."""
+
+import difflib
+import json
+import re
+import stat
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from whywiki.config import Project
+from whywiki.errors import SkipFile
+from whywiki.files import write_atomically
+from whywiki.model import Skip
+from whywiki.vault.classify import WRITTEN, Verdict, classify
+from whywiki.vault.frontmatter import Fields, entry_spans, read_block
+from whywiki.vault.note import Note, read_text
+from whywiki.vault.origin import canonical_source
+from whywiki.vault.scan import Entry
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_BARE_VALUE = re.compile(r"[\w-]+(?:/[\w:-]*\w)?")
+_OLD_VALUE = re.compile(r"""[ \t]*(?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s#]*)""")
+_NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+class Plan(NamedTuple):
+    """What backfill would do to one note."""
+
+    path: str
+    source: str | None
+    verdict: Verdict
+    values: dict[str, str]
+    old: str
+    new: str
+
+    def diff(self) -> str:
+        old, new = self.old.splitlines(keepends=True), self.new.splitlines(keepends=True)
+        lines = difflib.unified_diff(
+            old[:500], new[: 500 + len(new) - len(old)], self.path, self.path, n=1
+        )
+        return "".join(line.rstrip("\r\n") + "\n" for line in lines)
+
+
+def plan_backfill(
+    project: Project, notes: Iterable[Entry], sources: Collection[str] = ()
+) -> Iterator[Plan | Skip]:
+    """Plan one note at a time, so that each is written just after it was read."""
+    vault = project.vault
+    wanted = {(canonical_source(source) or "unknown").casefold() for source in sources}
+    for entry in notes:
+        try:
+            text = read_text(vault / entry.path)
+            note = Note(entry.path, text)
+            if wanted and (note.source or "unknown").casefold() not in wanted:
+                continue
+            verdict = classify(note.evidence(), project.settings.rules)
+            values = _missing_values(note, verdict, project)
+            new = _with_values(text, values) if values else text
+            yield Plan(entry.path, note.source, verdict, values, text, new)
+        except SkipFile as skip:
+            yield Skip(entry.path, str(skip), broken=skip.broken)
+
+
+def apply(vault: Path, plan: Plan) -> Skip | None:
+    """Write a plan, or say why not."""
+    file = vault / plan.path
+    try:
+        mode = stat.S_IMODE(file.stat().st_mode)
+        if not mode & stat.S_IWUSR:
+            return Skip(plan.path, "read-only file", broken=True)
+        if write_atomically(
+            file,
+            plan.new.encode(),
+            mode=mode,
+            only_if=lambda: file.read_bytes() == plan.old.encode(),
+        ):
+            return None
+    except OSError as error:
+        return Skip(plan.path, f"not written: {error.strerror}", broken=True)
+    return Skip(plan.path, "another program changed it meanwhile; run again", broken=True)
+
+
+def _missing_values(note: Note, verdict: Verdict, project: Project) -> dict[str, str]:
+    inferred = {
+        "date": note.day(project.settings.zone),
+        "title": note.inferred_title(),
+        "source": note.source,
+    }
+    values = {key: value for key, value in inferred.items() if value and not note.field(key)}
+    written_kind = (note.field("record_kind") or "").lower()
+    if verdict.rule != WRITTEN and not written_kind == verdict.kind == "unknown":
+        ours = {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
+        values |= {key: value for key, value in ours.items() if note.field(key) != value}
+    return values
+
+
+def _with_values(text: str, values: dict[str, str]) -> str:
+    """Edit lines, never re-dump: the vault's own scripts read frontmatter line by line."""
+    block = read_block(text)
+    newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+    source = text[block.start : block.end]
+    for key, value in values.items():
+        starts = [start for name, start, _ in entry_spans(source) if name == key]
+        if starts and (old := _OLD_VALUE.match(source, starts[0])):
+            rest = source[old.end() :]
+            gap = " " if rest.startswith("#") else ""
+            source = f"{source[: old.start()]} {_scalar(key, value)}{gap}{rest}"
+        else:
+            source += f"{key}: {_scalar(key, value)}{newline}"
+    if block.present:
+        new = text[: block.start] + source + text[block.end :]
+    elif block.fault or text.lstrip("\ufeff \t\r\n").startswith(("---", "+++")):
+        raise SkipFile(block.fault or "it opens with --- but has no frontmatter", broken=True)
+    else:
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        new = f"{mark}---{newline}{source}---{newline}{text.removeprefix(mark)}"
+    expected: Fields = block.fields | {key: [value] for key, value in values.items()}
+    if read_block(new).fields != expected:
+        raise SkipFile("its frontmatter cannot take a new line safely", broken=True)
+    return new
+
+
+def _scalar(key: str, value: str) -> str:
+    if key != "title" and _BARE_VALUE.fullmatch(value):
+        return value
+    quoted = json.dumps(value, ensure_ascii=False)
+    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)

@@ -1,0 +1,1 @@
+"""What the records add up to. Records in, plain data out, no I/O."""

@@ -1,0 +1,60 @@
+"""The data that every layer passes around."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+KINDS = ("dialogue", "agent_work", "interactive", "codex_review", "chatgpt", "mixed", "unknown")
+
+# `system` is text injected under the user's name. `note` is prose outside any conversation:
+# a whole Obsidian note, or the sections above a transcript.
+Role = Literal["user", "assistant", "tool", "system", "note"]
+SPOKEN: frozenset[Role] = frozenset({"user", "assistant", "note"})
+
+
+class Turn(Struct):
+    role: Role
+    text: str
+    anchor: str = ""
+    time: str | None = None  # ISO 8601, with an offset
+    label: str | None = None  # such as a tool's name
+
+
+class Record(Struct, kw_only=True):
+    """A session or a note, already classified and masked."""
+
+    id: str
+    path: str = ""  # relative to the vault; unmasked, so pages use `shown_path`
+    shown_path: str
+    title: str
+    date: str | None = None  # YYYY-MM-DD in the wiki's time zone
+    source: str | None = None
+    session_id: str | None = None
+    kind: str = "unknown"
+    rule: str = "none"
+    tags: list[str] = []
+    aliases: list[str] = []
+    properties: dict[str, list[str]] = {}  # the rest of the frontmatter
+    is_transcript: bool = False
+    warnings: list[str] = []
+    turns: list[Turn] = []
+
+    @property
+    def url(self) -> str:
+        return record_url(self.id)
+
+    def value(self, key: str) -> str | None:
+        return next(iter(self.properties.get(key, ())), None)
+
+
+class Skip(Struct):
+    """A file in the vault that is not a record."""
+
+    path: str
+    reason: str
+    broken: bool = False  # the user would want it to be a record
+    withheld_id: str | None = None  # the record that a private note keeps out of the wiki
+
+
+def record_url(record_id: str) -> str:
+    return f"records/{record_id}/"

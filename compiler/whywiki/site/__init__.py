@@ -1,0 +1,1 @@
+"""Pages: composing them, and rendering them as HTML or Markdown."""

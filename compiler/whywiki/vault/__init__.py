@@ -1,0 +1,1 @@
+"""Reading notes: finding, parsing, classifying, withholding and masking them."""

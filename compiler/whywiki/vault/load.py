@@ -1,0 +1,91 @@
+"""The one door from files to records. What comes out is classified, withheld and masked."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from whywiki.config import Settings
+from whywiki.errors import SkipFile
+from whywiki.model import Record, Skip
+from whywiki.vault.classify import classify
+from whywiki.vault.dates import parse_day
+from whywiki.vault.injected import opens_injected
+from whywiki.vault.masking import SECRET, mask
+from whywiki.vault.merge import merge_records
+from whywiki.vault.note import Note, first_line, read_text
+from whywiki.vault.privacy import remove_hidden
+
+PRIVATE = "marked private"
+_MAX_TITLE_CHARS = 300
+
+# Either a field of the record already, or another program's bookkeeping.
+_NOT_PROPERTIES = {
+    *("alias", "aliases", "date", "session_id", "tag", "tags", "title"),
+    *("record_kind", "record_kind_auto", "classification_rule", "same_as", "private", "publish"),
+    *("cssclass", "cssclasses", "msg_count", "summary_refreshed_at"),
+    *("last_message_hash", "transcript_hash"),
+}
+
+
+def load(vault: Path, paths: Sequence[str], settings: Settings) -> Record | Skip:
+    """Load the record that one note holds, or that several notes of one session hold together."""
+    records = []
+    for path in paths:
+        try:
+            note = Note(path, read_text(vault / path), clean=mask)
+        except SkipFile as skip:
+            return Skip("", str(skip), broken=skip.broken)
+        if note.is_private:
+            return Skip("", PRIVATE, withheld_id=note.id)
+        records.append(_record(note, settings))
+    return merge_records(records)
+
+
+def _clean(value: str) -> str:
+    return mask(remove_hidden(value, is_note=False))
+
+
+def _record(note: Note, settings: Settings) -> Record:
+    kind, rule = classify(note.evidence(), settings.rules)
+    source = note.source
+    aliases = note.fields.get("aliases", []) + note.fields.get("alias", [])
+    return Record(
+        id=note.id,
+        shown_path=mask(note.path),
+        title=_title(note),
+        date=note.day(settings.zone),
+        source=source and _clean(source),
+        session_id=note.session_id and mask(note.session_id),
+        kind=_clean(kind),
+        rule=_clean(rule),
+        tags=[_clean(tag) for tag in note.tags],
+        aliases=[_clean(alias) for alias in aliases],
+        properties={
+            _clean(key): [_property(key, value) for value in values]
+            for key, values in note.fields.items()
+            if values and key not in _NOT_PROPERTIES and not (key == "source" and source)
+        },
+        is_transcript=note.is_transcript,
+        warnings=_warnings(note, settings),
+        turns=note.turns,
+    )
+
+
+def _title(note: Note) -> str:
+    title = _clean(note.field("title") or "").strip() or note.inferred_title() or mask(note.stem)
+    if note.is_transcript and opens_injected(title):
+        title = first_line(note.first_prompt) or title
+    return " ".join(title.split())[:_MAX_TITLE_CHARS]
+
+
+def _property(key: str, value: str) -> str:
+    """Mask a value beside its key: `password: …` is only a secret as a pair."""
+    _, separator, masked = _clean(f"{key}: {value}").partition(f"{key}: ")
+    return masked if separator else SECRET
+
+
+def _warnings(note: Note, settings: Settings) -> list[str]:
+    warnings = [note.block.fault] if note.block.fault else []
+    written = note.field("date")
+    if written and written.lower() != "unknown" and not parse_day(written, settings.zone):
+        warnings.append(f"date {_clean(written)!r} is not one clear day; write YYYY-MM-DD")
+    return warnings

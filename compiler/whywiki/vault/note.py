@@ -1,0 +1,176 @@
+"""One file of the vault, parsed but not yet masked: what it says, and what can be inferred."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from datetime import tzinfo
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from whywiki.errors import SkipFile
+from whywiki.model import Turn
+from whywiki.vault.classify import Evidence
+from whywiki.vault.code import blank_code
+from whywiki.vault.dates import day_in_name, parse_day
+from whywiki.vault.frontmatter import read_block
+from whywiki.vault.injected import split_prompt, strip_citations
+from whywiki.vault.origin import canonical_source, infer_source
+from whywiki.vault.privacy import is_private, remove_hidden
+from whywiki.vault.turns import split_turns
+
+GENERATED_MARK = "generated_by: whywiki"
+_MAX_TITLE_CHARS = 80
+_HEADING = re.compile(r"\s*# +([^\n]*)\n?")
+_INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
+_DATED_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|unknown)_(.+?)(?:_[0-9a-f]{8})?(?:_\d)?")
+
+
+def read_text(file: Path) -> str:
+    """Return the file's text with its byte-order mark and line endings, for exact rewriting."""
+    try:
+        return file.read_bytes().decode()
+    except UnicodeDecodeError as error:
+        raise SkipFile(
+            f"not UTF-8 (at byte {error.start}); save it as UTF-8", broken=True
+        ) from None
+    except OSError as error:
+        raise SkipFile(f"unreadable: {error.strerror}", broken=True) from None
+
+
+def record_id(identity: str) -> str:
+    return hashlib.sha256(unicodedata.normalize("NFC", identity).encode()).hexdigest()[:12]
+
+
+class Note:
+    """`clean` is applied to the body before anything is cut from it."""
+
+    def __init__(self, path: str, text: str, clean: Callable[[str], str] = str) -> None:
+        self.path = unicodedata.normalize("NFC", path)
+        text = text.lstrip("\ufeff")
+        self._text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self._clean = clean
+        self.block = read_block(self._text)
+        self.fields = self.block.fields
+        if not self._text or self._text.isspace():
+            raise SkipFile("empty file")
+        if "raw_session_id" in self.fields or "raw_ref" in self.fields:
+            raise SkipFile("derived copy of another record")
+        if f"generated_by: {self.field('generated_by')}" == GENERATED_MARK:
+            raise SkipFile("generated file")
+
+    def field(self, *keys: str) -> str | None:
+        return next((value for key in keys for value in self.fields.get(key, ())), None)
+
+    @property
+    def session_id(self) -> str | None:
+        written = self.field("session_id")
+        return None if written in ("unknown", "None") else written
+
+    @property
+    def id(self) -> str:
+        """Follows the session where there is one, so that a moved note keeps its URL."""
+        return record_id(self.field("same_as") or self.session_id or self.path)
+
+    @property
+    def is_private(self) -> bool:
+        tagged = any(tag.casefold().split("/")[0] == "private" for tag in self.tags)
+        return tagged or is_private(self._text, self.block)
+
+    @cached_property
+    def _parts(self) -> tuple[str | None, list[Turn]]:
+        body = self._clean(self._text[self.block.body :])
+        is_session = bool(self.session_id or self._written_source)
+        preface, turns = split_turns(body, is_session=is_session)
+        preface = remove_hidden(preface, is_note=True)
+        heading = _HEADING.match(preface)
+        # A transcript's heading repeats its title. A note is shown whole.
+        preface = preface[heading.end() :] if heading and turns else preface
+        opening = [Turn("note", preface.strip("\n").rstrip(), "note")]
+        spoken = [turn for turn in self._refine(turns) if turn.text]
+        return heading and heading[1].strip(), (
+            opening if preface.strip() or not spoken else []
+        ) + spoken
+
+    @property
+    def turns(self) -> list[Turn]:
+        return self._parts[1]
+
+    @property
+    def is_transcript(self) -> bool:
+        return self.turns[-1].role != "note"
+
+    def _refine(self, turns: list[Turn]) -> Iterator[Turn]:
+        """Undo the noise that converters bake in."""
+        for turn, following in zip(turns, [*turns[1:], None], strict=False):
+            turn.text = remove_hidden(turn.text, is_note=False)
+            if turn.role == "user":
+                parts = split_prompt(turn.text)
+                for number, (role, text) in enumerate(parts, 1):
+                    anchor = turn.anchor if number == len(parts) else f"{turn.anchor}.0"
+                    yield Turn(role, text, anchor, turn.time, turn.label)
+                continue
+            if self._written_source == "ChatGPT" and turn.role == "assistant":
+                turn.text = strip_citations(turn.text)
+                is_json = turn.text.startswith("{") and turn.text.endswith("}")
+                if is_json and following and (following.role == "assistant" or turn is turns[0]):
+                    turn.role = "tool"
+            yield turn
+
+    @property
+    def first_prompt(self) -> str:
+        return next((turn.text for turn in self.turns if turn.role == "user"), "")
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.path).stem
+
+    def inferred_title(self) -> str | None:
+        if heading := self._parts[0]:
+            return heading
+        if named := _DATED_NAME.fullmatch(self._clean(self.stem)):
+            return named[1].replace("_", " ").strip()
+        return first_line(self.first_prompt) or None
+
+    def day(self, zone: tzinfo) -> str | None:
+        written = [self.field(key) for key in ("date", "created")]
+        days = (parse_day(text, zone) for text in [*written, *(t.time for t in self.turns)] if text)
+        return next(filter(None, days), None) or day_in_name(self.stem)
+
+    @cached_property
+    def _written_source(self) -> str | None:
+        return canonical_source(self.field("source") or "unknown")
+
+    @property
+    def source(self) -> str | None:
+        return self._written_source or infer_source(
+            self.path, self.tags if self.is_transcript else ()
+        )
+
+    @cached_property
+    def tags(self) -> list[str]:
+        written = self.fields.get("tags", []) + self.fields.get("tag", [])
+        separator = r"[,、，\s]+" if len(written) == 1 and "," not in written[0] else r"[,、，]"
+        tags = [tag.strip(" #") for value in written for tag in re.split(separator, value)]
+        if not self.is_transcript and "#" in self.turns[0].text:
+            tags += _INLINE_TAG.findall(blank_code(self.turns[0].text))
+        return list({tag.casefold(): tag for tag in tags if tag}.values())
+
+    def evidence(self) -> Evidence:
+        scheduled = "schedule" if self.field("automation_id") else None
+        return Evidence(
+            path=self.path,
+            source=self.source,
+            tags=self.tags,
+            cwd=self.field("cwd"),
+            entry_point=self.field("entry_point") or scheduled,
+            first_prompt=self.first_prompt,
+            written_kind=self.field("record_kind"),
+            written_auto=self.field("record_kind_auto"),
+        )
+
+
+def first_line(text: str) -> str:
+    """Make a title of a prompt."""
+    line = " ".join(text.lstrip("#> \t\n").partition("\n")[0].split())
+    return line if len(line) <= _MAX_TITLE_CHARS else line[: _MAX_TITLE_CHARS - 1].rstrip() + "…"

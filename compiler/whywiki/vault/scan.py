@@ -1,0 +1,97 @@
+"""Finding the files of a vault, and saying why the ones that are not records are left out."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from whywiki.config import Project
+from whywiki.errors import WhywikiError
+from whywiki.model import Skip
+
+MAX_NOTE_BYTES = 64_000_000
+ATTACHMENT = "not a Markdown file"
+_SF_DATALESS = 0x40000000  # macOS: the content is still in the cloud, and opening it blocks
+_TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules", "__pycache__"}
+
+# Tested against the path within the vault. The first that matches gives the reason.
+_NOT_RECORDS = {
+    r"(.*/)?\.[^/]*\.icloud$": "not downloaded from iCloud",
+    r"(.*/)?\.": "hidden file",
+    r"(.*/)?_generated/": "generated file",
+    r"(.*/)?AI-Logs/(readable|automation)/": "derived copy of another record",
+    r"(?!.*\.(?i:md|markdown)$)": ATTACHMENT,
+    r"(?i:readme\.md)$|plans/": "describes the vault",
+    r"(.*/)?(AGENTS|BOOT|BOOTSTRAP|IDENTITY|SOUL|USER)\.md$": "an agent's instructions",
+}
+_NOT_RECORD = re.compile(
+    "|".join(f"(?P<r{n}>{pattern})" for n, pattern in enumerate(_NOT_RECORDS)), re.S
+)
+_REASONS = {f"r{n}": reason for n, reason in enumerate(_NOT_RECORDS.values())}
+
+
+class Entry(NamedTuple):
+    """A note on disk. `stamp` changes whenever its content may have."""
+
+    path: str
+    size: int
+    stamp: tuple[int, int]
+
+
+class Scan(NamedTuple):
+    notes: list[Entry]
+    skips: list[Skip]
+
+
+def scan(project: Project) -> Scan:
+    vault = project.vault
+    if not vault.is_dir():
+        raise WhywikiError(f"The vault {vault} is not a folder. Set `vault` in mkdocs.yml.")
+    if vault.is_relative_to(project.docs_dir):
+        raise WhywikiError(f"The vault {vault} is in docs_dir, which is published unmasked.")
+    own = {str(folder) for folder in project.own_folders}
+    found = Scan([], [])
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        try:
+            items = list(os.scandir(Path(vault, prefix)))
+        except OSError as error:
+            if not prefix:
+                raise WhywikiError(f"The vault {vault}: {error.strerror}") from None
+            found.skips.append(Skip(prefix, f"unreadable: {error.strerror}", broken=True))
+            continue
+        for item in items:
+            path = prefix + item.name
+            if not item.is_dir(follow_symlinks=False):
+                result = _inspect(item, path)
+                if isinstance(result, Entry):
+                    found.notes.append(result)
+                else:
+                    found.skips.append(result)
+            elif item.name in _TOOL_FOLDERS:
+                found.skips.append(Skip(f"{path}/", "a tool's own folder"))
+            elif item.path not in own:
+                pending.append(f"{path}/")
+    found.notes.sort()
+    return found
+
+
+def _inspect(item: os.DirEntry[str], path: str) -> Entry | Skip:
+    if item.is_symlink():
+        return Skip(path, "symbolic link, not followed", broken=True)
+    if not path.isprintable() and (shown := path.encode(errors="replace").decode()) != path:
+        return Skip(shown, "the file's name is not UTF-8", broken=True)
+    if match := _NOT_RECORD.match(path):
+        return Skip(path, _REASONS[str(match.lastgroup)], broken=path.endswith(".md.icloud"))
+    try:
+        status = item.stat()
+    except OSError as error:
+        return Skip(path, f"unreadable: {error.strerror}", broken=True)
+    if not item.is_file():
+        return Skip(path, "not a regular file", broken=True)
+    if getattr(status, "st_flags", 0) & _SF_DATALESS:
+        return Skip(path, "not downloaded from iCloud", broken=True)
+    if status.st_size > MAX_NOTE_BYTES:
+        return Skip(path, f"larger than {MAX_NOTE_BYTES // 10**6} MB", broken=True)
+    return Entry(path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns))

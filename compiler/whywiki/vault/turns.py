@@ -1,0 +1,123 @@
+"""Splitting a note's body into turns, in the `## Q1` layout and the `### User 1` layout."""
+
+import re
+from typing import NamedTuple
+
+from whywiki.model import Role, Turn
+from whywiki.vault.code import fences
+
+ANCHOR_LETTERS: dict[Role, str] = {"user": "q", "assistant": "a", "tool": "t", "system": "s"}
+DETAIL_SEPARATOR = " · "
+
+_ROLES: dict[str, Role] = {
+    **{role: role for role in ANCHOR_LETTERS},
+    "q": "user",
+    "a": "assistant",
+}
+_OLD_HEADING = re.compile(r"\n## ([QAqa])(\d{1,6})()[ \t]*(?=\n|\Z)")
+_NEW_HEADING = re.compile(
+    r"\n### ((?i:User|Assistant|Tool|System)) (\d{1,6})((?: · [^\n]*)?)[ \t]*(?=\n|\Z)"
+)
+_TRANSCRIPT = re.compile(r"\n## Transcript[ \t]*(?=\n|\Z)")
+_LOOK_ALIKE = (
+    r"\\*(?:### (?i:User|Assistant|Tool|System) \d"
+    r"|## (?:Transcript|Summary|Decisions|Next Actions)[ \t]*$)"
+)
+_ESCAPED = re.compile(rf"^\\(?={_LOOK_ALIKE})", re.M)
+_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
+
+
+class _Heading(NamedTuple):
+    role: Role
+    number: int
+    details: str
+    start: int
+    end: int
+
+
+class Body(NamedTuple):
+    preface: str
+    turns: list[Turn]
+
+
+def split_turns(body: str, *, is_session: bool) -> Body:
+    """Split `body`. Unless it is known to be a session, `## Q1` alone may just mean a quarter."""
+    text = "\n" + body
+    old, new = _headings(_OLD_HEADING, text), _headings(_NEW_HEADING, text)
+    marker = _TRANSCRIPT.search(text) if new else None
+    if marker and not (old and old[0].start < marker.start() and _has_both_sides(old)):
+        new = [heading for heading in new if heading.start > marker.start()]
+    elif old and (not new or old[0].start < new[0].start):
+        new = []
+    real = _real_headings(new or old, text, look_alikes_escaped=bool(new))
+    if not real or not (
+        is_session or ((marker or _has_both_sides(real)) and not _in_fence(text[: real[0].start]))
+    ):
+        return Body(body, [])
+    turns = []
+    for heading, end in zip(real, [h.start for h in real[1:]] + [len(text)], strict=True):
+        message = text[heading.end : end].strip("\n").rstrip()
+        turns.append(_turn(heading, _ESCAPED.sub("", message) if new else message))
+    return Body(_TRANSCRIPT.sub("", text[: real[0].start]), turns)
+
+
+def _headings(pattern: re.Pattern[str], text: str) -> list[_Heading]:
+    return [
+        _Heading(_ROLES[found[1].lower()], int(found[2]), found[3], *found.span())
+        for found in pattern.finditer(text)
+    ]
+
+
+def _has_both_sides(headings: list[_Heading]) -> bool:
+    return {"user", "assistant"} <= {heading.role for heading in headings}
+
+
+def _in_fence(text: str) -> bool:
+    return any(end > len(text) for _, end in fences(text))
+
+
+def _real_headings(
+    candidates: list[_Heading], text: str, *, look_alikes_escaped: bool
+) -> list[_Heading]:
+    """Keep the headings that carry the next number: messages hold look-alikes."""
+    last_seen = {(heading.role, heading.number): heading.start for heading in candidates}
+    expected = dict.fromkeys(ANCHOR_LETTERS, 1)
+    real: list[_Heading] = []
+    quoted: set[tuple[Role, int]] = set()  # look-alikes met within the current message
+
+    def comes_after(role: Role, heading: _Heading) -> bool:
+        return last_seen.get((role, expected[role]), -1) > heading.start
+
+    for heading, following in zip(candidates, [*candidates[1:], None], strict=False):
+        role, number = heading.role, heading.number
+        if number == expected[role]:
+            is_real = not comes_after(role, heading) or not (
+                (role, number - 1) in quoted
+                or _in_fence(text[real[-1].end if real else 0 : heading.start])
+            )
+        elif number < expected[role] or comes_after(role, heading):
+            is_real = False
+        elif look_alikes_escaped:
+            is_real = True
+        else:  # Someone deleted an exchange, if both sides go on from the higher number.
+            is_real = not any(comes_after(other, heading) for other in expected) and (
+                (following is not None and following.role != role)
+                or (bool(real) and real[-1].number == number)
+            )
+        if is_real:
+            real.append(heading)
+            expected[role] = number + 1
+            quoted.clear()
+        else:
+            quoted.add((role, number))
+    return real
+
+
+def _turn(heading: _Heading, text: str) -> Turn:
+    turn = Turn(heading.role, text, f"{ANCHOR_LETTERS[heading.role]}{heading.number}")
+    for detail in heading.details.rstrip().split(DETAIL_SEPARATOR)[1:]:
+        if _TIME.fullmatch(detail):
+            turn.time = detail
+        else:
+            turn.label = detail
+    return turn
