@@ -157,7 +157,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", lambda *_: None)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", lambda *_: None)
 
 
 def _read(config_file: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:

@@ -10,7 +10,7 @@ TEMPORARY_PREFIX = ".tmp-whywiki-"
 
 def write_atomically(
     path: Path,
-    data: bytes,
+    data: bytes | bytearray,
     *,
     mode: int = 0o600,
     durable: bool = True,

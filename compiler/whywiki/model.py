@@ -20,7 +20,7 @@ class Turn(Struct):
     label: str | None = None  # such as a tool's name
 
 
-class Record(Struct, kw_only=True):
+class Record(Struct, kw_only=True, tag=True):
     """A session or a note, already classified and masked."""
 
     id: str
@@ -35,7 +35,9 @@ class Record(Struct, kw_only=True):
     tags: list[str] = []
     aliases: list[str] = []
     properties: dict[str, list[str]] = {}  # the rest of the frontmatter
+    parent_id: str | None = None  # the record of the session that dispatched or forked this one
     is_transcript: bool = False
+    is_imported: bool = False  # whywiki wrote the note
     warnings: list[str] = []
     turns: list[Turn] = []
 
@@ -47,7 +49,7 @@ class Record(Struct, kw_only=True):
         return next(iter(self.properties.get(key, ())), None)
 
 
-class Skip(Struct):
+class Skip(Struct, tag=True):
     """A file in the vault that is not a record."""
 
     path: str

@@ -11,17 +11,18 @@ from whywiki.vault.dates import parse_day
 from whywiki.vault.injected import opens_injected
 from whywiki.vault.masking import SECRET, mask
 from whywiki.vault.merge import merge_records
-from whywiki.vault.note import Note, first_line, read_text
+from whywiki.vault.note import Note, first_line, read_text, record_id
 from whywiki.vault.privacy import remove_hidden
 
 PRIVATE = "marked private"
 _MAX_TITLE_CHARS = 300
+_OUR_PREFIX = "whywiki_"
 
 # Either a field of the record already, or another program's bookkeeping.
 _NOT_PROPERTIES = {
     *("alias", "aliases", "date", "session_id", "tag", "tags", "title"),
     *("record_kind", "record_kind_auto", "classification_rule", "same_as", "private", "publish"),
-    *("cssclass", "cssclasses", "msg_count", "summary_refreshed_at"),
+    *("cssclass", "cssclasses", "msg_count", "parent_session", "summary_refreshed_at"),
     *("last_message_hash", "transcript_hash"),
 }
 
@@ -46,7 +47,7 @@ def _clean(value: str) -> str:
 
 def _record(note: Note, settings: Settings) -> Record:
     kind, rule = classify(note.evidence(), settings.rules)
-    source = note.source
+    source, parent = note.source, note.field("parent_session")
     aliases = note.fields.get("aliases", []) + note.fields.get("alias", [])
     return Record(
         id=note.id,
@@ -62,9 +63,14 @@ def _record(note: Note, settings: Settings) -> Record:
         properties={
             _clean(key): [_property(key, value) for value in values]
             for key, values in note.fields.items()
-            if values and key not in _NOT_PROPERTIES and not (key == "source" and source)
+            if values
+            and key not in _NOT_PROPERTIES
+            and not key.startswith(_OUR_PREFIX)
+            and not (key == "source" and source)
         },
+        parent_id=parent and record_id(parent),
         is_transcript=note.is_transcript,
+        is_imported=any(key.startswith(_OUR_PREFIX) for key in note.fields),
         warnings=_warnings(note, settings),
         turns=note.turns,
     )

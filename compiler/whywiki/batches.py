@@ -1,0 +1,116 @@
+"""Deriving data from notes in batches: the unit of both caching and parallel work."""
+
+import gc
+import os
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from whywiki.cache import Cache, cache_key
+from whywiki.config import Project
+from whywiki.model import Record, Skip
+from whywiki.progress import track
+from whywiki.vault.scan import Entry
+
+_BATCH_BYTES = 700_000
+_NOTE_OVERHEAD_BYTES = 1000
+_PARALLEL_FROM_BYTES = 1_500_000  # below this, starting processes costs more than it saves
+_MAX_WORKERS = 8
+
+Group = tuple[Entry, ...]  # the notes of one record
+
+
+class Batch(NamedTuple):
+    key: str
+    groups: list[Group]
+
+    @property
+    def size(self) -> int:
+        return sum(map(_size, self.groups))
+
+
+def _size(group: Group) -> int:
+    return sum(entry.size + _NOTE_OVERHEAD_BYTES for entry in group)
+
+
+def make_batch(project: Project, groups: list[Group]) -> Batch:
+    return Batch(cache_key(project.settings, project.language, groups), groups)
+
+
+def cut_batches(project: Project, groups: Sequence[Group]) -> Iterator[Batch]:
+    """Let the notes' names choose the cuts, so that an edit or a new note changes one batch."""
+    start = filled = 0
+    for end, group in enumerate(groups, 1):
+        size = _size(group)
+        filled += size
+        is_cut = filled >= _BATCH_BYTES and zlib.crc32(group[0].path.encode()) % _BATCH_BYTES < size
+        if is_cut or filled >= 4 * _BATCH_BYTES or end == len(groups):
+            yield make_batch(project, list(groups[start:end]))
+            start, filled = end, 0
+
+
+# Each part imports its own libraries, which a command that finds it cached never pays for.
+def _gists(records: list[Record], project: Project) -> object:
+    from whywiki.knowledge.gist import gist_of
+
+    return {record.id: gist_of(record, project.settings) for record in records}
+
+
+def _segment(records: list[Record], _: Project) -> object:
+    from whywiki.search.segment import build_segment, record_document
+
+    return build_segment(map(record_document, records))
+
+
+def _bodies(records: list[Record], project: Project) -> object:
+    from whywiki.site.transcript import render_body
+
+    return {record.id: render_body(record, project) for record in records}
+
+
+CARDS = "cards"  # per group, its record without the turns, or why it is skipped
+PARTS: dict[str, Callable[[list[Record], Project], object]] = {
+    "gists": _gists,
+    "segment": _segment,
+    "bodies": _bodies,
+}
+
+
+def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
+    """Put a batch's cards and `parts` in the cache."""
+    from whywiki.vault.load import load
+
+    vault, cache = project.vault, Cache(project.cache_dir)
+    loaded = [load(vault, [e.path for e in group], project.settings) for group in batch.groups]
+    records = [item for item in loaded if isinstance(item, Record)]
+    for part in parts:
+        if part != CARDS:
+            cache.put(f"{batch.key}.{part}", PARTS[part](records, project))
+    cards = [item if isinstance(item, Skip) else replace(item, turns=[]) for item in loaded]
+    cache.put(f"{batch.key}.{CARDS}", cards)
+
+
+def derive_all(project: Project, jobs: list[tuple[Batch, Sequence[str]]]) -> None:
+    jobs = sorted(jobs, key=lambda job: -job[0].size)
+    workers = min(len(jobs), _cores(), _MAX_WORKERS)
+    if workers < 2 or sum(batch.size for batch, _ in jobs) < _PARALLEL_FROM_BYTES:
+        for batch, parts in track(jobs, len(jobs), "Reading the vault"):
+            derive(project, batch, parts)
+        return
+
+    from concurrent.futures import ProcessPoolExecutor, as_completed
+
+    pool = ProcessPoolExecutor(workers, initializer=gc.disable)
+    try:
+        futures = [pool.submit(derive, project, *job) for job in jobs]
+        for future in track(as_completed(futures), len(futures), "Reading the vault"):
+            future.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    usable: Any = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1

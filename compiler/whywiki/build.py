@@ -1,0 +1,92 @@
+"""One build of the site, from the vault to the finished folder."""
+
+import gc
+import shutil
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from filelock import FileLock
+from msgspec.structs import replace
+
+from whywiki.cache import Cache
+from whywiki.config import Project
+from whywiki.errors import WhywikiError
+from whywiki.site import builder
+from whywiki.site.compose import SKIPPED_URL
+from whywiki.site.output import check_site_dir, write_site
+from whywiki.site.page import Link
+from whywiki.vault.masking import mask
+from whywiki.wiki import FOR_SITE, Wiki
+
+_MAX_REPORTED = 20
+
+
+class Build:
+    """A context in which MkDocs builds into `stage`. Only `publish` touches the real site."""
+
+    def __init__(self, project: Project, *, is_preview: bool, is_local: bool) -> None:
+        self.project, self._is_preview, self._is_local = project, is_preview, is_local
+        self.stage = project.cache_dir / "stage"
+        self._lock = FileLock(project.cache_dir / "build.lock")
+
+    def __enter__(self) -> "Build":
+        check_site_dir(self.project)
+        Cache(self.project.cache_dir).prepare()
+        self._lock.acquire()
+        shutil.rmtree(self.stage, ignore_errors=True)
+        gc.disable()  # it would walk millions of small objects again and again, to free none
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        gc.enable()
+        shutil.rmtree(self.stage, ignore_errors=True)
+        self._lock.release()
+
+    def compile(self) -> set[str]:
+        """Read the vault and compose the pages. Return their URLs."""
+        self._wiki = wiki = Wiki(self.project, FOR_SITE)
+        has_site = any(self.project.site_dir.glob("records/????????????/index.html"))
+        if has_site and not self._is_preview and not wiki.records:
+            if not any(skip.withheld_id for skip in wiki.skips):
+                raise WhywikiError(
+                    f"The vault {self.project.vault} has no records, so the site was left as it is."
+                    f" To build an empty one, delete {self.project.site_dir} first."
+                )
+        self._pages = list(wiki.pages)
+        if self._is_local and wiki.skips:
+            skips = [replace(s, path=mask(s.path), reason=mask(s.reason)) for s in wiki.skips]
+            self._pages.append(skipped := wiki.composer.skipped(skips))
+            index = next(page for page in self._pages if page.url == "records/")
+            index.pager.append(Link(skipped.title, SKIPPED_URL))
+        self._urls = {page.url for page in self._pages} | {record.url for record in wiki.records}
+        return self._urls
+
+    def report(self) -> Iterator[str]:
+        wiki = self._wiki
+        yield (
+            f"{len(wiki.records) + len(wiki.skips)} files: {len(wiki.records)} records and "
+            f"{len(wiki.skips)} skipped (see `whywiki skipped`); {len(wiki.graph.topics)} topics"
+        )
+        problems = wiki.problems()
+        yield from map(mask, problems[:_MAX_REPORTED])
+        if len(problems) > _MAX_REPORTED:
+            yield f"and {len(problems) - _MAX_REPORTED} more"
+
+    def publish(self, authored: Mapping[str, Path], site_url: str | None) -> None:
+        write_site(self._files(authored, site_url), self.stage, self.project.site_dir)
+
+    def _files(
+        self, authored: Mapping[str, Path], site_url: str | None
+    ) -> Iterator[tuple[str, bytes | memoryview]]:
+        wiki, frames = self._wiki, builder.take_frames(self.stage)
+        with ThreadPoolExecutor(1) as pool:
+            # Merging is mostly NumPy's work, which runs beside Python's.
+            index = pool.submit(wiki.index_files, authored)
+            yield from builder.record_files(wiki.bodies(), frames, wiki.composer, wiki.references)
+            yield from builder.compiled_files(self._pages, frames, set(authored))
+            yield builder.search_file(frames, wiki.composer)
+            yield from builder.asset_files(wiki.composer.labels)
+            yield from builder.sitemap_files(site_url, {*self._urls, *authored})
+            for name, data in index.result().items():
+                yield f"{builder.INDEX_URL}/{name}", data

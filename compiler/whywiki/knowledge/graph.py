@@ -1,0 +1,75 @@
+"""The whole vault at once: its records, their topics, and the links between them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from whywiki.knowledge.gist import Gist
+from whywiki.knowledge.links import Resolver
+from whywiki.knowledge.quotes import Lens, Quote
+from whywiki.knowledge.topics import Topic, find_topics
+from whywiki.model import Record
+
+Cited = tuple[Record, Quote]
+
+
+class Graph:
+    def __init__(
+        self, records: list[Record], gists: Mapping[str, Gist], attachments: Iterable[str] = ()
+    ) -> None:
+        self.records = sorted(records, key=lambda record: record.date or "", reverse=True)
+        self.by_id = {record.id: record for record in self.records}
+        self.by_path = {record.path: record for record in records}
+        self.gists = {record_id: gists[record_id] for record_id in self.by_id}
+        self._attachments = attachments
+        self.topics = find_topics(self.gists)
+        self.topics_of: defaultdict[str, list[Topic]] = defaultdict(list)
+        for topic in self.topics:
+            for record_id in topic.record_ids:
+                self.topics_of[record_id].append(topic)
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        aliases = ((alias, record.path) for record in self.records for alias in record.aliases)
+        return Resolver([*self.by_path, *self._attachments], aliases)
+
+    @cached_property
+    def backlinks(self) -> Mapping[str, list[Record]]:
+        sources = defaultdict(list)
+        for record in self.records:
+            links = self.gists[record.id].links
+            for path in dict.fromkeys(self.resolver.resolve(to, record.path)[0] for to in links):
+                if path in self.by_path and path != record.path:
+                    sources[self.by_path[path].id].append(record)
+        return sources
+
+    @cached_property
+    def children(self) -> Mapping[str | None, list[Record]]:
+        found = defaultdict(list)
+        for record in self.records:
+            found[record.parent_id].append(record)
+        return found
+
+    def topics_among(self, records: Iterable[Record]) -> list[tuple[Topic, int]]:
+        """The topics of these records, with how many of them each has, most first."""
+        topics = [topic for record in records for topic in self.topics_of[record.id]]
+        by_key = {topic.key: topic for topic in topics}
+        return [(by_key[key], n) for key, n in Counter(t.key for t in topics).most_common()]
+
+    def highlights(
+        self, records: Iterable[Record], lens: Lens, limit: int, topic: Topic | None = None
+    ) -> list[Cited]:
+        """The best quotation of the best `limit` records, newest first and none twice."""
+        best: dict[str, Cited] = {}
+        for record in records:
+            gist = self.gists[record.id]
+            quotes = [quote for quote in gist.quotes if quote.lens == lens]
+            if topic:
+                phrase = gist.phrases[topic.key]
+                name = phrase.name.casefold()
+                naming = [quote for quote in quotes if name in quote.text.casefold()]
+                quotes = naming or (quotes if phrase.in_title or phrase.is_tag else [])
+            if quotes:
+                best[quotes[0].text] = record, quotes[0]  # a repeat is credited to the oldest
+        chosen = sorted(best.values(), key=lambda cited: -int(cited[1].score))[:limit]
+        return sorted(chosen, key=lambda cited: cited[0].date or "", reverse=True)

@@ -1,0 +1,97 @@
+"""Reading the index's files. `assets/search-index.js` is its twin."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from functools import cached_property, lru_cache, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whywiki.search import varint
+from whywiki.search.analysis import PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.query import Spelling, Term, probes
+from whywiki.search.varint import Numbers
+
+_NOWHERE = np.zeros(0, np.int64)
+
+
+class Passage(NamedTuple):
+    url: str
+    title: str
+    anchor: str
+    role: str
+    text: str
+
+
+class Index:
+    def __init__(self, files: Mapping[str, bytes | memoryview]) -> None:
+        self._files = files
+        self.manifest = _unpack(files["manifest"])
+        self.record_count = len(self.manifest["kindOf"])
+        counts = np.array(self.manifest["passages"], np.int64)
+        self.starts = varint.starts_of(counts)  # each document's first passage, its heading
+        self.quiet_starts = self.starts[1:] - self.manifest["quiet"]
+        self.lengths = np.array(self.manifest["roots"], np.float64) ** 2
+        self._first_pieces = varint.starts_of(-(-counts // PASSAGES_PER_PIECE))
+        self._first_keys = np.cumsum(np.array(self.manifest["shards"], np.int64))
+        self._shard = lru_cache(4096)(self._read_shard)
+        self._range = lru_cache(4096)(self._read_range)
+
+    @cached_property
+    def facets(self) -> Any:
+        return _unpack(self._files["facets"])
+
+    def positions(self, term: Term) -> Numbers:
+        return _union([self._spelled(spelling) for spelling in term.spellings])
+
+    def passage(self, document: int, passage: int) -> Passage:
+        piece, place = divmod(passage - int(self.starts[document]), PASSAGES_PER_PIECE)
+        file, slot = divmod(int(self._first_pieces[document]) + piece, PIECES_PER_FILE)
+        rest = memoryview(self._files[f"t{file}"])
+        for _ in range(slot + 1):
+            data, rest = _split_sized(rest)
+        card, passages = _unpack(data)
+        return Passage(card[0], card[1], *passages[place])
+
+    def _spelled(self, spelling: Spelling) -> Numbers:
+        lists = [self._range(low, high) - offset for offset, low, high in probes(spelling)]
+        return reduce(_intersection, sorted(lists, key=len)) if lists else _NOWHERE
+
+    def _read_range(self, low: int, high: int) -> Numbers:
+        first = max(0, int(self._first_keys.searchsorted(low, "right")) - 1)
+        lists = []
+        for number in range(first, self._first_keys.searchsorted(high)):
+            keys, offsets, data = self._shard(number)
+            for place in range(*keys.searchsorted((low, high))):
+                lists.append(np.cumsum(varint.decode(data[offsets[place] : offsets[place + 1]])))
+        return _union(lists)
+
+    def _read_shard(self, number: int) -> tuple[Numbers, Numbers, memoryview]:
+        table, data = _split_sized(memoryview(self._files[f"w{number}"]))
+        numbers = varint.decode(table)
+        keys = self._first_keys[number] + np.cumsum(numbers[::2])
+        return keys, varint.starts_of(numbers[1::2]), data
+
+
+def _unpack(data: bytes | memoryview) -> Any:
+    return json.loads(zlib.decompress(data))
+
+
+def _split_sized(data: memoryview) -> tuple[memoryview, memoryview]:
+    end = 4 + int.from_bytes(data[:4], "little")
+    return data[4:end], data[end:]
+
+
+def _union(lists: list[Numbers]) -> Numbers:
+    lists = [positions for positions in lists if len(positions)]
+    if len(lists) < 2:
+        return lists[0] if lists else _NOWHERE
+    merged = np.sort(np.concatenate(lists))
+    return merged[np.diff(merged, prepend=-1) > 0]
+
+
+def _intersection(short: Numbers, long: Numbers) -> Numbers:
+    if not len(short):
+        return short
+    return short[long[np.minimum(long.searchsorted(short), len(long) - 1)] == short]

@@ -1,0 +1,134 @@
+"""Reading a query into terms. `assets/search-query.js` is its twin."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, WORD_BASE, WORD_LETTERS, fold
+
+MAX_QUERY_CHARS = 500
+FILTERS = ("kind", "source", "author", "project", "tag", "topic", "from", "to")
+
+_TOKEN = re.compile(rf'(-?)(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"|([^ ]+))')
+_UNITS = re.compile(r"[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+")
+_JAPANESE = re.compile(r"[ぁ-ゖァ-ヺー一-鿿々0-9]{2,}")
+_COMPOUND = re.compile(r"[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+")
+_HIRAGANA = re.compile(r"[ぁ-ゖ]")
+
+Wording = dict[str, Any]
+
+
+class Spelling(NamedTuple):
+    text: str
+    is_prefix: bool = False
+
+
+class Term(NamedTuple):
+    """Matches wherever one of its spellings stands."""
+
+    spellings: tuple[Spelling, ...]
+    weight: float = 1.0
+    is_required: bool = False
+    is_shown: bool = True
+
+
+class Query(NamedTuple):
+    terms: list[Term]
+    excluded: list[Term]
+    filters: list[tuple[str, str, bool]]  # name, value, and whether it must hold or must not
+    lean: str | None  # the lens that the wording suggests
+    is_question: bool
+
+
+def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
+    folded = " ".join(re.sub("[“”]", '"', fold(text[:MAX_QUERY_CHARS])).split())
+    terms, excluded, filters, words = [], [], [], []
+    for token in _TOKEN.finditer(folded):
+        minus, name, phrase, word = token.groups()
+        if name:
+            filters.append((name, word or phrase, not minus))
+        elif phrase is not None:
+            if phrase.strip():
+                term = Term((Spelling(phrase.strip()),), is_required=True)
+                (excluded if minus else terms).append(term)
+        elif minus and re.match(r"[a-z\x80-\U0010ffff]", word):  # `--force` and `-1` are keywords
+            excluded.append(Term(_inflections(word, wording)))
+        else:
+            words.append(token[0])
+    rest = " ".join(words)
+    is_question = as_question or bool(re.search(wording["question"], rest))
+    asked = list(dict.fromkeys(_question_terms(rest, wording))) if is_question else []
+    terms += asked or [term for word in dict.fromkeys(words) for term in _keyword(word, wording)]
+    lean = next((lens for lens, cue in wording["leans"].items() if re.search(cue, rest)), None)
+    return Query(terms, excluded, filters, lean, bool(asked))
+
+
+def _keyword(word: str, wording: Wording) -> Iterator[Term]:
+    forms = _inflections(word, wording)
+    if re.search(r".[a-z]$", word):
+        # The start of a word matches, and the whole word ranks higher.
+        yield Term((*forms, Spelling(word, is_prefix=True)), 0.4, is_required=True)
+        yield Term(forms, 0.6, is_shown=False)
+    else:
+        yield Term(forms, is_required=True)
+
+
+def _question_terms(text: str, wording: Wording) -> Iterator[Term]:
+    text = re.sub(wording["asking"], " ", text)
+    for unit in _UNITS.findall(text):
+        if unit.isascii():
+            if unit not in wording["fillers"]:
+                yield Term(_inflections(unit, wording))
+        elif not _HIRAGANA.match(unit):
+            yield Term((Spelling(unit),), 0.5 if len(unit) == 1 else 1.0)
+    for compound in _COMPOUND.findall(text):
+        yield Term((Spelling(compound),))
+    # Japanese has no spaces, so parts of a long word, and a word with its ending, count too.
+    for run in _JAPANESE.findall(text):
+        for start in range(len(run) - 1):
+            pair = run[start : start + 2]
+            if len(_HIRAGANA.findall(pair)) < 2:
+                yield Term((Spelling(pair),), 0.4, is_shown=False)
+
+
+def _inflections(word: str, wording: Wording) -> tuple[Spelling, ...]:
+    def rewrite(words: list[str], rules: list[list[str]]) -> list[str]:
+        found = ((re.match(pattern, w), into) for w in words for pattern, into in rules)
+        return words + [match.expand(into.replace("$", "\\")) for match, into in found if match]
+
+    words = [word]
+    if re.fullmatch(r"[a-z]{3,}", word):
+        words = rewrite(words, wording["stems"])
+        words += [w for group in wording["irregular"] if set(group) & set(words) for w in group]
+        words = rewrite(words, wording["forms"])
+    return tuple(map(Spelling, dict.fromkeys(words)))
+
+
+def probes(spelling: Spelling) -> Iterator[tuple[int, int, int]]:
+    """Yield (offset, lowest key, key past the highest). The text stands where all of them do."""
+    text = spelling.text
+    codes = [max(32, c if c <= 0xFFFF else ASTRAL_BASE + c % ASTRAL_SLOTS) for c in map(ord, text)]
+    for word in re.finditer(rf"[a-z]{{1,{WORD_LETTERS}}}", text):
+        key = 0
+        for letter in word[0]:
+            key = key * 27 + ord(letter) - 96
+        width = 27 ** (WORD_LETTERS - len(word[0]))
+        low = WORD_BASE + key * width
+        yield (
+            word.start(),
+            low,
+            low + (width if spelling.is_prefix and word.end() == len(text) else 1),
+        )
+    covered = 0
+    for place, code in enumerate(codes):
+        if place < covered or code == 32 or "a" <= text[place] <= "z":
+            continue
+        is_last = place + 1 == len(codes)
+        if (is_last or codes[place + 1] == 32) and place and codes[place - 1] != 32:
+            place -= 1
+        elif is_last:
+            yield place, code << 16, (code + 1) << 16
+            continue
+        key = codes[place] << 16 | codes[place + 1]
+        yield place, key, key + 1
+        covered = place + 2

@@ -1,0 +1,25 @@
+"""The words around a match. `assets/search-snippet.js` is its twin."""
+
+import re
+
+from whywiki.search.analysis import fold
+
+_WIDTH = 170
+_LEAD = 40
+# A character, with any marks that NFKC would join to it.
+_CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.S)
+_MARKUP = re.compile(r"\*\*|`+|^#+ |(?:\| *:?-{3,}:? *)+\|?", re.M)
+
+
+def snippet(text: str, matches: list[tuple[int, int]]) -> str:
+    """`matches` are (offset in the folded text, term), in order."""
+    origins = [found.start() for found in _CLUSTER.finditer(text) for _ in fold(found[0])]
+
+    def terms_shown(first: int) -> int:
+        return len({term for at, term in matches if 0 <= at - first < _WIDTH - 2 * _LEAD})
+
+    first = max((at for at, _ in matches), key=terms_shown, default=0)
+    start = max(0, origins[min(first, len(origins) - 1)] - _LEAD) if origins else 0
+    start = min(start, max(0, len(text) - _WIDTH))
+    shown = " ".join(_MARKUP.sub("", text[start : start + _WIDTH]).split())
+    return ("…" if start else "") + shown + ("…" if start + _WIDTH < len(text) else "")

@@ -1,0 +1,134 @@
+// Reading the index's files, fetching only those that a query needs. The twin of search/index.py.
+import { probes } from "./search-query.js";
+
+const PASSAGES_PER_PIECE = 8;
+const PIECES_PER_FILE = 2;
+
+// How many of the ascending numbers are below `value`.
+export function below(numbers, value) {
+  let [low, high] = [0, numbers.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export class Index {
+  #files = new Map();
+
+  static async open(folder) {
+    const response = await fetch(new URL("manifest", folder), { cache: "no-cache" });
+    return new Index(folder, await unpack(await bytesOf(response)));
+  }
+
+  constructor(folder, manifest) {
+    this.folder = folder;
+    this.manifest = manifest;
+    this.recordCount = manifest.kindOf.length;
+    this.starts = startsOf(manifest.passages);
+    this.lengths = manifest.roots.map((root) => root * root);
+    this.firstPieces = startsOf(manifest.passages.map((count) => Math.ceil(count / PASSAGES_PER_PIECE)));
+    this.firstKeys = startsOf(manifest.shards).slice(1);
+  }
+
+  facets() {
+    return this.#read("facets", unpack);
+  }
+
+  async positions(term) {
+    return union(await Promise.all(term.spellings.map((spelling) => this.#spelled(spelling))));
+  }
+
+  async passage(document, passage) {
+    const place = passage - this.starts[document];
+    const piece = this.firstPieces[document] + Math.floor(place / PASSAGES_PER_PIECE);
+    let data;
+    let rest = await this.#read(`t${Math.floor(piece / PIECES_PER_FILE)}`, (bytes) => bytes);
+    for (let slot = 0; slot <= piece % PIECES_PER_FILE; slot++) [data, rest] = splitSized(rest);
+    const [[url, title, date, kind, source], passages] = await unpack(data);
+    const [anchor, role, text] = passages[place % PASSAGES_PER_PIECE];
+    return { url, title, date, kind, source, anchor, role, text };
+  }
+
+  async #spelled(spelling) {
+    const shifted = async ([offset, low, high]) => (await this.#range(low, high)).map((at) => at - offset);
+    const lists = await Promise.all([...probes(spelling)].map(shifted));
+    lists.sort((a, b) => a.length - b.length);
+    return lists.length ? lists.reduce((short, long) => short.filter((at) => long[below(long, at)] === at)) : [];
+  }
+
+  async #range(low, high) {
+    const shards = [];
+    for (let n = Math.max(0, below(this.firstKeys, low + 1) - 1); this.firstKeys[n] < high; n++) {
+      shards.push(this.#read(`w${n}`, (bytes) => readShard(bytes, this.firstKeys[n])));
+    }
+    const lists = [];
+    for (const { keys, offsets, data } of await Promise.all(shards)) {
+      for (let place = below(keys, low); keys[place] < high; place++) {
+        lists.push(startsOf(varints(data.subarray(offsets[place], offsets[place + 1]))).subarray(1));
+      }
+    }
+    return union(lists);
+  }
+
+  // The version keeps a browser from mixing files of two builds.
+  #read(name, convert) {
+    if (!this.#files.has(name)) {
+      const url = new URL(`${name}?v=${this.manifest.version}`, this.folder);
+      this.#files.set(name, fetch(url).then(bytesOf).then(convert));
+    }
+    return this.#files.get(name);
+  }
+}
+
+async function bytesOf(response) {
+  if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+function unpack(bytes) {
+  return new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+function splitSized(bytes) {
+  const end = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
+  return [bytes.subarray(4, end), bytes.subarray(end)];
+}
+
+function readShard(bytes, firstKey) {
+  const [table, data] = splitSized(bytes);
+  const numbers = varints(table);
+  const keys = startsOf(numbers.filter((_, n) => n % 2 === 0)).subarray(1).map((key) => key + firstKey);
+  return { keys, offsets: startsOf(numbers.filter((_, n) => n % 2)), data };
+}
+
+function varints(bytes) {
+  const numbers = [];
+  for (let place = 0, value = 0, scale = 1; place < bytes.length; place++) {
+    value += (bytes[place] & 127) * scale;
+    scale *= 128;
+    if (bytes[place] < 128) {
+      numbers.push(value);
+      value = 0;
+      scale = 1;
+    }
+  }
+  return numbers;
+}
+
+function startsOf(sizes) {
+  const starts = new Float64Array(sizes.length + 1);
+  for (let n = 0; n < sizes.length; n++) starts[n + 1] = starts[n] + sizes[n];
+  return starts;
+}
+
+function union(all) {
+  const lists = all.filter((list) => list.length);
+  if (lists.length < 2) return lists[0] ?? [];
+  const starts = startsOf(lists.map((list) => list.length));
+  const merged = new Float64Array(starts.at(-1));
+  lists.forEach((list, n) => merged.set(list, starts[n]));
+  return merged.sort().filter((at, n) => at !== merged[n - 1]);
+}

@@ -1,0 +1,96 @@
+// The search page. Its URL holds the whole query.
+import labels from "./labels.js";
+import { FILTERS } from "./search-query.js";
+import { arrowKeys, element, hitItem, kindName, latestSearch, onTyping, openIndex, showHits } from "./search-view.js";
+
+const STEP = 10;
+const LENSES = ["all", "why", "outcome"];
+
+function startPage(area) {
+  const params = new URLSearchParams(location.search);
+  let limit = STEP;
+  const input = element("input", { type: "search", name: "q", "aria-label": labels.search, placeholder: labels.search_hint });
+  const lenses = LENSES.map((lens) => element("button", { type: "button", "data-lens": lens }, labels[`lens:${lens}`]));
+  const fields = element("div", {});
+  const filters = element("details", { class: "ww-fold ww-filters" }, element("summary", {}, labels.filters), fields);
+  const form = element("form", { role: "search" }, input, element("div", { class: "ww-lenses" }, ...lenses), filters);
+  const status = element("p", { class: "ww-status", role: "status" });
+  const pages = element("ul", { class: "ww-page-hits" });
+  const list = element("ol", { class: "ww-hits" });
+  const more = element("button", { type: "button", class: "md-button", hidden: "" }, labels.more);
+  area.replaceChildren(form, status, pages, list, more);
+
+  const chosenLens = () => (LENSES.includes(params.get("lens")) ? params.get("lens") : "all");
+  const chosenFilters = () => [...params].filter(([name, value]) => FILTERS.includes(name) && value);
+  const run = latestSearch(
+    async (results, isCurrent) => {
+      const isAsked = Boolean(params.get("q")?.trim() || chosenFilters().length);
+      lenses.forEach((button, n) => {
+        button.dataset.count = isAsked ? results.counts[LENSES[n]] : "";
+        button.setAttribute("aria-pressed", LENSES[n] === chosenLens());
+      });
+      const isNarrowed = chosenFilters().length || chosenLens() !== "all";
+      const found = labels[results.total === 1 ? "record_count_1" : "record_count"].replace("{:,}", results.total);
+      const none = isNarrowed ? labels.no_results_narrowed : labels.no_results;
+      status.textContent = !isAsked ? labels.search_help : results.total ? found : none;
+      await Promise.all([
+        showHits(list, results.hits, isCurrent, (hit) => hitItem(hit, { "data-hit": "" })),
+        showHits(pages, results.pages, isCurrent, (hit) => hitItem({ ...hit, snippet: [] }, {})),
+      ]);
+      more.hidden = results.total <= limit;
+    },
+    (message) => (status.textContent = message),
+  );
+  const update = () =>
+    run(params.get("q") ?? "", { limit, lens: chosenLens(), filters: chosenFilters(), sort: params.get("sort") });
+
+  function choose(name, value) {
+    if (value) params.set(name, value);
+    else params.delete(name);
+    history.replaceState(null, "", `?${params}`);
+    limit = STEP;
+    update();
+  }
+
+  input.value = params.get("q") ?? "";
+  update();
+  onTyping(input, () => choose("q", input.value));
+  arrowKeys(area, input, list);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    choose("q", input.value);
+  });
+  fields.addEventListener("change", ({ target }) => choose(target.name, target.value));
+  for (const button of lenses) button.addEventListener("click", () => choose("lens", button.dataset.lens));
+  more.addEventListener("click", () => {
+    limit += 2 * STEP;
+    update();
+  });
+  // The filters' values are a download of their own, so they wait until someone looks.
+  filters.addEventListener("toggle", async () => fields.replaceChildren(...(await filterFields(params))), { once: true });
+  filters.open = chosenFilters().length > 0 || params.has("sort");
+  if (!input.value) input.focus();
+}
+
+async function filterFields(params) {
+  const index = await openIndex();
+  const { values } = await index.facets();
+  const field = (name, control) => {
+    control.value = params.get(name) ?? "";
+    return element("label", {}, labels[`filter:${name}`], control);
+  };
+  const select = (name, choices, describe = (choice) => choice, blank = labels.any) => {
+    const all = [...new Set([...choices, params.get(name)])].filter(Boolean);
+    const options = all.map((choice) => element("option", { value: choice }, describe(choice)));
+    return field(name, element("select", { name }, element("option", { value: "" }, blank), ...options));
+  };
+  const named = FILTERS.filter((name) => Object.keys(values[name] ?? {}).length);
+  return [
+    select("kind", index.manifest.kinds, kindName),
+    ...named.map((name) => select(name, Object.keys(values[name]).sort())),
+    ...["from", "to"].map((name) => field(name, element("input", { type: "date", name }))),
+    select("sort", ["date"], () => labels.newest, labels.relevance),
+  ];
+}
+
+if (document.getElementById("ww-search")) startPage(document.getElementById("ww-search"));

@@ -1,0 +1,106 @@
+// Reading a query into terms. The twin of search/query.py and search/analysis.py.
+
+export const PASSAGE = 512;
+export const FILTERS = ["kind", "source", "author", "project", "tag", "topic", "from", "to"];
+
+const MAX_QUERY_CHARS = 500;
+const WORD_LETTERS = 11;
+const WORD_BASE = 2 ** 32;
+const TOKEN = new RegExp(`(-?)(?:(${FILTERS.join("|")}):)?(?:"([^"]*)"|([^ ]+))`, "gu");
+const UNITS = /[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+/gu;
+const JAPANESE = /[ぁ-ゖァ-ヺー一-鿿々0-9]{2,}/gu;
+const COMPOUND = /[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+/gu;
+
+export const has = (pattern, text) => new RegExp(pattern, "u").test(text);
+const distinct = (items) => [...new Map(items.map((i) => [JSON.stringify(i), i])).values()];
+const spelled = (text, isPrefix = false) => ({ text, isPrefix });
+const term = (spellings, more) => ({ spellings, weight: 1, isRequired: false, isShown: true, ...more });
+
+// JavaScript has no casefold. The round trip turns ß into ss, and would turn ı into i.
+export const fold = (text) =>
+  text
+    .normalize("NFKC")
+    .replace(/[^ı]+/gu, (run) => run.toLowerCase().toUpperCase().toLowerCase())
+    .replaceAll("ς", "σ");
+
+export function parse(text, wording, asQuestion) {
+  const cut = [...text].slice(0, MAX_QUERY_CHARS).join("");
+  const folded = fold(cut).replace(/[“”]/g, '"').trim().replace(/\s+/g, " ");
+  const [terms, excluded, filters, words] = [[], [], [], []];
+  for (const [token, minus, name, phrase, word] of folded.matchAll(TOKEN)) {
+    if (name) filters.push([name, word ?? phrase, !minus]);
+    else if (phrase !== undefined) {
+      if (phrase.trim()) (minus ? excluded : terms).push(term([spelled(phrase.trim())], { isRequired: true }));
+    } else if (minus && /^[a-z\x80-\u{10ffff}]/u.test(word)) excluded.push(term(inflections(word, wording)));
+    else words.push(token);
+  }
+  const rest = words.join(" ");
+  const asked = asQuestion || has(wording.question, rest) ? distinct([...questionTerms(rest, wording)]) : [];
+  terms.push(...(asked.length ? asked : distinct(words).flatMap((word) => keyword(word, wording))));
+  const lean = Object.keys(wording.leans).find((lens) => has(wording.leans[lens], rest));
+  return { terms, excluded, filters, lean, isQuestion: asked.length > 0 };
+}
+
+function keyword(word, wording) {
+  const forms = inflections(word, wording);
+  if (!/.[a-z]$/u.test(word)) return [term(forms, { isRequired: true })];
+  return [
+    term([...forms, spelled(word, true)], { weight: 0.4, isRequired: true }),
+    term(forms, { weight: 0.6, isShown: false }),
+  ];
+}
+
+function* questionTerms(question, wording) {
+  const text = question.replace(new RegExp(wording.asking, "gu"), " ");
+  for (const unit of text.match(UNITS) ?? []) {
+    if (/^[a-z0-9]/.test(unit)) {
+      if (!wording.fillers.includes(unit)) yield term(inflections(unit, wording));
+    } else if (!/^[ぁ-ゖ]/.test(unit)) yield term([spelled(unit)], { weight: [...unit].length === 1 ? 0.5 : 1 });
+  }
+  for (const compound of text.match(COMPOUND) ?? []) yield term([spelled(compound)]);
+  for (const run of text.match(JAPANESE) ?? []) {
+    for (let start = 0; start < run.length - 1; start++) {
+      const pair = run.slice(start, start + 2);
+      if (!/[ぁ-ゖ]{2}/.test(pair)) yield term([spelled(pair)], { weight: 0.4, isShown: false });
+    }
+  }
+}
+
+function inflections(word, wording) {
+  const rewrite = (words, rules) => [
+    ...words,
+    ...words.flatMap((w) => rules.filter(([p]) => has(p, w)).map(([p, into]) => w.replace(new RegExp(p), into))),
+  ];
+  let words = [word];
+  if (/^[a-z]{3,}$/.test(word)) {
+    words = rewrite(words, wording.stems);
+    words.push(...wording.irregular.filter((group) => group.some((w) => words.includes(w))).flat());
+    words = rewrite(words, wording.forms);
+  }
+  return distinct(words).map((text) => spelled(text));
+}
+
+// Yields [offset, lowest key, key past the highest]. The text stands where all of them do.
+export function* probes({ text, isPrefix }) {
+  const codes = [...text].map((c) => c.codePointAt(0)).map((c) => Math.max(32, c > 0xffff ? 0xd800 + (c % 2048) : c));
+  const narrow = String.fromCharCode(...codes);
+  for (const { 0: word, index } of narrow.matchAll(new RegExp(`[a-z]{1,${WORD_LETTERS}}`, "g"))) {
+    let [key, width] = [0, 1];
+    for (let letter = 0; letter < WORD_LETTERS; letter++) {
+      key = key * 27 + (letter < word.length ? word.charCodeAt(letter) - 96 : 0);
+      if (letter >= word.length && isPrefix && index + word.length === codes.length) width *= 27;
+    }
+    yield [index, WORD_BASE + key, WORD_BASE + key + width];
+  }
+  for (let place = 0; place < codes.length; place++) {
+    if (/[ a-z]/.test(narrow[place])) continue;
+    const isLast = place + 1 === codes.length;
+    if ((isLast || codes[place + 1] === 32) && place && codes[place - 1] !== 32) place--;
+    else if (isLast) {
+      yield [place, codes[place] * 65536, (codes[place] + 1) * 65536];
+      continue;
+    }
+    const key = codes[place] * 65536 + codes[place + 1];
+    yield [place++, key, key + 1];
+  }
+}

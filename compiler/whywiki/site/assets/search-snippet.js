@@ -1,0 +1,41 @@
+// The words around a match, as [text, is it a match] runs. The twin of search/snippet.py.
+import { fold } from "./search-query.js";
+
+const WIDTH = 170;
+const LEAD = 40;
+const CLUSTER = /.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*/gsu;
+const MARKUP = /\*\*|`+|^#+ |(?:\| *:?-{3,}:? *)+\|?/gm;
+
+export const bestBy = (items, value) => items.reduce((a, b) => (value(b) > value(a) ? b : a), items[0]);
+
+// `matches` are [offset in the folded text, length, term], in order.
+export function snippet(text, matches) {
+  const characters = [...text];
+  const origins = [];
+  let origin = 0;
+  for (const cluster of text.match(CLUSTER) ?? []) {
+    for (const _ of fold(cluster)) origins.push(origin);
+    origin += [...cluster].length;
+  }
+  const termsShown = ([first]) =>
+    new Set(matches.filter(([at]) => at >= first && at - first < WIDTH - 2 * LEAD).map((m) => m[2])).size;
+  const [first] = bestBy(matches, termsShown) ?? [0];
+  const wanted = (origins[Math.min(first, origins.length - 1)] ?? 0) - LEAD;
+  const start = Math.max(0, Math.min(wanted, characters.length - WIDTH));
+
+  const marked = characters.map(() => false);
+  const isLetter = (place) => /[a-z]/i.test(characters[place] ?? "");
+  for (const [at, length] of matches) {
+    // `length` is that of the term's shortest spelling, so the mark runs on to the word's end.
+    let end = origins[at + length] ?? characters.length;
+    while (isLetter(end - 1) && isLetter(end)) end++;
+    marked.fill(true, origins[at], end);
+  }
+  const runs = [[start ? "…" : "", false]];
+  for (let place = start; place < Math.min(start + WIDTH, characters.length); place++) {
+    if (marked[place] !== runs.at(-1)[1]) runs.push(["", marked[place]]);
+    runs.at(-1)[0] += characters[place];
+  }
+  if (start + WIDTH < characters.length) runs.push(["…", false]);
+  return runs.map(([run, isMatch]) => [run.replace(MARKUP, "").replace(/\s+/g, " "), isMatch]);
+}

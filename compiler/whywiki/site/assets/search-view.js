@@ -1,0 +1,83 @@
+// What the search page and the header's box share: the index, and how a hit looks.
+import labels from "./labels.js";
+import { search } from "./search-engine.js";
+import { Index } from "./search-index.js";
+
+export const ROOT = new URL("../../", import.meta.url);
+let opened;
+
+export const openIndex = () => (opened ??= Index.open(new URL("search/data/", ROOT)));
+export const kindName = (kind) => labels[`kind:${kind}`] ?? kind;
+
+// Children are nodes or text. No recorded text is ever parsed as HTML.
+export function element(tag, attributes, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+// Returns a function that searches and shows, and that a newer call to it overtakes.
+export function latestSearch(show, fail) {
+  let latest = 0;
+  return async (text, options) => {
+    const call = ++latest;
+    const isCurrent = () => call === latest;
+    try {
+      const results = await search(await openIndex(), text, options);
+      if (isCurrent()) await show(results, isCurrent);
+    } catch (error) {
+      opened = undefined; // the site may have been rebuilt meanwhile
+      if (isCurrent()) fail(labels.search_failed);
+      console.error(error);
+    }
+  };
+}
+
+export async function showHits(list, hits, isCurrent, toItem) {
+  if (!hits.length) list.replaceChildren();
+  for (const [number, pending] of hits.entries()) {
+    const hit = await pending;
+    if (!isCurrent()) return;
+    if (!number) list.replaceChildren();
+    list.append(toItem(hit));
+  }
+}
+
+export function hitItem(hit, attributes) {
+  const link = element("a", { href: new URL(hit.url, ROOT) }, hit.title);
+  const words = hit.snippet.filter(([, isMatch]) => isMatch).map(([text]) => text);
+  link.addEventListener("click", () => sessionStorage.setItem("whywiki-marks", JSON.stringify([link.href, words])));
+  const facts = [
+    hit.date && element("span", {}, hit.date),
+    hit.kind && element("span", { class: `ww-kind ww-${hit.kind.replace(/\W/g, "")}` }, kindName(hit.kind)),
+    hit.source && hit.source !== kindName(hit.kind) && element("span", {}, hit.source),
+    (hit.role === "tool" || hit.role === "system") && element("span", {}, labels[hit.role]),
+  ];
+  const runs = hit.snippet.map(([text, isMatch]) => (isMatch ? element("mark", {}, text) : text));
+  return element("li", attributes, link, element("span", { class: "ww-facts" }, ...facts), element("p", {}, ...runs));
+}
+
+// Calls back when typing pauses, and never in the middle of an IME composition.
+export function onTyping(input, callback) {
+  let timer;
+  const schedule = (event) => {
+    clearTimeout(timer);
+    if (!event.isComposing) timer = setTimeout(callback, 80);
+  };
+  input.addEventListener("compositionstart", () => clearTimeout(timer));
+  input.addEventListener("compositionend", schedule);
+  input.addEventListener("input", schedule);
+}
+
+// The arrow keys move between the input and the results' links.
+export function arrowKeys(area, input, list) {
+  area.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const stops = [input, ...list.querySelectorAll("a")];
+    const place = stops.indexOf(document.activeElement);
+    if (!step || event.isComposing || place < 0) return;
+    event.preventDefault();
+    stops[place + step]?.focus();
+  });
+}

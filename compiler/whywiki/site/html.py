@@ -1,0 +1,64 @@
+"""Compiled pages as HTML."""
+
+from functools import lru_cache
+from html import escape
+from urllib.parse import quote
+
+from whywiki.model import KINDS
+from whywiki.site.page import Fact, Item, Link, Page, Section
+
+Outline = list[tuple[str, str]]  # anchor and text, for the contents list
+
+
+def root_of(url: str) -> str:
+    """The way from the page at `url` back to the site's root."""
+    return "../" * url.count("/")
+
+
+def href(url: str, root: str) -> str:
+    return root + quote(url, "/#")
+
+
+def page_html(page: Page, *, with_title: bool = True) -> tuple[str, Outline]:
+    root = root_of(page.url)
+    parts = [head_html(page, with_title=with_title)]
+    parts += [f"<p>{escape(page.notice)}</p>"] if page.notice else []
+    parts += [section_html(section, root) for section in page.sections]
+    if page.pager:
+        links = (Link(link.text, "") if link.url == page.url else link for link in page.pager)
+        parts.append(f'<nav class="ww-pager">{" ".join(_fact(link, root) for link in links)}</nav>')
+    return "\n".join(parts), [(section.key, section.title) for section in page.sections]
+
+
+def head_html(page: Page, *, with_title: bool = True) -> str:
+    title = f'<h1 class="ww-title">{escape(page.title)}</h1>' if with_title else ""
+    return f'{title}<p class="ww-facts">{_facts(page.facts, root_of(page.url))}</p>'
+
+
+def section_html(section: Section, root: str) -> str:
+    items = "\n".join([_item(item, section.style, root) for item in section.items])
+    return (
+        f'<section class="ww-section ww-{section.style}">'
+        f'<h2 id="{section.key}">{escape(section.title)}</h2><ul>\n{items}\n</ul></section>'
+    )
+
+
+def _item(item: Item, style: str, root: str) -> str:
+    link, facts = _fact(item.link, root), _facts(item.facts, root)
+    quotation = f"<blockquote>{_fact(item.quote, root)}</blockquote>" if item.quote else ""
+    if style == "quotes":
+        return f'<li>{quotation}<span class="ww-facts">{facts} {link}</span></li>'
+    return f'<li>{link} <span class="ww-facts">{facts}</span>{quotation}</li>'
+
+
+def _facts(facts: list[Fact], root: str) -> str:
+    return " ".join([_fact(fact, root) for fact in facts])
+
+
+@lru_cache(50_000)
+def _fact(fact: Fact, root: str) -> str:
+    if isinstance(fact, str) or not fact.url:
+        return f"<span>{escape(fact if isinstance(fact, str) else fact.text)}</span>"
+    kind = fact.kind if fact.kind in KINDS else "unknown"
+    badge = f' class="ww-kind ww-{kind}"' if fact.kind else ""
+    return f'<a{badge} href="{href(fact.url, root)}">{escape(fact.text)}</a>'

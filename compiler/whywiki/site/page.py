@@ -1,0 +1,48 @@
+"""A compiled page as plain data, which `html.py` and `markdown_wiki.py` each render.
+
+Every string here is text, never markup.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Link(Struct, frozen=True):
+    text: str
+    url: str  # from the site's root
+    kind: str | None = None  # shown as the badge of that record kind
+
+
+Fact = str | Link
+
+
+class Item(Struct):
+    link: Link
+    facts: list[Fact] = []
+    quote: Link | None = None
+
+
+class Section(Struct):
+    key: str
+    title: str
+    style: Literal["quotes", "list", "chips", "cards"]
+    items: list[Item]
+
+
+class Page(Struct):
+    url: str
+    title: str
+    facts: list[Fact] = []
+    sections: list[Section] = []
+    pager: list[Link] = []
+    notice: str | None = None
+
+    def __post_init__(self) -> None:
+        self.sections = [section for section in self.sections if section.items]
+
+
+def file_of(url: str) -> str:
+    """The Markdown file that stands for a page: `topics/sqlite/` is `topics/sqlite.md`."""
+    path, mark, anchor = url.partition("#")
+    return (f"{path[:-1]}.md" if path.count("/") > 1 else f"{path}index.md") + mark + anchor

@@ -1,0 +1,81 @@
+"""A record's turns as HTML. This depends on the record alone, so it is cached."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from html import escape
+from itertools import groupby
+
+from msgspec import Struct
+
+from whywiki.config import Project
+from whywiki.model import SPOKEN, Record, Turn
+from whywiki.site.labels import labels_for
+from whywiki.site.markdown import plain_html, render, text_of
+from whywiki.vault.note import first_line
+
+_OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
+_OUTLINE_CHARS = 44
+
+
+class Body(Struct, array_like=True):
+    html: bytes
+    outline: list[tuple[str, str]]
+
+
+def render_body(record: Record, project: Project) -> Body:
+    parts: list[str] = []
+    outline: list[tuple[str, str]] = []
+    for is_spoken, run in groupby(record.turns, lambda turn: turn.role in SPOKEN):
+        if not is_spoken:
+            parts += _folded(list(run), project)
+            continue
+        for turn in run:
+            if turn.role == "note":
+                html = render(without_title(turn.text, record.title), is_note=True)
+                outline += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
+            else:
+                who = f'<a class="ww-who" href="#{turn.anchor}">{_caption(turn, project)}</a>'
+                html = who + render(turn.text, is_note=False, anchor_prefix=f"{turn.anchor}-")
+            if turn.role == "user":
+                outline.append((turn.anchor, _shortened(first_line(turn.text))))
+            parts.append(
+                f'<section class="ww-turn ww-{turn.role}" id="{turn.anchor}">{html}</section>'
+            )
+    return Body("\n".join(parts).encode(), outline)
+
+
+def without_title(text: str, title: str) -> str:
+    heading, _, rest = text.lstrip().partition("\n")
+    return rest if heading.strip() == f"# {title}" else text
+
+
+def _folded(turns: list[Turn], project: Project) -> Iterator[str]:
+    if len(turns) > 2:
+        summary = labels_for(project.language)["steps"].format(len(turns))
+        yield f'<details class="ww-fold"><summary>{summary}</summary>'
+    for turn in turns:
+        # Imported tool calls are fenced so that they read well in an editor.
+        preview = escape(first_line(re.sub(r"^`{3,}\w*\n", "", turn.text[:300])))
+        yield (
+            f'<details class="ww-fold" id="{turn.anchor}"><summary>{_caption(turn, project)}'
+            f" <span>{preview}</span></summary>{plain_html(turn.text)}</details>"
+        )
+    if len(turns) > 2:
+        yield "</details>"
+
+
+def _caption(turn: Turn, project: Project) -> str:
+    caption = escape(turn.label or labels_for(project.language)[turn.role])
+    if turn.time and turn.role in SPOKEN:
+        try:
+            moment = datetime.fromisoformat(turn.time)
+            local = moment.astimezone(project.settings.zone) if moment.tzinfo else moment
+        except (ValueError, OverflowError):
+            return caption
+        caption += f" <time>{local:%Y-%m-%d %H:%M}</time>"
+    return caption
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _OUTLINE_CHARS else f"{line[:_OUTLINE_CHARS]}…"

@@ -1,0 +1,133 @@
+"""What the command line and the MkDocs plugin share: an up-to-date view of one wiki.
+
+Heavy modules are imported where they are used, so that a query pays only for what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from whywiki.cache import cache_key
+from whywiki.catalog import Catalog
+from whywiki.config import Project
+from whywiki.errors import WhywikiError
+from whywiki.model import Record
+from whywiki.vault.scan import ATTACHMENT
+
+if TYPE_CHECKING:
+    from whywiki.knowledge.graph import Graph
+    from whywiki.site.compose import Composer
+    from whywiki.site.page import Page
+    from whywiki.site.references import References
+    from whywiki.site.transcript import Body
+
+FOR_TOPICS = ("gists",)
+FOR_SEARCH = (*FOR_TOPICS, "segment")
+FOR_SITE = (*FOR_SEARCH, "bodies")
+
+
+class Wiki:
+    def __init__(self, project: Project, purpose: Sequence[str] = ()) -> None:
+        self.project = project
+        self._purpose = purpose
+        self._catalog = Catalog(project, purpose)
+        self.records, self.skips = self._catalog.records, self._catalog.skips
+        self._vault_key = cache_key([batch.key for batch in self._catalog.batches])
+        self._catalog.cache.keep_only({*self._catalog.keys, self._vault_key})
+
+    def problems(self) -> list[str]:
+        """What the owner would want to mend, a line each."""
+        lines = [f"{skip.path}: skipped: {skip.reason}" for skip in self.skips if skip.broken]
+        return lines + [f"{r.path}: {warning}" for r in self.records for warning in r.warnings]
+
+    def load(self, record_id: str) -> Record:
+        """Read a record with its turns."""
+        from whywiki.vault.load import load
+
+        paths = [entry.path for entry in self._catalog.homes[record_id][1]]
+        record = load(self.project.vault, paths, self.project.settings)
+        if not isinstance(record, Record):
+            raise WhywikiError(f"{paths[0]}: {record.reason}")
+        record.path = paths[0]
+        return record
+
+    @cached_property
+    def graph(self) -> Graph:
+        from whywiki.knowledge.gist import Gist
+        from whywiki.knowledge.graph import Graph
+
+        catalog = self._catalog
+        catalog.prepare(self._purpose or FOR_TOPICS)
+        gists: dict[str, Gist] = {}
+        for batch in catalog.batches:
+            gists |= catalog.part(batch, "gists", dict[str, Gist])
+        attachments = [skip.path for skip in self.skips if skip.reason == ATTACHMENT]
+        return Graph(self.records, gists, attachments)
+
+    @cached_property
+    def composer(self) -> Composer:
+        from whywiki.site.compose import Composer
+        from whywiki.site.labels import labels_for
+
+        return Composer(self.graph, labels_for(self.project.language))
+
+    @cached_property
+    def pages(self) -> list[Page]:
+        return list(self.composer.pages())
+
+    @cached_property
+    def references(self) -> References:
+        from whywiki.site.references import References
+
+        return References(self.graph, self.project.vault, self.load)
+
+    def bodies(self) -> Iterator[tuple[Record, Body]]:
+        from whywiki.site.transcript import Body
+
+        for batch in self._catalog.batches:
+            for record_id, body in self._catalog.part(batch, "bodies", dict[str, Body]).items():
+                yield self.graph.by_id[record_id], body
+
+    def index_files(
+        self, authored: Mapping[str, Path] | None = None
+    ) -> Mapping[str, bytes | memoryview]:
+        """`authored` maps URLs to the pages that people wrote; by default, all of docs_dir."""
+        pages = sorted((_authored_pages(self.project) if authored is None else authored).items())
+        name = f"{self._vault_key}.index"
+        stamp = cache_key([(url, file.read_bytes()) for url, file in pages])
+        cached = self._catalog.cache.get(name, tuple[str, dict[str, memoryview]])
+        if cached and cached[0] == stamp:
+            return cached[1]
+        files = self._write_index(pages)
+        self._catalog.cache.put(name, (stamp, files))
+        return files
+
+    def _write_index(self, authored: list[tuple[str, Path]]) -> dict[str, bytes]:
+        from whywiki.search.segment import Segment, build_segment
+        from whywiki.search.writer import write_index
+        from whywiki.site.documents import authored_document, compiled_document
+
+        documents = [found for url, file in authored for found in authored_document(url, file)]
+        documents += [
+            compiled_document(page)
+            for page in self.pages
+            if page.url.startswith(("topics/", "timeline/"))
+        ]
+        catalog = self._catalog
+        segments = [catalog.part(batch, "segment", Segment) for batch in catalog.batches]
+        topics = {r.id: [t.name for t in self.graph.topics_of[r.id]] for r in self.records}
+        lenses = self.project.settings.lenses
+        return write_index([*segments, build_segment(documents)], self.records, topics, lenses)
+
+
+def _authored_pages(project: Project) -> dict[str, Path]:
+    pages = {}
+    for file in project.docs_dir.rglob("*.md"):
+        path = file.relative_to(project.docs_dir).with_suffix("")
+        parts = path.parts[:-1] if path.name in ("index", "README") else path.parts
+        if not any(part.startswith(".") for part in parts):
+            pages["".join(f"{part}/" for part in parts)] = file
+    return pages
