@@ -12,6 +12,7 @@ from whywiki.errors import WhywikiError
 
 COMMANDS = {
     "init": "building:init",
+    "import": "importing:import_",
     "backfill": "backfill:backfill",
     "build": "building:build",
     "list": "reading:list_records",

@@ -95,7 +95,14 @@ def _key(name: str) -> str | None:
         too_short = len(word) < 3 and not (name.isupper() and len(word) == 2)
         if too_short or not ENGLISH.isdisjoint(stems) or _IDENTIFIER.search(word):
             return None
-    elif word[0] in "ーッンャュョ々" or word[-1] in "的様下頂致" or len(word) > 12 or word[:-1] in JAPANESE or word[1:] in JAPANESE or re.fullmatch(f"{_KATAKANA}{{2}}", word):
+    elif (
+        word[0] in "ーッンャュョ々"
+        or word[-1] in "的様下頂致"
+        or len(word) > 12
+        or word[:-1] in JAPANESE
+        or word[1:] in JAPANESE
+        or re.fullmatch(f"{_KATAKANA}{{2}}", word)
+    ):
         return None
     return _spelling(name)
 

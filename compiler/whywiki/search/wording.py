@@ -47,6 +47,25 @@ WORDING = {
     ],
     "irregular": [
         group.split()
-        for group in ["break broke broken", "build built", "buy bought", "catch caught", "child children", "choose chose chosen", "find found", "hide hid hidden", "index indices", "keep kept", "lose lost", "make made", "pay paid", "run ran", "send sent", "take took taken", "throw threw thrown", "write wrote written"]
+        for group in [
+            "break broke broken",
+            "build built",
+            "buy bought",
+            "catch caught",
+            "child children",
+            "choose chose chosen",
+            "find found",
+            "hide hid hidden",
+            "index indices",
+            "keep kept",
+            "lose lost",
+            "make made",
+            "pay paid",
+            "run ran",
+            "send sent",
+            "take took taken",
+            "throw threw thrown",
+            "write wrote written",
+        ]
     ],
 }

@@ -18,6 +18,7 @@ from whywiki.vault.injected import split_prompt, strip_citations
 from whywiki.vault.origin import canonical_source, infer_source
 from whywiki.vault.privacy import is_private, remove_hidden
 from whywiki.vault.turns import split_turns
+from whywiki.vault.write import FORMAT_KEY, unfenced
 
 GENERATED_MARK = "generated_by: whywiki"
 _MAX_TITLE_CHARS = 80
@@ -103,6 +104,10 @@ class Note:
     def _refine(self, turns: list[Turn]) -> Iterator[Turn]:
         """Undo the noise that converters bake in."""
         for turn, following in zip(turns, [*turns[1:], None], strict=False):
+            if FORMAT_KEY in self.fields:  # we wrote it, so every role is right already
+                turn.text = remove_hidden(unfenced(turn), is_note=False)
+                yield turn
+                continue
             turn.text = remove_hidden(turn.text, is_note=False)
             if turn.role == "user":
                 parts = split_prompt(turn.text)

@@ -24,6 +24,7 @@ _LOOK_ALIKE = (
     r"|## (?:Transcript|Summary|Decisions|Next Actions)[ \t]*$)"
 )
 _ESCAPED = re.compile(rf"^\\(?={_LOOK_ALIKE})", re.M)
+_TO_ESCAPE = re.compile(rf"^(?={_LOOK_ALIKE})", re.M)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 
 
@@ -59,6 +60,11 @@ def split_turns(body: str, *, is_session: bool) -> Body:
         message = text[heading.end : end].strip("\n").rstrip()
         turns.append(_turn(heading, _ESCAPED.sub("", message) if new else message))
     return Body(_TRANSCRIPT.sub("", text[: real[0].start]), turns)
+
+
+def escape(message: str) -> str:
+    """Put a backslash before each line that could pass for a heading of the transcript."""
+    return _TO_ESCAPE.sub(r"\\", message) if "## " in message else message
 
 
 def _headings(pattern: re.Pattern[str], text: str) -> list[_Heading]:
