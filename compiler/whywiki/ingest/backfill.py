@@ -1,7 +1,6 @@
 """Adding missing frontmatter to notes, leaving every other byte as it is."""
 
 import difflib
-import json
 import re
 import stat
 from collections.abc import Collection, Iterable, Iterator
@@ -13,10 +12,10 @@ from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
 from whywiki.model import Skip
 from whywiki.vault.classify import WRITTEN, Verdict, classify
-from whywiki.vault.frontmatter import Fields, entry_spans, read_block
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.origin import canonical_source
 from whywiki.vault.scan import Entry
+from whywiki.vault.write import with_values
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _BARE_VALUE = re.compile(r"[\w-]+(?:/[\w:-]*\w)?")
@@ -56,7 +55,7 @@ def plan_backfill(
                 continue
             verdict = classify(note.evidence(), project.settings.rules)
             values = _missing_values(note, verdict, project)
-            new = _with_values(text, values) if values else text
+            new = with_values(text, values) if values else text
             yield Plan(entry.path, note.source, verdict, values, text, new)
         except SkipFile as skip:
             yield Skip(entry.path, str(skip), broken=skip.broken)
@@ -93,36 +92,3 @@ def _missing_values(note: Note, verdict: Verdict, project: Project) -> dict[str,
         ours = {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
         values |= {key: value for key, value in ours.items() if note.field(key) != value}
     return values
-
-
-def _with_values(text: str, values: dict[str, str]) -> str:
-    """Edit lines, never re-dump: the vault's own scripts read frontmatter line by line."""
-    block = read_block(text)
-    newline = found[0] if (found := _LINE_END.search(text)) else "\n"
-    source = text[block.start : block.end]
-    for key, value in values.items():
-        starts = [start for name, start, _ in entry_spans(source) if name == key]
-        if starts and (old := _OLD_VALUE.match(source, starts[0])):
-            rest = source[old.end() :]
-            gap = " " if rest.startswith("#") else ""
-            source = f"{source[: old.start()]} {_scalar(key, value)}{gap}{rest}"
-        else:
-            source += f"{key}: {_scalar(key, value)}{newline}"
-    if block.present:
-        new = text[: block.start] + source + text[block.end :]
-    elif block.fault or text.lstrip("\ufeff \t\r\n").startswith(("---", "+++")):
-        raise SkipFile(block.fault or "it opens with --- but has no frontmatter", broken=True)
-    else:
-        mark = "\ufeff" if text.startswith("\ufeff") else ""
-        new = f"{mark}---{newline}{source}---{newline}{text.removeprefix(mark)}"
-    expected: Fields = block.fields | {key: [value] for key, value in values.items()}
-    if read_block(new).fields != expected:
-        raise SkipFile("its frontmatter cannot take a new line safely", broken=True)
-    return new
-
-
-def _scalar(key: str, value: str) -> str:
-    if key != "title" and _BARE_VALUE.fullmatch(value):
-        return value
-    quoted = json.dumps(value, ensure_ascii=False)
-    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)

@@ -119,15 +119,15 @@ def _meets(evidence: Evidence, rule: UserRule) -> bool:
     tags = {tag.casefold() for tag in evidence.tags}
     return (
         (not rule.source or canonical_source(rule.source) == evidence.source)
-        and (not rule.path or _under(evidence.path, rule.path))
-        and (not rule.cwd or _under(evidence.cwd or "", rule.cwd))
+        and (not rule.path or is_under(evidence.path, rule.path))
+        and (not rule.cwd or is_under(evidence.cwd or "", rule.cwd))
         and all(tag.lstrip("#").casefold() in tags for tag in wanted_tags)
         and (not rule.entry_point or rule.entry_point == evidence.entry_point)
         and evidence.first_prompt.lstrip().startswith(rule.first_prompt or "")
     )
 
 
-def _under(path: str, pattern: str) -> bool:
+def is_under(path: str, pattern: str) -> bool:
     """Match a glob against the path or any folder above it."""
     path, pattern = (
         unicodedata.normalize("NFC", text).replace("\\", "/") for text in (path, pattern)

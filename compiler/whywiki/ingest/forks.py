@@ -1,0 +1,37 @@
+"""A fork's log replays its parent's. Each turn is recorded once, with the session that said it."""
+
+from whywiki.ingest.ledger import Ledger
+from whywiki.model import SPOKEN
+from whywiki.sources.session import Message, Session
+
+_MIN_PREFIX_CHARS = 8
+
+
+def drop_replay(session: Session, ledger: Ledger) -> dict[str, list[Message]]:
+    """Drop what other records hold, and find the parent. Return what its own forks hold of it."""
+    prefix = session.parent_prefix or ""
+    if len(prefix) >= _MIN_PREFIX_CHARS and not session.parent:
+        leads = [name for name in ledger.accounts if name.startswith(prefix) and ":" not in name]
+        session.parent = leads[0] if len(leads) == 1 else None
+    # A log may write a line twice.
+    session.messages = list({message.key: message for message in session.messages}.values())
+    first = next((message for message in session.messages if message.role in SPOKEN), None)
+    if not first or ledger.owners.get(first.key, session.id) == session.id:
+        return {}
+
+    own: list[Message] = []
+    lent: dict[str, list[Message]] = {}
+    replayed = None
+    for message in session.messages:
+        owner = ledger.owners.get(message.key, session.id)
+        if owner != session.id and ledger.accounts[owner].parent != session.id:
+            replayed = owner
+            continue
+        own.append(message)
+        if owner != session.id:
+            lent.setdefault(owner, []).append(message)
+    if replayed:
+        session.messages = own
+        session.parent = session.parent or replayed
+        session.started = next((message.time for message in own if message.time), session.started)
+    return lent

@@ -1,0 +1,70 @@
+"""Updating a note from a log that has grown. Whatever the user changed stays as they left it."""
+
+from msgspec.structs import replace
+
+from whywiki.config import Settings
+from whywiki.errors import SkipFile
+from whywiki.ingest.describe import UNTIL_KEY
+from whywiki.ingest.ledger import Account
+from whywiki.ingest.transcript import Transcript
+from whywiki.sources.session import Session, digest, seconds
+from whywiki.vault.classify import WRITTEN, Evidence, classify
+from whywiki.vault.note import Note
+from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, NUMBER_KEYS, with_values
+
+
+def grow(
+    transcript: Transcript,
+    session: Session,
+    values: dict[str, str],
+    evidence: Evidence,
+    account: Account,
+    settings: Settings,
+) -> bool:
+    """Return whether anything changed."""
+    note = Note(evidence.path, transcript.head)
+    if note.field(FORMAT_KEY) != str(FORMAT_VERSION):
+        raise SkipFile(f"{note.path} is in a newer format; upgrade whywiki", broken=True)
+    until = seconds(note.field(UNTIL_KEY)) or 0
+    known = set(account.keys.split())
+    if not known:  # the ledger is lost, so the note's own date has to do
+        known = {m.key for m in session.messages if m.time and m.time <= until}
+        account.fields = {key: digest(note.field(key)) for key in (UNTIL_KEY, *NUMBER_KEYS)}
+    added = transcript.add(session.messages, known)
+
+    is_latest = round(session.ended or 0, 3) >= round(until, 3)
+    changes = {
+        key: value
+        for key, value in values.items()
+        if is_latest and value != note.field(key) and _is_ours(key, value, note, account)
+    }
+    account.fields = account.fields | {key: digest(value) for key, value in changes.items()}
+    written = note.evidence()
+    evidence = replace(
+        evidence,
+        tags=written.tags,
+        entry_point=changes.get("entry_point") or written.entry_point,
+        written_kind=written.written_kind,
+        written_auto=written.written_auto,
+    )
+    verdict = classify(evidence, settings.rules)
+    if verdict.rule != WRITTEN and verdict.auto != written.written_auto:
+        changes |= {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
+    if changes:
+        transcript.head = with_values(transcript.head, changes)
+    return bool(added or changes)
+
+
+def _is_ours(key: str, value: str, note: Note, account: Account) -> bool:
+    """Tell whether we may replace a value: the user has not changed it, and nothing is lost."""
+    old = note.field(key)
+    if account.fields.get(key, digest(None)) != digest(old):
+        return False
+    if old is None:
+        return True
+    if key in NUMBER_KEYS:
+        return not old.replace(".", "", 1).isdecimal() or float(value) > float(old)
+    if key == "date":
+        return value < old
+    # Who imports, and whether the repository is still on disk, may differ next time.
+    return key not in ("author", "cwd")

@@ -1,0 +1,76 @@
+"""Naming the repository that a session worked on, alike in every worktree and on every machine."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from whywiki.config import Recording
+from whywiki.ingest.git import git
+from whywiki.sources.session import Session
+from whywiki.vault.classify import is_under
+
+# For folders that are gone, or on another machine. The first layout that matches names it.
+_LAYOUTS = (
+    r"/\.codex/worktrees/[^/]+/([^/]+)",
+    r"/conductor/workspaces/([^/]+)",
+    r"/([^/]+)/(?:\.claude/worktrees|\.worktrees)/",
+    r"/([^/]+)(?:\.|-|__)worktrees/",
+    r"/\.[^/]+/worktrees/([^/]+)/",
+    r"/(?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/([^/]+)",
+    r"/([^/]+)/worktrees/",
+    r"([^/]+)/*$",
+)
+_HOME = re.compile(r"(?:(?:\w:)?/(?:Users|home)/[^/]+|/root)/?")
+
+
+def project_of(session: Session, settings: Recording) -> str | None:
+    name = _repository(session)
+    aliases = settings.project_aliases.items()
+    return next((alias for pattern, alias in aliases if _matches(pattern, name, session)), name)
+
+
+def is_excluded(session: Session, settings: Recording) -> bool:
+    return any(
+        _matches(pattern, name, session)
+        for pattern in settings.exclude_projects
+        for name in (_repository(session), project_of(session, settings))
+    )
+
+
+def _matches(pattern: str, name: str | None, session: Session) -> bool:
+    """A pattern is a project's name or a folder, and may be a glob."""
+    cwd = str(session.cwd or "")
+    folders = (cwd, _main_worktree(cwd) or cwd)
+    return is_under((name or "").casefold(), pattern.casefold()) or any(
+        is_under(folder, os.path.expanduser(pattern)) for folder in folders
+    )
+
+
+def _repository(session: Session) -> str | None:
+    cwd = str(session.cwd or "")
+    if remote := session.repository or _remote(cwd):
+        return re.split(r"[/:\\]", str(remote).rstrip("/"))[-1].removesuffix(".git")
+    folder = (_main_worktree(cwd) or cwd).replace("\\", "/")
+    if _HOME.fullmatch(folder):
+        return None
+    return next((found[1] for layout in _LAYOUTS if (found := re.search(layout, folder))), None)
+
+
+@cache
+def _remote(cwd: str) -> str | None:
+    main = _main_worktree(cwd)
+    return git(Path(main), "config", "--get", "remote.origin.url") if main else None
+
+
+@cache
+def _main_worktree(cwd: str) -> str | None:
+    # A network path from a log is never opened.
+    if not os.path.isabs(cwd) or cwd.startswith(("//", "\\\\")):
+        return None
+    folders = (Path(cwd), *Path(cwd).parents)
+    top = next((folder for folder in folders if os.path.exists(folder / ".git")), None)
+    if not top or top == Path.home():  # dotfiles in git do not make all of home one project
+        return None
+    common = (top / (git(top, "rev-parse", "--git-common-dir") or ".git")).resolve()
+    return str(common.parent if common.name == ".git" else top)

@@ -1,0 +1,167 @@
+"""Bringing the vault up to date with one session."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Literal
+
+from msgspec.structs import replace
+
+from whywiki.config import Project
+from whywiki.errors import SkipFile
+from whywiki.files import write_atomically
+from whywiki.ingest.describe import describe, evidence_of, note_path
+from whywiki.ingest.folders import make_private
+from whywiki.ingest.forks import drop_replay
+from whywiki.ingest.git import git
+from whywiki.ingest.growth import grow
+from whywiki.ingest.ledger import Account, Ledger
+from whywiki.ingest.notes import READER_KEY, Held, Notes
+from whywiki.ingest.projects import is_excluded
+from whywiki.ingest.transcript import Transcript
+from whywiki.sources.session import Message, Session, digest
+from whywiki.vault.classify import Evidence, classify, strength
+from whywiki.vault.merge import holds_all
+from whywiki.vault.note import read_text
+from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, with_values
+
+Status = Literal["new", "updated", "unchanged", "held", "deleted", "excluded", "empty"]
+
+
+class Recorder:
+    """Decides and writes. Unless `writing`, it only decides."""
+
+    def __init__(self, project: Project, *, writing: bool, restore: bool = False) -> None:
+        self._project, self._settings, self._vault = project, project.settings, project.vault
+        self._writing, self._restore = writing, restore
+        self.notes, self.ledger = Notes(project), Ledger(self._vault, writing=writing)
+        self._excluded: set[str] = set()
+        self._unwritten: dict[str, bytes] = {}
+
+    @cached_property
+    def _author(self) -> str | None:
+        return self._settings.recording.author or git(self._project.root, "config", "user.name")
+
+    def record(self, session: Session, reader: str, kind: str | None) -> tuple[Status, str | None]:
+        """Return what became of the session, and its note. `kind` is its RECORD_KIND."""
+        if session.parent in self._excluded or is_excluded(session, self._settings.recording):
+            self._excluded.add(session.id)
+            return "excluded", None
+        lent = drop_replay(session, self.ledger)
+        if all(message.role == "system" and not message.label for message in session.messages):
+            return "empty", None
+        values = describe(session, self._settings, self._author)
+        known = self.ledger.accounts.get(session.id)
+        account = replace(known or Account(session.id), parent=session.parent)
+        held = self._notes_of(session, values.get("date"), account)
+        own = next((note for note in held if note.reader == reader), None)
+        path = own.path if own else note_path(values, reader)
+        evidence = evidence_of(session, path, kind)
+
+        status: Status
+        if own:
+            with self._editing(path) as transcript:
+                changed = grow(transcript, session, values, evidence, account, self._settings)
+            status = "updated" if changed else "unchanged"
+        elif known and (reader in account.readers or not held) and not self._restore:
+            return "deleted", None
+        elif held and not self._holds_more(session, evidence, held):
+            status, path = "held", held[0].path
+        else:
+            self._create(session, values, evidence, account, reader)
+            status = "updated" if held else "new"
+        if status != "held":
+            account.readers = sorted({*account.readers, reader})
+        keys = account.keys.split() + [message.key for message in session.messages]
+        account.keys = " ".join(dict.fromkeys(keys))
+        for fork, messages in lent.items():
+            self._take_back(fork, messages)
+        self.ledger.save(account)
+        return status, path
+
+    def join_twins(self) -> None:
+        """Point our notes at the id-less notes that another tool has since written or moved."""
+        for session_id, held in self.notes.by_session.items():
+            own = held[0]
+            if len(held) > 1 or not own.reader or own.same_as in self.notes.without_id:
+                continue
+            nearby = self.notes.near(own.source, own.day, self._twins())
+            with suppress(SkipFile):  # the next import tries again
+                if nearby and (twin := self.notes.twin(self.notes.read(own).turns, nearby)):
+                    with self._editing(own.path) as transcript:
+                        transcript.head = with_values(transcript.head, {"same_as": twin})
+                    if account := self.ledger.accounts.get(session_id):
+                        self.ledger.save(replace(account, same_as=twin))
+
+    def _twins(self) -> Iterator[str | None]:
+        yield from (account.same_as for account in self.ledger.accounts.values())
+
+    def _notes_of(self, session: Session, day: str | None, account: Account) -> list[Held]:
+        held = self.notes.by_session.get(session.id, [])
+        if not held and account.same_as not in self.notes.without_id:
+            nearby = self.notes.near(session.source, day, self._twins())
+            account.same_as = self.notes.twin(session.messages, nearby)
+        twin = self.notes.without_id.get(account.same_as or "")
+        return [twin, *held] if twin else held
+
+    def _holds_more(self, session: Session, evidence: Evidence, held: list[Held]) -> bool:
+        """Tell whether the log has turns, or evidence of its kind, that the notes lack."""
+        if any(note.path in self._unwritten for note in held):
+            return True
+        notes, rules = [self.notes.read(note) for note in held], self._settings.rules
+        theirs = max((classify(note.evidence(), rules) for note in notes), key=strength)
+        best = max(theirs, classify(evidence, rules), key=strength)
+        said = [message for message in session.messages if message.role != "system"]
+        turns = [turn for note in notes for turn in note.turns]
+        return best.kind != theirs.kind or not holds_all(turns, said)
+
+    def _create(
+        self,
+        session: Session,
+        values: dict[str, str],
+        evidence: Evidence,
+        account: Account,
+        reader: str,
+    ) -> None:
+        verdict, file = classify(evidence, self._settings.rules), self._vault / evidence.path
+        account.fields = {key: digest(value) for key, value in values.items()}
+        fields = values | {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
+        fields |= {"same_as": account.same_as} if account.same_as else {}
+        fields |= {FORMAT_KEY: str(FORMAT_VERSION), READER_KEY: reader}
+        ordered = dict(sorted(fields.items(), key=lambda item: item[0].startswith("whywiki_")))
+        transcript = Transcript(with_values("\n## Transcript\n\n", ordered), self._settings.zone)
+        transcript.add(session.messages, set())
+        if not self._writing:
+            self._unwritten[evidence.path] = transcript.encode()
+        elif not file.parent.resolve().is_relative_to(self._vault):
+            raise SkipFile(f"{file.parent} is a link that leads out of the vault", broken=True)
+        else:
+            make_private(file.parent)
+            if not write_atomically(file, transcript.encode(), only_if=lambda: not file.exists()):
+                raise SkipFile(f"{evidence.path} is in the way", broken=True)
+        day = values.get("date")
+        self.notes.add(
+            session.id, Held(evidence.path, reader, session.source, day, account.same_as)
+        )
+
+    def _take_back(self, fork: str, messages: list[Message]) -> None:
+        """A fork that was recorded first held its parent's turns until now."""
+        for note in self.notes.by_session.get(fork, ()):
+            if note.reader:
+                with self._editing(note.path) as transcript:
+                    transcript.remove(messages)
+        account, taken = self.ledger.accounts[fork], {message.key for message in messages}
+        kept = " ".join(key for key in account.keys.split() if key not in taken)
+        self.ledger.save(replace(account, keys=kept))
+
+    @contextmanager
+    def _editing(self, path: str) -> Iterator[Transcript]:
+        file = self._vault / path
+        old = self._unwritten.get(path) or read_text(file).encode()
+        transcript = Transcript(old.decode(), self._settings.zone)
+        yield transcript
+        new = transcript.encode()
+        if not self._writing or new == old:
+            return
+        if not write_atomically(file, new, only_if=lambda: file.read_bytes() == old):
+            raise SkipFile(f"another program changed {path} meanwhile; run again", broken=True)

@@ -1,0 +1,103 @@
+"""Claude Code's transcripts: sessions, sub-agents, teammates and chat channels."""
+
+import os
+import re
+from pathlib import Path
+
+from whywiki.sources.claude_thread import Thread
+from whywiki.sources.log import Entry
+from whywiki.sources.reader import Reader
+
+# The best source of a title comes first.
+_TITLES = {
+    "custom-title": "customTitle",
+    "ai-title": "aiTitle",
+    "agent-name": "agentName",
+    "summary": "summary",
+}
+_BOOKKEEPING = {
+    *("agent-color", "agent-setting", "bridge-session", "file-history-delta"),
+    *("file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress"),
+    *("queue-operation", "relocated", "tag", "worktree-state"),
+}
+
+
+def home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+
+
+class ClaudeCode(Reader):
+    name, source = "claude-code", "Claude Code"
+
+    @staticmethod
+    def recognises(entry: Entry) -> bool:
+        if "sessionId" in entry:
+            return (
+                "uuid" in entry or "parentUuid" in entry or str(entry.get("type")) in _BOOKKEEPING
+            )
+        return "leafUuid" in entry or entry.get("type") == "file-history-snapshot"
+
+    @staticmethod
+    def usual_places() -> list[tuple[Path, str]]:
+        return [(home() / "projects", "**/*.jsonl")]
+
+    def start(self) -> None:
+        self._threads: dict[str, Thread] = {}
+        self._thread_of: dict[object, Thread] = {}  # by the uuid of each line
+        self._labels: list[Entry] = []
+        # An old file may begin with lines that bear the id of the session it continues.
+        own = re.compile(rf'"sessionId": ?"{re.escape(self.log.stem)}"')
+        with self.log.text() as text:
+            is_named = any(map(own.search, iter(lambda: text.read(1 << 18), "")))
+        self._own_id = self.log.stem if is_named else None
+
+    def feed(self, entry: Entry) -> None:
+        kind = entry.get("type")
+        if kind in _TITLES or kind == "cost-state":
+            self._labels.append(entry)
+        elif kind in ("user", "assistant", "attachment", "system"):
+            thread = self._thread(entry)
+            if uuid := entry.get("uuid"):
+                self._thread_of[uuid] = thread
+            thread.feed(entry)
+        elif kind not in _BOOKKEEPING:
+            self.unknown(kind)
+
+    def _thread(self, entry: Entry) -> Thread:
+        written = entry.get("sessionId") or next(iter(self._threads), self.log.stem)
+        session_id = parent = self._own_id or written
+        is_subagent = entry.get("isSidechain") or self.log.path.parent.name == "subagents"
+        if is_subagent:
+            named = self.log.stem if self.log.stem.startswith("agent-") else None
+            agent = entry.get("agentId") or named
+            above = self._thread_of.get(entry.get("parentUuid"))
+            if not agent and above and "subagent" in above.signals:
+                return above  # inline sub-agents are told apart only by their chains
+            session_id += f":agent-{str(agent or entry.get('uuid')).removeprefix('agent-')}"
+        if session_id not in self._threads:
+            thread = self._threads[session_id] = Thread(self.begin(session_id))
+            if is_subagent:
+                thread.signals.add("subagent")
+                thread.session.parent = parent
+            elif written != session_id:
+                thread.session.parent = written
+        return self._threads[session_id]
+
+    def finish(self) -> None:
+        for thread in self._threads.values():
+            thread.session.entry_point = thread.entry_point()
+        first = next(iter(self._threads.values()), None)
+        titles: dict[tuple[Thread, str], object] = {}
+        for entry in self._labels:
+            kind = entry["type"]
+            if kind == "summary":  # it may describe another file's session
+                owner = self._thread_of.get(str(entry.get("leafUuid")))
+            else:
+                owner = self._threads.get(str(entry.get("sessionId")), first)
+            if owner and kind in _TITLES:
+                titles[owner, kind] = entry.get(_TITLES[kind])
+            elif owner:
+                owner.session.cost = entry.get("totalCostUSD")
+        for thread in self._threads.values():
+            found = (titles.get((thread, kind)) for kind in _TITLES)
+            thread.session.title = next((str(title) for title in found if title), None)

@@ -1,0 +1,115 @@
+"""Finding logs in folders, zips and databases. Nothing is ever unpacked to disk."""
+
+import os
+import re
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+import zstandard
+
+from whywiki.errors import SkipFile
+from whywiki.model import Skip
+from whywiki.sources.log import Log
+from whywiki.sources.openclaw_store import stored_sessions
+from whywiki.sources.table import READERS
+
+# zipfile raises RuntimeError for an encrypted member or an unknown compression.
+READ_ERRORS = (
+    *(SkipFile, OSError, EOFError, RuntimeError, sqlite3.Error),
+    *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError),
+)
+# What agents and exports keep beside their logs.
+_COMPANION = re.compile(
+    r"""(^|/)(
+        (tool-results|__MACOSX|dalle-generations)/.*|memory/.*\.md|\.[^/]*|file[-_][\w-]+[^/]*(?<!json)(?<!jsonl)
+        |(users?|projects|memories|sessions|sessions-index|shared_conversations|export_manifest
+          |message_feedback|model_comparisons)\.json
+        |chat\.html|journal\.jsonl
+        |[^/]*\.(meta\.json|trajectory\.jsonl|checkpoint\.[^/]*jsonl|bak|lock|sqlite-(wal|shm))
+    )$""",
+    re.X,
+)
+_ZSTD = b"\x28\xb5\x2f\xfd"
+
+
+def usual_logs() -> dict[str, list[Path]]:
+    """The files in each agent's own folders, by source."""
+    return {
+        reader.source: sorted(
+            file
+            for folder, pattern in places
+            for file in folder.glob(pattern)
+            if not _COMPANION.search(file.relative_to(folder).as_posix())
+        )
+        for reader in READERS
+        if (places := reader.usual_places())
+    }
+
+
+def find_logs(path: Path) -> Iterator[Log | Skip]:
+    if not path.is_dir():
+        yield from _logs_in_file(path)
+        return
+    errors: list[OSError] = []
+    for folder, subfolders, names in os.walk(path, onerror=errors.append):
+        subfolders[:] = sorted(set(subfolders) - {".git", "node_modules"})
+        for file in (Path(folder, name) for name in sorted(names)):
+            if not _COMPANION.search(file.relative_to(path).as_posix()):
+                yield from _logs_in_file(file)
+    yield from (failure(error.filename, error) for error in errors)
+
+
+def failure(name: object, error: Exception) -> Skip:
+    reason = getattr(error, "strerror", None) or str(error)
+    return Skip(str(name), reason, broken=getattr(error, "broken", True))
+
+
+def _logs_in_file(file: Path) -> Iterator[Log | Skip]:
+    try:
+        status = file.stat()
+        if not file.is_file():
+            raise SkipFile("not a regular file")
+        with file.open("rb") as stream:
+            magic = stream.read(16)
+        if magic.startswith(b"PK\x03\x04"):
+            yield from _logs_in_zip(file)
+        elif magic.startswith(b"SQLite format 3"):
+            yield from stored_sessions(file)
+        else:
+            stamp = f"{status.st_size} {status.st_mtime_ns}"
+            yield Log(file, "", stamp, partial(_open_file, file, magic.startswith(_ZSTD)))
+    except READ_ERRORS as error:
+        yield failure(file, error)
+
+
+def _logs_in_zip(file: Path) -> Iterator[Log]:
+    with zipfile.ZipFile(file) as archive:
+        members = [
+            member
+            for member in archive.infolist()
+            if member.filename.endswith((".json", ".jsonl"))
+            and not _COMPANION.search(member.filename)
+        ]
+    if not members:
+        raise SkipFile("a zip with no conversations in it")
+    for member in members:
+        stamp = f"{member.file_size} {member.CRC}"
+        yield Log(file, member.filename, stamp, partial(_open_member, file, member))
+
+
+@contextmanager
+def _open_member(file: Path, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    with zipfile.ZipFile(file) as archive, archive.open(member) as stream:
+        yield stream
+
+
+def _open_file(file: Path, is_packed: bool) -> IO[bytes]:
+    if not is_packed:
+        return file.open("rb")
+    return zstandard.ZstdDecompressor().stream_reader(file.open("rb"), read_across_frames=True)

@@ -1,0 +1,119 @@
+"""One log, wherever it is stored, as a stream of JSON objects."""
+
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from whywiki.errors import SkipFile
+
+MAX_ENTRY_CHARS = 64_000_000
+MAX_LOG_BYTES = 16_000_000_000
+MAX_PACKING_RATIO = 1_000
+_ALWAYS_UNPACKED = 200_000_000
+_CHUNK = 1 << 20
+ARRAY_OPENING = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[(?=\s*[{\]])')
+_BETWEEN_VALUES = re.compile(r"[\s,]*")
+
+Entry = dict[str, Any]
+
+
+class Log(NamedTuple):
+    """A file, a member of a zip, or one session of a database."""
+
+    file: Path
+    member: str
+    stamp: str  # changes whenever the content may have
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+    facts: Entry | None = None  # what its container knows about it
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.member}" if self.member else str(self.file)
+
+    @property
+    def path(self) -> Path:
+        return self.file / self.member.lstrip("/")
+
+    @property
+    def stem(self) -> str:
+        return self.path.name.partition(".json")[0]
+
+    @property
+    def limit(self) -> int:
+        """How much it may unpack to."""
+        ratio = MAX_PACKING_RATIO * self.file.stat().st_size
+        return min(MAX_LOG_BYTES, max(_ALWAYS_UNPACKED, ratio))
+
+    @contextmanager
+    def text(self) -> Iterator[IO[str]]:
+        with self.open() as stream:
+            bounded = io.BufferedReader(_Bounded(stream, self.limit), _CHUNK)
+            yield io.TextIOWrapper(bounded, "utf-8-sig", errors="replace", newline="\n")
+
+
+class _Bounded(io.RawIOBase):
+    def __init__(self, stream: IO[bytes], limit: int) -> None:
+        self._stream, self._limit, self._read = stream, limit, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        self._read += len(data)
+        if self._read > self._limit:
+            raise SkipFile(f"unpacks to more than {self._limit // 10**6:,} MB", broken=True)
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def json_lines(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
+    """Yield each line's object, or None for a line that holds none."""
+    while line := text.readline(MAX_ENTRY_CHARS):
+        entry = None
+        if len(line) == MAX_ENTRY_CHARS and not line.endswith("\n"):
+            while line and not line.endswith("\n"):
+                line = text.readline(_CHUNK)
+            faults[f"line over {MAX_ENTRY_CHARS // 10**6} MB"] += 1
+        elif not line.isspace():
+            try:
+                entry = json.loads(line.lstrip("\0\ufeff"), strict=False)
+                if not isinstance(entry, dict):
+                    raise ValueError
+            except RecursionError:
+                faults["line nested too deeply"] += 1
+            except ValueError:
+                entry = None
+                faults["broken line" if line.endswith("\n") else "half-written last line"] += 1
+        yield entry
+
+
+def json_values(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
+    """Yield the items of an array, or objects that follow each other, one in memory at a time."""
+    decode = json.JSONDecoder(strict=False).raw_decode
+    buffer = text.read(_CHUNK)
+    array = ARRAY_OPENING.match(buffer)
+    position = array.end() if array else 0
+    while True:
+        position = gap.end() if (gap := _BETWEEN_VALUES.match(buffer, position)) else position
+        if buffer.startswith("]", position):
+            return
+        try:
+            value, position = decode(buffer, position)
+        except (ValueError, RecursionError):
+            buffer, position = buffer[position:], 0
+            more = text.read(min(max(_CHUNK, len(buffer)), MAX_ENTRY_CHARS - len(buffer)))
+            if not more:
+                if buffer or array:
+                    faults["broken, cut or oversized JSON, with all that follows it"] += 1
+                return
+            buffer += more
+            continue
+        if isinstance(value, dict):
+            yield value
+        else:
+            faults["item that is no object"] += 1

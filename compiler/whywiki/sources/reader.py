@@ -1,0 +1,49 @@
+"""What a source's module provides."""
+
+from collections import Counter
+from pathlib import Path
+from typing import ClassVar
+
+from whywiki.sources.log import Entry, Log
+from whywiki.sources.session import Session
+from whywiki.sources.spool import Spool
+
+
+class Reader:
+    """Is fed a log's entries in order. An entry that raises is counted, and the rest goes on."""
+
+    name: ClassVar[str]  # stored in records, so it never changes
+    source: ClassVar[str]
+    one_session_per_entry: ClassVar[bool] = False
+
+    def __init__(self, log: Log, spool: Spool, faults: Counter[str]) -> None:
+        self.log, self.faults, self._spool = log, faults, spool
+        self.sessions: list[Session] = []
+        self.start()
+
+    @staticmethod
+    def recognises(entry: Entry) -> bool:
+        raise NotImplementedError
+
+    @staticmethod
+    def usual_places() -> list[tuple[Path, str]]:
+        """Where the agent keeps its logs: folders, each with a glob."""
+        return []
+
+    def start(self) -> None:
+        """Set up what the reader remembers between entries."""
+
+    def feed(self, entry: Entry) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Settle what only the whole log tells."""
+
+    def begin(self, session_id: object) -> Session:
+        if not session_id or not isinstance(session_id, str | int):
+            raise ValueError("no session id")
+        self.sessions.append(Session(str(session_id), self.source, self._spool))
+        return self.sessions[-1]
+
+    def unknown(self, kind: object) -> None:
+        self.faults[f"unknown type {str(kind)[:40]!r}"] += 1

@@ -1,0 +1,207 @@
+"""A session as every reader builds it."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from whywiki.model import SPOKEN, Role
+from whywiki.sources.spool import Spool
+from whywiki.vault.injected import split_prompt
+
+MAX_FOLDED_CHARS = 2_000
+# Once a session has this much folded text, the rest is cut shorter still.
+_FOLDED_BUDGET, _CHARS_PAST_BUDGET = 4_000_000, 200
+MAX_PART_BYTES = 24_000_000
+_HEADING_BYTES = 60
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_LAST_WORD = re.compile(r"(?<![!-~])[!-~]+\Z")
+
+
+class Message(Struct, array_like=True, gc=False):
+    role: Role
+    text: str
+    time: float | None  # seconds since the epoch
+    label: str | None
+    key: str  # the same in every log that holds this message
+
+
+class Session(Struct, dict=True):
+    """Readers call `at` for each entry of the log, then add what the entry holds."""
+
+    id: str
+    source: str
+    spool: Spool | None = None
+    title: str | None = None
+    cwd: str | None = None
+    repository: str | None = None
+    branch: str | None = None
+    model: str | None = None
+    entry_point: str | None = None
+    parent: str | None = None
+    parent_prefix: str | None = None  # where the log gives only the start of the parent's id
+    started: float | None = None
+    ended: float | None = None
+    cost: float | None = None
+    tokens_in: int = 0
+    tokens_out: int = 0
+    messages: list[Message] = []
+
+    def __post_init__(self) -> None:
+        self._place = ""
+        self._time: float | None = None
+        self._repeats: Counter[str] = Counter()
+        self._calls: dict[object, Message] = {}
+        self._usage: dict[object, tuple[int, int]] = {}
+        self._spilled: list[int] = []
+        self._bytes = self._folded = 0
+
+    def at(self, place: str, time: object = None) -> None:
+        """`place` names the entry. Only a replay of it in a fork may have the same name."""
+        if place != self._place:
+            self._repeats.clear()
+        self._place, self._time = place, seconds(time)
+        if self._time:
+            self.started = self.started or self._time
+            self.ended = max(self.ended or 0, self._time)
+
+    def say(self, role: Role, text: str, label: str | None = None) -> Message | None:
+        text = tidy(text) if role in SPOKEN else self._fold(text)
+        if not text:
+            return None
+        if self.spool and self._bytes > MAX_PART_BYTES:
+            self._spilled.append(self.spool.put(self.messages))
+            self.messages, self._calls, self._bytes = [], {}, 0
+        # How folded text is cut and laid out may change. Its key must not.
+        content = digest(role, text if role in SPOKEN else label)
+        self._repeats[content] += 1
+        key = digest(self._place, content, self._repeats[content])
+        self.messages.append(Message(role, text, self._time, label and tidy(label), key))
+        self._bytes += len(text.encode()) + _HEADING_BYTES
+        return self.messages[-1]
+
+    def prompt(self, *blocks: str, label: str | None = None) -> Message | None:
+        """Add a user message. Return what the person typed, if anything."""
+        parts = [part for block in blocks for part in split_prompt(block)]
+        for role, text in parts:
+            if role != "user":
+                self.say(role, text)
+        return self.say("user", "\n\n".join(t for role, t in parts if role == "user"), label)
+
+    def call(self, call_id: object, name: object, arguments: object) -> None:
+        label = str(name or "tool")
+        if message := self.say("tool", _arguments(arguments).strip() or label, label):
+            self._calls[call_id] = message
+
+    def result(self, call_id: object, output: str) -> None:
+        if not (message := self._calls.pop(call_id, None)):
+            self.say("tool", output, "result")
+        elif output := self._fold(output):
+            message.text += f"\n\n→ {output}"
+            message.key = digest(message.key, "answered")
+            self._bytes += len(output.encode())
+
+    def count(self, reply: object, tokens_in: int, tokens_out: int) -> None:
+        """Count a reply's tokens once, however many entries repeat them."""
+        old_in, old_out = self._usage.get(reply, (0, 0))
+        new_in, new_out = self._usage[reply] = max(old_in, tokens_in), max(old_out, tokens_out)
+        self.tokens_in += new_in - old_in
+        self.tokens_out += new_out - old_out
+
+    def retract(self, first: int) -> None:
+        """Fold away the messages that a rewind took back. They were said, so they stay."""
+        for message in self.messages[first:]:
+            if message.role in SPOKEN:
+                message.role, message.label = "system", f"Rewound {message.role} turn"
+
+    def parts(self) -> Iterator["Session"]:
+        """Yield the session itself, or in several records if one note could not hold it."""
+        for number, place in enumerate([*self._spilled, None], 1):
+            part = replace(self, spool=None)
+            if self.spool and place is not None:
+                part.messages = self.spool.get(place)
+            if number > 1:
+                part.id, part.parent = f"{self.id}:part-{number}", self.id
+                part.tokens_in = part.tokens_out = 0
+                part.cost, part.started = None, part.messages[0].time
+            yield part
+
+    def _fold(self, text: str) -> str:
+        limit = MAX_FOLDED_CHARS if self._folded < _FOLDED_BUDGET else _CHARS_PAST_BUDGET
+        self._folded += min(len(text), limit)
+        if len(text) <= limit:
+            return tidy(text)
+        # Half of a key would pass the masking rules, so no word is split.
+        head = _LAST_WORD.sub("", tidy(text[:limit] + "x"))
+        return f"{head}\n[… {len(text) - len(head):,} more characters in the kept log]".lstrip("\n")
+
+
+def tidy(text: str) -> str:
+    """Make text safe for a UTF-8 Markdown file."""
+    text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n").rstrip()
+
+
+def digest(*parts: object) -> str:
+    joined = "\0".join(map(str, parts)).encode(errors="replace")
+    return hashlib.blake2b(joined, digest_size=7).hexdigest()
+
+
+def seconds(time: object) -> float | None:
+    """Read ISO 8601, or seconds or milliseconds since the epoch."""
+    if isinstance(time, str):
+        try:
+            moment = datetime.fromisoformat(time)
+        except ValueError:
+            return None
+        time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    if not isinstance(time, int | float) or not 0 < time < 1e13:
+        return None
+    return time / 1000 if time > 1e10 else time
+
+
+def blocks(content: Any) -> list[dict[str, Any]]:
+    """Content is a string, a block, or a list of either, in every format."""
+    items = content if isinstance(content, list) else [content]
+    listed = ({"type": "text", "text": item} if isinstance(item, str) else item for item in items)
+    return [item for item in listed if isinstance(item, dict)]
+
+
+def texts(content: Any) -> list[str]:
+    """The words of each block, with a placeholder for a picture or a file."""
+    found = []
+    for block in blocks(content):
+        kind = str(block.get("type") or block.get("content_type"))
+        if isinstance(block.get("text"), str) and not block.get("thought"):
+            found.append(block["text"])
+        elif "image" in kind.lower():
+            found.append("[image]")
+        elif kind == "document" or "inlineData" in block:
+            found.append("[file]")
+    return found
+
+
+def text_of(content: Any) -> str:
+    return "\n\n".join(texts(content))
+
+
+def total(usage: Any, *keys: str) -> int:
+    values = [usage.get(key) for key in keys] if isinstance(usage, dict) else []
+    return sum(value for value in values if isinstance(value, int))
+
+
+def _arguments(arguments: object) -> str:
+    if not isinstance(arguments, dict):
+        return _plain(arguments or "")
+    return "\n".join(f"{name}: {_plain(value)}" for name, value in arguments.items())
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,71 @@
+"""The sources, and reading a log with the one that recognises its content."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import IO
+
+from whywiki.errors import SkipFile
+from whywiki.sources.chatgpt import ChatGpt
+from whywiki.sources.claude_ai import ClaudeAi
+from whywiki.sources.claude_code import ClaudeCode
+from whywiki.sources.codex import Codex
+from whywiki.sources.gemini import Gemini
+from whywiki.sources.log import ARRAY_OPENING, Entry, Log, json_lines, json_values
+from whywiki.sources.openclaw import OpenClaw
+from whywiki.sources.reader import Reader
+from whywiki.sources.recall import Recall
+from whywiki.sources.session import Session
+from whywiki.sources.spool import Spool
+
+READERS: tuple[type[Reader], ...] = (
+    ClaudeCode,
+    Codex,
+    Gemini,
+    OpenClaw,
+    ChatGpt,
+    ClaudeAi,
+    Recall,
+)
+
+_ENTRIES_TO_RECOGNISE = 2_000
+_Splitter = Callable[[IO[str], Counter[str]], Iterator[Entry | None]]
+
+
+def read_log(log: Log, spool: Spool, faults: Counter[str]) -> Iterator[tuple[str, Session]]:
+    """Yield each session with its reader's name. `faults` counts what had to be passed over."""
+    if not (found := _recognise(log)):
+        return
+    reader, split = found[0](log, spool, faults), found[1]
+
+    def finished() -> Iterator[tuple[str, Session]]:
+        while reader.sessions:
+            yield from ((reader.name, part) for part in reader.sessions.pop(0).parts())
+
+    with log.text() as text:
+        for entry in filter(None, split(text, faults)):
+            try:
+                reader.feed(entry)
+            except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+                faults["entry of an unexpected shape"] += 1
+            if reader.one_session_per_entry:
+                yield from finished()
+    reader.finish()
+    yield from finished()
+
+
+def _recognise(log: Log) -> tuple[type[Reader], _Splitter] | None:
+    """Return None for a log that holds nothing yet."""
+    with log.text() as text:
+        head = text.read(4096)
+    if "".join(head.split()) in ("", "[]"):
+        return None
+    splitters: list[_Splitter] = [] if ARRAY_OPENING.match(head) else [json_lines]
+    if head.lstrip().startswith(("{", "[")):
+        splitters.append(json_values)
+    for split in splitters:
+        with log.text() as text:
+            for entry in filter(None, islice(split(text, Counter()), _ENTRIES_TO_RECOGNISE)):
+                if reader := next((r for r in READERS if r.recognises(entry)), None):
+                    return reader, split
+    raise SkipFile("not a log or an export in a known format, in UTF-8")

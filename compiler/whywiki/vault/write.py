@@ -1,0 +1,80 @@
+"""Writing notes: frontmatter line by line, and turns in the layout that `turns.py` reads."""
+
+import json
+import re
+
+from whywiki.errors import SkipFile
+from whywiki.model import SPOKEN, Turn
+from whywiki.vault.frontmatter import Fields, entry_spans, read_block
+from whywiki.vault.turns import DETAIL_SEPARATOR, escape
+
+FORMAT_KEY, FORMAT_VERSION = "whywiki_format", 1
+NUMBER_KEYS = ("tokens_in", "tokens_out", "cost_usd")
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_BARE_VALUE = re.compile(r"\w[\w-]*(?:/[\w:-]*\w)?|\d+\.\d+")
+_OLD_VALUE = re.compile(r"""[ \t]*(?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s#]*)""")
+_NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NOT_TEXT_IN_YAML = re.compile(r"(?i:true|false|yes|no|on|off|null)|\d[\d_.]*|0[xob]\w+")
+_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.S)
+_MAX_LABEL_CHARS = 100
+
+
+def heading(turn: Turn, number: int) -> str:
+    words = (turn.label or "").replace(DETAIL_SEPARATOR.strip(), " ").split()
+    label = " ".join(words) if sum(map(len, words)) <= _MAX_LABEL_CHARS else None
+    name = f"### {turn.role.title()} {number}"
+    return DETAIL_SEPARATOR.join(filter(None, (name, turn.time, label)))
+
+
+def stored_text(turn: Turn) -> str:
+    """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
+    return escape(turn.text if turn.role in SPOKEN else fenced(turn.text, "text"))
+
+
+def fenced(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def unfenced(turn: Turn) -> str:
+    found = None if turn.role in SPOKEN else _FENCED.fullmatch(turn.text)
+    return found[2] if found else turn.text
+
+
+def with_values(text: str, values: dict[str, str]) -> str:
+    """Edit lines, never re-dump: the vault's own scripts read frontmatter line by line."""
+    block = read_block(text)
+    newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+    source = text[block.start : block.end]
+    for key, value in values.items():
+        starts = [start for name, start, _ in entry_spans(source) if name == key]
+        if starts and (old := _OLD_VALUE.match(source, starts[0])):
+            rest = source[old.end() :]
+            gap = " " if rest.startswith("#") else ""
+            source = f"{source[: old.start()]} {_scalar(key, value)}{gap}{rest}"
+        else:
+            source += f"{key}: {_scalar(key, value)}{newline}"
+    if block.present:
+        new = text[: block.start] + source + text[block.end :]
+    elif block.fault or text.lstrip("\ufeff \t\r\n").startswith(("---", "+++")):
+        raise SkipFile(block.fault or "it opens with --- but has no frontmatter", broken=True)
+    else:
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        new = f"{mark}---{newline}{source}---{newline}{text.removeprefix(mark)}"
+    expected: Fields = block.fields | {key: [value] for key, value in values.items()}
+    if read_block(new).fields != expected:
+        raise SkipFile("its frontmatter cannot take a new line safely", broken=True)
+    return new
+
+
+def _scalar(key: str, value: str) -> str:
+    if key != "title" and _BARE_VALUE.fullmatch(value) and not _is_typed(key, value):
+        return value
+    quoted = json.dumps(value, ensure_ascii=False)
+    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def _is_typed(key: str, value: str) -> bool:
+    """Tell whether other YAML readers would turn this text into a number or a boolean."""
+    return key not in (*NUMBER_KEYS, FORMAT_KEY) and bool(_NOT_TEXT_IN_YAML.fullmatch(value))
