@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
+from whywiki.cli.hook import run_for_agent, show_failures
 from whywiki.errors import WhywikiError
 
 COMMANDS = {
     "init": "building:init",
     "import": "importing:import_",
+    "hook": "hook:hook",
     "backfill": "backfill:backfill",
     "build": "building:build",
     "list": "reading:list_records",
@@ -35,6 +37,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if not {"-q", "--quiet"} & set(ctx.args):  # nobody reads a scheduled run
+            show_failures()
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -56,4 +60,5 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    whywiki(prog_name="whywiki")
+    if not run_for_agent(sys.argv[1:]):
+        whywiki(prog_name="whywiki")

@@ -1,6 +1,7 @@
 """`whywiki backfill`."""
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -15,10 +16,21 @@ if TYPE_CHECKING:
 @click.option("--write", is_flag=True, help="Change the notes. Without it, only preview.")
 @click.option("--diff", is_flag=True, help="Show each change as a diff.")
 @click.option("--source", "sources", multiple=True, help="Only notes from this source.")
+@click.option(
+    "--logs",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    help="Raw logs to join on session_id, besides the agents' usual folders.",
+)
 @json_option
 @pass_project
 def backfill(
-    project: "Project", write: bool, diff: bool, sources: tuple[str, ...], as_json: bool
+    project: "Project",
+    write: bool,
+    diff: bool,
+    sources: tuple[str, ...],
+    logs: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Add missing record_kind, date, title and source to notes.
 
@@ -27,14 +39,16 @@ def backfill(
     whywiki backfill --source ChatGPT --write
     """
     from whywiki.ingest.backfill import Plan, apply, plan_backfill
+    from whywiki.ingest.origins import Origins
     from whywiki.progress import track
     from whywiki.vault.scan import scan
 
     notes, skips = scan(project)
+    origins = Origins(logs)
     totals: Counter[tuple[str, str]] = Counter()
     changes: Counter[tuple[str, str]] = Counter()
     keys: Counter[str] = Counter()
-    for plan in track(plan_backfill(project, notes, sources), len(notes), "Backfill"):
+    for plan in track(plan_backfill(project, notes, origins, sources), len(notes), "Backfill"):
         if not isinstance(plan, Plan):
             skips.append(plan)
             continue
@@ -60,6 +74,9 @@ def backfill(
     for skip in skips:
         if skip.broken:
             note(f"Left alone: {skip.path}: {skip.reason}")
+    for skip in origins.skips:
+        if skip.broken:
+            note(f"Log not read: {skip.path}: {skip.reason}")
     added = ", ".join(f"{key} {count}" for key, count in keys.items() if key != "record_kind_auto")
     if sources and not totals:
         note(f"No note comes from {' or '.join(sources)}. `whywiki list` shows the sources.")

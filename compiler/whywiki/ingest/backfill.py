@@ -10,6 +10,7 @@ from typing import NamedTuple
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
+from whywiki.ingest.origins import Origins
 from whywiki.model import Skip
 from whywiki.vault.classify import WRITTEN, Verdict, classify
 from whywiki.vault.note import Note, read_text
@@ -42,7 +43,7 @@ class Plan(NamedTuple):
 
 
 def plan_backfill(
-    project: Project, notes: Iterable[Entry], sources: Collection[str] = ()
+    project: Project, notes: Iterable[Entry], origins: Origins, sources: Collection[str] = ()
 ) -> Iterator[Plan | Skip]:
     """Plan one note at a time, so that each is written just after it was read."""
     vault = project.vault
@@ -53,7 +54,7 @@ def plan_backfill(
             note = Note(entry.path, text)
             if wanted and (note.source or "unknown").casefold() not in wanted:
                 continue
-            verdict = classify(note.evidence(), project.settings.rules)
+            verdict = classify(origins.evidence(note), project.settings.rules)
             values = _missing_values(note, verdict, project)
             new = with_values(text, values) if values else text
             yield Plan(entry.path, note.source, verdict, values, text, new)

@@ -1,5 +1,7 @@
 """A fork's log replays its parent's. Each turn is recorded once, with the session that said it."""
 
+from itertools import islice
+
 from whywiki.ingest.ledger import Ledger
 from whywiki.model import SPOKEN
 from whywiki.sources.session import Message, Session
@@ -15,8 +17,10 @@ def drop_replay(session: Session, ledger: Ledger) -> dict[str, list[Message]]:
         session.parent = leads[0] if len(leads) == 1 else None
     # A log may write a line twice.
     session.messages = list({message.key: message for message in session.messages}.values())
-    first = next((message for message in session.messages if message.role in SPOKEN), None)
-    if not first or ledger.owners.get(first.key, session.id) == session.id:
+    opening = islice((message for message in session.messages if message.role in SPOKEN), 2)
+    holders = [ledger.owners.get(message.key, session.id) for message in opening]
+    is_shared = bool(holders) and session.id not in holders
+    if not is_shared and not (session.parent and set(holders) - {session.id}):
         return {}
 
     own: list[Message] = []
@@ -34,4 +38,7 @@ def drop_replay(session: Session, ledger: Ledger) -> dict[str, list[Message]]:
         session.messages = own
         session.parent = session.parent or replayed
         session.started = next((message.time for message in own if message.time), session.started)
+        if own:
+            session.tokens_in -= own[0].spent[0]
+            session.tokens_out -= own[0].spent[1]
     return lent

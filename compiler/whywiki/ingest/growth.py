@@ -1,5 +1,7 @@
 """Updating a note from a log that has grown. Whatever the user changed stays as they left it."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from whywiki.config import Settings
@@ -33,6 +35,10 @@ def grow(
     added = transcript.add(session.messages, known)
 
     is_latest = round(session.ended or 0, 3) >= round(until, 3)
+    # The repository may have left the disk since, so only an alias renames a project.
+    aliases = settings.recording.project_aliases.values()
+    if note.field("project") and values.get("project") not in aliases:
+        values = {key: value for key, value in values.items() if key != "project"}
     changes = {
         key: value
         for key, value in values.items()
@@ -50,9 +56,11 @@ def grow(
     verdict = classify(evidence, settings.rules)
     if verdict.rule != WRITTEN and verdict.auto != written.written_auto:
         changes |= {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
-    if changes:
-        transcript.head = with_values(transcript.head, changes)
-    return bool(added or changes)
+    head = transcript.head
+    for key, value in changes.items():
+        with suppress(SkipFile):  # a value that the user laid out in some other way
+            transcript.head = with_values(transcript.head, {key: value})
+    return bool(added) or transcript.head != head
 
 
 def _is_ours(key: str, value: str, note: Note, account: Account) -> bool:
@@ -66,5 +74,4 @@ def _is_ours(key: str, value: str, note: Note, account: Account) -> bool:
         return not old.replace(".", "", 1).isdecimal() or float(value) > float(old)
     if key == "date":
         return value < old
-    # Who imports, and whether the repository is still on disk, may differ next time.
     return key not in ("author", "cwd")

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import zstandard
+import pyzstd
 
 from whywiki.files import TEMPORARY_PREFIX
 from whywiki.ingest.folders import data_path, make_private
@@ -27,7 +27,7 @@ def keep(log: Log, session_id: str) -> None:
     with tempfile.TemporaryDirectory(dir=folder, prefix=TEMPORARY_PREFIX) as scratch:
         file = make_private(Path(scratch, "new")) / f"{name}.zst"
         file.touch(0o600)
-        with log.open() as stream, zstandard.open(file, "wb") as packed:
+        with log.open() as stream, pyzstd.open(file, "wb") as packed:
             while chunk := stream.read(min([_CHUNK, *(n - size for n in sizes if n > size)])):
                 packed.write(chunk)
                 checksum.update(chunk)

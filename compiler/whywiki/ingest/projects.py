@@ -49,8 +49,9 @@ def _matches(pattern: str, name: str | None, session: Session) -> bool:
 
 def _repository(session: Session) -> str | None:
     cwd = str(session.cwd or "")
-    if remote := session.repository or _remote(cwd):
-        return re.split(r"[/:\\]", str(remote).rstrip("/"))[-1].removesuffix(".git")
+    remote = str(session.repository or _remote(cwd) or "").rstrip("/").removesuffix(".git")
+    if name := re.split(r"[/:\\]", remote)[-1].strip("."):
+        return name
     folder = (_main_worktree(cwd) or cwd).replace("\\", "/")
     if _HOME.fullmatch(folder):
         return None

@@ -19,6 +19,7 @@ from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.notes import READER_KEY, Held, Notes
 from whywiki.ingest.projects import is_excluded
 from whywiki.ingest.transcript import Transcript
+from whywiki.model import SPOKEN
 from whywiki.sources.session import Message, Session, digest
 from whywiki.vault.classify import Evidence, classify, strength
 from whywiki.vault.merge import holds_all
@@ -111,7 +112,9 @@ class Recorder:
         notes, rules = [self.notes.read(note) for note in held], self._settings.rules
         theirs = max((classify(note.evidence(), rules) for note in notes), key=strength)
         best = max(theirs, classify(evidence, rules), key=strength)
-        said = [message for message in session.messages if message.role != "system"]
+        # An agent's tool calls are its work. A chat's are only web searches.
+        roles = (*SPOKEN, "tool") if session.cwd else SPOKEN
+        said = [message for message in session.messages if message.role in roles]
         turns = [turn for note in notes for turn in note.turns]
         return best.kind != theirs.kind or not holds_all(turns, said)
 

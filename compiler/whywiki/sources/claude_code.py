@@ -65,8 +65,11 @@ class ClaudeCode(Reader):
 
     def _thread(self, entry: Entry) -> Thread:
         written = entry.get("sessionId") or next(iter(self._threads), self.log.stem)
+        folder = self.log.path.parent
+        is_subagent = entry.get("isSidechain") or folder.name == "subagents"
         session_id = parent = self._own_id or written
-        is_subagent = entry.get("isSidechain") or self.log.path.parent.name == "subagents"
+        if is_subagent and parent.startswith("agent-"):  # it names itself; the folder, its parent
+            session_id = parent = folder.parent.name
         if is_subagent:
             named = self.log.stem if self.log.stem.startswith("agent-") else None
             agent = entry.get("agentId") or named

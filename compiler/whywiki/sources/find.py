@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
-import zstandard
+import pyzstd
 
 from whywiki.errors import SkipFile
 from whywiki.model import Skip
@@ -22,7 +22,7 @@ from whywiki.sources.table import READERS
 # zipfile raises RuntimeError for an encrypted member or an unknown compression.
 READ_ERRORS = (
     *(SkipFile, OSError, EOFError, RuntimeError, sqlite3.Error),
-    *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError),
+    *(zipfile.BadZipFile, zlib.error, pyzstd.ZstdError),
 )
 # What agents and exports keep beside their logs.
 _COMPANION = re.compile(
@@ -110,6 +110,4 @@ def _open_member(file: Path, member: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
 
 
 def _open_file(file: Path, is_packed: bool) -> IO[bytes]:
-    if not is_packed:
-        return file.open("rb")
-    return zstandard.ZstdDecompressor().stream_reader(file.open("rb"), read_across_frames=True)
+    return cast(IO[bytes], pyzstd.ZstdFile(file)) if is_packed else file.open("rb")

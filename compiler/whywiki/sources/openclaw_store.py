@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-import zstandard
+import pyzstd
 
 from whywiki.errors import SkipFile
 from whywiki.sources.log import MAX_ENTRY_CHARS, Entry, Log
@@ -62,6 +62,6 @@ def _events(file: Path, session_id: object) -> Iterator[IO[bytes]]:
 
 def _unpacked(packed: bytes) -> bytes:
     try:
-        return zstandard.ZstdDecompressor().stream_reader(packed).read(MAX_ENTRY_CHARS)
-    except zstandard.ZstdError:
+        return pyzstd.ZstdDecompressor().decompress(packed, MAX_ENTRY_CHARS)
+    except pyzstd.ZstdError:
         return b"unreadable"  # counted as a broken line

@@ -31,6 +31,7 @@ class Message(Struct, array_like=True, gc=False):
     time: float | None  # seconds since the epoch
     label: str | None
     key: str  # the same in every log that holds this message
+    spent: tuple[int, int]  # the session's tokens, in and out, before it
 
 
 class Session(Struct, dict=True):
@@ -83,7 +84,8 @@ class Session(Struct, dict=True):
         content = digest(role, text if role in SPOKEN else label)
         self._repeats[content] += 1
         key = digest(self._place, content, self._repeats[content])
-        self.messages.append(Message(role, text, self._time, label and tidy(label), key))
+        spent = self.tokens_in, self.tokens_out
+        self.messages.append(Message(role, text, self._time, label and tidy(label), key, spent))
         self._bytes += len(text.encode()) + _HEADING_BYTES
         return self.messages[-1]
 

@@ -24,7 +24,6 @@ _LOOK_ALIKE = (
     r"|## (?:Transcript|Summary|Decisions|Next Actions)[ \t]*$)"
 )
 _ESCAPED = re.compile(rf"^\\(?={_LOOK_ALIKE})", re.M)
-_TO_ESCAPE = re.compile(rf"^(?={_LOOK_ALIKE})", re.M)
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 
 
@@ -62,9 +61,9 @@ def split_turns(body: str, *, is_session: bool) -> Body:
     return Body(_TRANSCRIPT.sub("", text[: real[0].start]), turns)
 
 
-def escape(message: str) -> str:
-    """Put a backslash before each line that could pass for a heading of the transcript."""
-    return _TO_ESCAPE.sub(r"\\", message) if "## " in message else message
+def needs_escape(line: str) -> bool:
+    """Tell whether a line of a message could pass for a heading of the transcript."""
+    return bool(re.match(_LOOK_ALIKE, line))
 
 
 def _headings(pattern: re.Pattern[str], text: str) -> list[_Heading]:

@@ -6,14 +6,17 @@ import re
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn
 from whywiki.vault.frontmatter import Fields, entry_spans, read_block
-from whywiki.vault.turns import DETAIL_SEPARATOR, escape
+from whywiki.vault.masking import mask
+from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
 FORMAT_KEY, FORMAT_VERSION = "whywiki_format", 1
 NUMBER_KEYS = ("tokens_in", "tokens_out", "cost_usd")
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _BARE_VALUE = re.compile(r"\w[\w-]*(?:/[\w:-]*\w)?|\d+\.\d+")
-_OLD_VALUE = re.compile(r"""[ \t]*(?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s#]*)""")
+_OLD_VALUE = re.compile(
+    r"""[ \t]*(?:"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\r\n]|'')*'|[^\s#]*(?:[ \t]+[^\s#]\S*)*)"""
+)
 _NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _NOT_TEXT_IN_YAML = re.compile(r"(?i:true|false|yes|no|on|off|null)|\d[\d_.]*|0[xob]\w+")
 _FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.S)
@@ -29,7 +32,9 @@ def heading(turn: Turn, number: int) -> str:
 
 def stored_text(turn: Turn) -> str:
     """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
-    return escape(turn.text if turn.role in SPOKEN else fenced(turn.text, "text"))
+    lines = (turn.text if turn.role in SPOKEN else fenced(turn.text, "text")).split("\n")
+    # Turns are split after masking, which drops the invisible characters that could hide a heading.
+    return "\n".join(f"\\{x}" if "#" in x and needs_escape(mask(x)) else x for x in lines)
 
 
 def fenced(text: str, language: str = "") -> str:

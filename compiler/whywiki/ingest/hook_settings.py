@@ -1,0 +1,86 @@
+"""Adding our hook to the agents' settings, and taking it out, leaving all else in them."""
+
+import json
+import re
+import shlex
+import stat
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from whywiki.errors import WhywikiError
+from whywiki.files import write_atomically
+from whywiki.ingest.folders import make_private
+from whywiki.ingest.hook import PYTHON
+from whywiki.sources import claude_code, codex
+
+_OURS = re.compile(r"""(?:.*[/\\ '"])?whywiki(?:\.exe)?['"]? hook(?: -f .*)?""")
+_TIMEOUT_SECONDS = 10
+
+
+class Agent(NamedTuple):
+    home: Callable[[], Path]
+    file_name: str
+    events: tuple[str, ...]
+
+    @property
+    def file(self) -> Path:
+        return self.home() / self.file_name
+
+
+AGENTS = {
+    "claude": Agent(claude_code.home, "settings.json", ("SessionStart", "SessionEnd")),
+    # Every Codex with hooks has Stop, which follows each reply. Only recent ones have SessionEnd.
+    "codex": Agent(codex.home, "hooks.json", ("SessionStart", "Stop")),
+}
+
+
+def hook_command(config_file: Path) -> str:
+    """Full paths, since the agent's PATH and folder are not ours. Any shell takes `/`."""
+    python, *options = PYTHON
+    words = [Path(python).as_posix(), *options, "-m", "whywiki", "hook"]
+    return shlex.join([*words, "-f", config_file.as_posix()])
+
+
+def set_hook(agent: Agent, command: str | None) -> bool:
+    """Make `command` our only hook, or remove ours if it is None. Return whether that changed."""
+    file = agent.file.resolve()  # dotfile managers link it
+    old = file.read_bytes() if file.exists() else b""
+    try:
+        settings = json.loads(old.strip() or "{}")
+        changed = _with_hook(settings, agent.events, command)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise WhywikiError(f"{file} is left alone, as it is not valid settings: {error}") from None
+    if changed == settings:
+        return False
+    indent = found[1].decode() if (found := re.search(rb'\n([ \t]+)"', old)) else "  "
+    text = json.dumps(changed, indent=indent, ensure_ascii=False) + "\n"
+    make_private(file.parent)
+    mode = stat.S_IMODE(file.stat().st_mode) if old else 0o600
+    if not write_atomically(
+        file, text.encode(), mode=mode, only_if=lambda: not old or file.read_bytes() == old
+    ):
+        raise WhywikiError(f"Another program changed {file} meanwhile. Run again.")
+    return True
+
+
+def _with_hook(settings: dict[str, Any], events: tuple[str, ...], command: str | None) -> Any:
+    hooks = {}
+    for event, groups in settings.get("hooks", {}).items():
+        others = [left for group in groups if (left := _without_ours(group)) is not None]
+        if others or not groups or (command and event in events):
+            hooks[event] = others
+    ours = {"hooks": [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]}
+    for event in events if command else ():
+        hooks[event] = [*hooks.get(event, ()), ours]
+    if hooks or settings.get("hooks") == {}:
+        return settings | {"hooks": hooks}
+    return {key: value for key, value in settings.items() if key != "hooks"}
+
+
+def _without_ours(group: dict[str, Any]) -> dict[str, Any] | None:
+    handlers = group.get("hooks", [])
+    others = [handler for handler in handlers if not _OURS.fullmatch(handler.get("command", ""))]
+    if others == handlers:
+        return group
+    return group | {"hooks": others} if others else None

@@ -1,0 +1,151 @@
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+import pyzstd
+
+from import_logs import (
+    ClaudeLog,
+    chatgpt_conversation,
+    imported,
+    labelled,
+    records,
+    said,
+    spoken,
+    write_lines,
+)
+
+
+def test_a_chatgpt_zip_in_several_files(wiki, tmp_path):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        big = [chatgpt_conversation(f"c{n}", f"Vat {n}?", "藍" * 200_000) for n in range(3)]
+        archive.writestr("conversations-000.json", json.dumps(big))
+        wrapped = {"conversations": [chatgpt_conversation("c9", "Madder?", "Red \udcb2")]}
+        archive.writestr("../../conversations-001.json", json.dumps(wrapped, indent=1))
+        archive.writestr("user.json", '{"email": "ren@example.org"}')
+    assert wiki.run("import", tmp_path / "export.zip").stderr == "4 sessions read: 4 new.\n"
+    found = records(wiki)
+    assert spoken(found["c2"]) == ["Vat 2?", "藍" * 200_000]
+    assert (spoken(found["c9"]), found["c9"].kind) == (["Madder?", "Red \ufffd"], "chatgpt")
+
+
+@pytest.mark.parametrize("current", ["n3", None, "gone"])
+def test_chatgpt_follows_the_current_branch(wiki, tmp_path, current):
+    talk = chatgpt_conversation("c", "profile", "{}", "Woad?", "Blue\ue200cite\ue202t0\ue201.")
+    nodes = talk["mapping"]
+    nodes["n0"]["message"]["content"] = {"content_type": "user_editable_context", "text": "I am"}
+    nodes["n1"]["message"]["recipient"] = "web"
+    nodes["old"] = {"parent": "n2", "message": nodes["n2"]["message"]}
+    nodes["root"]["parent"] = "n1"  # a cycle
+    file = write_lines(tmp_path / "c.json", talk | {"current_node": current})
+    assert said(imported(wiki, file)) == [("tool", "{}"), ("user", "Woad?"), ("assistant", "Blue.")]
+
+
+def test_claude_ai_sorts_by_time_and_unwraps_artifacts(wiki, tmp_path):
+    reply = '<antThinking>hm</antThinking><antArtifact title="Mix" language="py">a=1</antArtifact>'
+    attached = [{"file_name": "dye.txt", "extracted_content": "alum"}]
+    messages = [
+        {"uuid": "2", "sender": "assistant", "created_at": "2026-03-01T10:01:00Z", "text": reply},
+        {"uuid": "1", "sender": "human", "created_at": "2026-03-01T10:00:00Z", "text": ""}
+        | {"content": [{"type": "text", "text": "Mordant?"}], "attachments": attached},
+    ]
+    export = [
+        {"uuid": "a", "name": "", "chat_messages": messages},
+        {"uuid": "b", "chat_messages": []},
+    ]
+    record = imported(wiki, write_lines(tmp_path / "conversations.json", json.dumps(export)))
+    assert (record.title, record.source, record.kind) == ("Mordant?", "Claude.ai", "dialogue")
+    assert said(record) == [
+        ("system", "alum"),
+        ("user", "Mordant?"),
+        ("assistant", "**Mix**\n\n```py\na=1\n```"),
+    ]
+
+
+def test_gemini_is_a_change_log(wiki, scratch_home):
+    project = scratch_home / ".gemini/tmp/abc"
+    call = {"id": "t", "name": "ls", "result": [{"functionResponse": {"response": {"o": "2"}}}]}
+    reply = {"id": "2", "type": "gemini", "content": "Two.", "tokens": {"input": 9}}
+    write_lines(
+        project / "chats/session-1.jsonl",
+        {"sessionId": "g", "projectHash": "abc", "startTime": "2026-03-01T10:00:00Z"},
+        {"$set": {"messages": [{"id": "0", "type": "user", "content": "<session_context>x"}]}},
+        {"id": "1", "type": "user", "content": "Hives?\n--- Content from referenced files ---\nx"},
+        reply,
+        reply | {"toolCalls": [call]},
+        {"$set": {"summary": "Bees", "messages": [reply | {"id": "copy"}]}},
+        {"id": "3", "type": "user", "content": [{"text": "Oops"}]},
+        {"$rewindTo": "3"},
+    )
+    (project / ".project_root").write_text("/srv/apiary\n")
+    record = imported(wiki)
+    assert said(record) == [
+        ("user", "Hives?"),
+        ("assistant", "Two."),
+        ("tool", "ls\n\n→ 2"),
+        ("system", "Oops"),
+    ]
+    facts = (record.title, record.kind, record.value("project"), record.value("tokens_in"))
+    assert facts == ("Bees", "interactive", "apiary", "9")
+
+
+def openclaw_events(identity, *messages):
+    head = {"type": "session", "id": identity, "timestamp": "2026-03-01T10:00:00Z"}
+    return [head] + [{"type": "message", "id": n, "message": m} for n, m in enumerate(messages, 1)]
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        "[Telegram Ren id:4471 2026-03-01 10:00 UTC] Swarm?\n[message_id: 8]",
+        'Sender (untrusted metadata):\n```json\n{"id": "4471"}\n```\n\nSwarm?',
+        'Chat ⟦openclaw:ctx⟧\n```json\n{"id": "4471"}\n```\n[Sun 2026-03-01 10:00 UTC] Swarm?',
+        "System: [2026-03-01 10:00] gateway up\n\nSwarm?",
+    ],
+)
+def test_openclaw_drops_wrappers_and_delivery_copies(wiki, tmp_path, wrapped):
+    events = openclaw_events(
+        "o",
+        {"role": "user", "content": wrapped},
+        {"role": "assistant", "content": "In May.", "usage": {"cost": {"total": 0.5}}},
+        {"role": "assistant", "content": "In May.", "model": "delivery-mirror"},
+        {"role": "user", "content": "[OpenClaw heartbeat poll]"},
+        {"role": "assistant", "content": "HEARTBEAT_OK"},
+    )
+    record = imported(wiki, write_lines(tmp_path / "o.jsonl.reset.2026", *events))
+    assert spoken(record) == ["Swarm?", "In May."]
+    assert (record.kind, record.value("cost_usd")) == ("dialogue", "0.5")
+
+
+def test_openclaw_database(wiki, scratch_home):
+    file = scratch_home / ".openclaw/agents/main/agent/openclaw-agent.sqlite"
+    file.parent.mkdir(parents=True)
+    windows = [("top", "agent:a:telegram:direct:1", None)]
+    windows += [("sub", "agent:a:subagent:2", windows[0][1])]
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("CREATE TABLE session_windows (session_id, session_key, spawned_by)")
+        database.executemany("INSERT INTO session_windows VALUES (?, ?, ?)", windows)
+        database.execute("CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd)")
+        for name in ("top", "sub"):
+            head, message = openclaw_events(name, {"role": "user", "content": f"蜂 {name}"})
+            rows = [(name, 2, None, pyzstd.compress(json.dumps(message).encode()))]
+            rows += [(name, 1, json.dumps(head, indent=1), None)]
+            database.executemany("INSERT INTO transcript_events VALUES (?, ?, ?, ?)", rows)
+    wiki.run("import")
+    top, sub = records(wiki)["top"], records(wiki)["sub"]
+    assert (top.kind, spoken(top)) == ("dialogue", ["蜂 top"])
+    assert (sub.kind, sub.parent_id) == ("agent_work", top.id)
+
+
+def test_recall_output_gives_way_to_the_raw_log(wiki, tmp_path):
+    messages = [{"role": "user", "content": "Warp?"}, {"role": "assistant", "content": "A\n\nB"}]
+    output = {"session_id": "loom-1", "source": "claude", "messages": messages}
+    record = imported(wiki, write_lines(tmp_path / "r.json", json.dumps(output, indent=2)))
+    assert (record.source, spoken(record)) == ("Claude Code", ["Warp?", "A\n\nB"])
+
+    log = ClaudeLog(tmp_path, entrypoint="sdk-py").talk("Warp?", "A").call("Read")
+    record = imported(wiki, log.line("assistant", "B").save())
+    assert (record.kind, spoken(record)) == ("agent_work", ["Warp?", "A", "B"])
+    assert labelled(record) == [("tool", "Read", "Read")]
