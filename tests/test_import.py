@@ -244,6 +244,14 @@ def test_a_project_is_its_repository(wiki, tmp_path):
     assert not any(b"payroll" in kept for kept in kept_logs())
 
 
+def test_many_logs_are_read_in_parallel(wiki, tmp_path):
+    for number in range(40):
+        ClaudeLog(tmp_path / "logs", f"s{number}").talk(f"Row {number}").save()
+    wiki.run("import", tmp_path / "logs")
+    titles = {name: record.title for name, record in records(wiki).items()}
+    assert titles == {f"s{number}": f"Row {number}" for number in range(40)}
+
+
 def test_json_output(wiki, log):
     row = json.loads(wiki.run("import", "--json", log.save()).stdout)
     assert (row["status"], row["session_id"], row["source"]) == ("new", "loom-1", "Claude Code")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from whywiki.errors import WhywikiError
 from whywiki.ingest.failures import log_failure
@@ -22,7 +23,7 @@ _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 def handle(config_file: str | None) -> None:
     """Act on the payload on stdin. Nothing is printed or raised: that would reach the agent."""
     with _failures_logged():
-        payload = json.loads(sys.stdin.read())
+        payload = _payload()
         event, session_id = payload["hook_event_name"], str(payload.get("session_id") or "")
         kind = environment_kind()
         if kind and session_id and (event == "SessionStart" or not saved_kind(session_id)):
@@ -53,6 +54,14 @@ def record(config_file: Path, log: Path) -> None:
     report = import_logs(project, (one for file in (log, *subagents) for one in find_logs(file)))
     for skip in report.skips:
         log_failure(f"{skip.path}: {skip.reason}")
+
+
+def _payload() -> dict[str, Any]:
+    with suppress(ValueError):
+        payload = json.loads(sys.stdin.read().lstrip("\ufeff"))
+        if isinstance(payload, dict) and "hook_event_name" in payload:
+            return payload
+    raise WhywikiError("its input was not a JSON object with hook_event_name")
 
 
 def _wait_until_written(log: Path) -> None:

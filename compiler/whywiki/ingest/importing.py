@@ -1,9 +1,8 @@
 """One import: read the logs that changed, then record their sessions, oldest first."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import closing, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 import msgspec
@@ -17,14 +16,14 @@ from whywiki.ingest.folders import data_path, make_private
 from whywiki.ingest.git import refuse_committed_vault
 from whywiki.ingest.keep import keep
 from whywiki.ingest.kinds import checked, saved_kind
+from whywiki.ingest.reading import Reading, Spooled, read_logs
 from whywiki.ingest.record import Recorder, Status
 from whywiki.model import KINDS, Skip
 from whywiki.progress import track
 from whywiki.sources.find import READ_ERRORS, failure
 from whywiki.sources.log import Log
 from whywiki.sources.session import Session, digest
-from whywiki.sources.spool import Spool
-from whywiki.sources.table import read_log
+from whywiki.sources.spool import Spool, temporary_spool
 from whywiki.vault.note import record_id
 
 _READERS_VERSION = 1  # raise it when a reader learns something, so that logs are read again
@@ -52,14 +51,6 @@ class _Seen(NamedTuple):
     sessions: list[str]
 
 
-class _Waiting(NamedTuple):
-    started: float
-    times: "array[float]"
-    place: int  # in the spool
-    reader: str
-    log: Log
-
-
 def import_logs(
     project: Project,
     found: Iterable[Log | Skip],
@@ -73,21 +64,13 @@ def import_logs(
     if writing:
         refuse_committed_vault(project)
         make_private(state)
-    with FileLock(state / "lock") if writing else nullcontext(), closing(Spool()) as spool:
+    with FileLock(state / "lock") if writing else nullcontext(), temporary_spool() as spool:
         run = _Run(project, Recorder(project, writing=writing, restore=restore), spool, kind)
         with suppress(FileNotFoundError, msgspec.DecodeError):
             run.seen = msgspec.json.decode(
                 (state / "seen.json").read_bytes(), type=dict[str, _Seen]
             )
-        items = list(found)
-        for item in track(items, len(items), "Reading"):
-            if isinstance(item, Skip):
-                run.report.skips.append(item)
-            elif not (kind or restore) and run.is_unchanged(item):
-                run.report.unchanged_logs += 1
-            else:
-                run.read(item)
-        run.record_all(keeping=writing)
+        run.record_all(list(read_logs(run.changed(found, force=bool(kind or restore)), spool)))
         if writing:
             write_atomically(state / "seen.json", msgspec.json.encode(run.seen), durable=False)
     return run.report
@@ -102,51 +85,51 @@ class _Run:
             _READERS_VERSION, project.settings.rules, project.settings.recording
         )
         self._recorder, self._spool = recorder, spool
-        self._waiting: list[_Waiting] = []
-        self._read: dict[str, tuple[Log, list[str]]] = {}
+        self._kept: set[str] = set()
         self.seen: dict[str, _Seen] = {}
         self.report = Report()
 
-    def is_unchanged(self, log: Log) -> bool:
-        seen = self.seen.get(_name(log))
-        return seen is not None and seen.stamp == self._stamp(log, seen.sessions)
-
-    def read(self, log: Log) -> None:
-        faults: Counter[str] = Counter()
-        try:
-            for reader, session in read_log(log, self._spool, faults):
-                session.id = one_line(session.id)
-                session.parent = one_line(session.parent or "") or None
-                # A fork shares its parent's times until it goes its own way, which is later.
-                times = array("d", (message.time or 0 for message in session.messages))
-                place = self._spool.put(session)
-                self._waiting.append(_Waiting(session.started or 0, times, place, reader, log))
-            self._read[str(log)] = log, []
-        except READ_ERRORS as error:
-            self.report.skips.append(failure(log, error))
-        if faults:
-            self.report.faults[str(log)] = faults
-
-    def record_all(self, *, keeping: bool) -> None:
-        self._waiting.sort()
-        kept = set()
-        for *_, place, reader, log in track(self._waiting, len(self._waiting), "Recording"):
-            session: Session = self._spool.get(place)
-            try:
-                status, path = self._recorder.record(session, reader, self._kind_of(session, log))
-                if keeping and path and str(log) not in kept:
-                    keep(log, session.id)
-                    kept.add(str(log))
-            except READ_ERRORS as error:
-                self.report.skips.append(failure(log, error))
-                self._read.pop(str(log), None)  # so that the next import tries again
+    def changed(self, found: Iterable[Log | Skip], *, force: bool) -> list[Log]:
+        logs = []
+        for log in found:
+            if isinstance(log, Skip):
+                self.report.skips.append(log)
                 continue
-            self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
-            if str(log) in self._read:
-                self._read[str(log)][1].append(session.id)
+            seen = None if force else self.seen.get(_name(log))
+            if seen and seen.stamp == self._stamp(log, seen.sessions):
+                self.report.unchanged_logs += 1
+            else:
+                logs.append(log)
+        return logs
+
+    def record_all(self, readings: list[Reading]) -> None:
+        report = self.report
+        report.skips += [reading.failure for reading in readings if reading.failure]
+        report.faults = {str(r.log): r.faults for r in readings if r.faults}
+        waiting = [(spooled, r.log) for r in readings for spooled in r.sessions]
+        waiting.sort(key=lambda pair: (pair[0].started, pair[0].times))
+        failed = {skip.path for skip in report.skips}  # the next import tries these again
+        sessions: dict[str, list[str]] = {}
+        for spooled, log in track(waiting, len(waiting), "Recording"):
+            try:
+                sessions.setdefault(str(log), []).append(self._record(spooled, log))
+            except READ_ERRORS as error:
+                report.skips.append(failure(log, error))
+                failed.add(str(log))
         self._recorder.join_twins()
-        for log, sessions in self._read.values():
-            self.seen[_name(log)] = _Seen(self._stamp(log, sessions), sessions)
+        for log in (reading.log for reading in readings if str(reading.log) not in failed):
+            held = sessions.get(str(log), [])
+            self.seen[_name(log)] = _Seen(self._stamp(log, held), held)
+
+    def _record(self, spooled: Spooled, log: Log) -> str:
+        session: Session = self._spool.take(spooled.place)
+        session.id, session.parent = one_line(session.id), one_line(session.parent or "") or None
+        status, path = self._recorder.record(session, spooled.reader, self._kind_of(session, log))
+        self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
+        if self._recorder.writing and path and str(log) not in self._kept:
+            self._kept.add(str(log))
+            keep(log, session.id)
+        return session.id
 
     def _kind_of(self, session: Session, log: Log) -> str | None:
         try:

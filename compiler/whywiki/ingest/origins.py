@@ -1,8 +1,6 @@
 """What raw logs know about how the vault's sessions began."""
 
-from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
@@ -10,11 +8,11 @@ from msgspec.structs import replace
 
 from whywiki.ingest.folders import data_path
 from whywiki.ingest.keep import KEPT_LOGS
+from whywiki.ingest.reading import read_logs
 from whywiki.model import Skip
-from whywiki.progress import track
-from whywiki.sources.find import READ_ERRORS, failure, find_logs, usual_logs
-from whywiki.sources.spool import Spool
-from whywiki.sources.table import read_log
+from whywiki.sources.find import find_logs, usual_logs
+from whywiki.sources.log import Log
+from whywiki.sources.spool import temporary_spool
 from whywiki.vault.classify import Evidence
 from whywiki.vault.note import Note
 
@@ -38,18 +36,17 @@ class Origins:
     def _sessions(self) -> dict[str, tuple[str | None, str | None]]:
         kept = sorted(data_path(KEPT_LOGS).glob("*/[0-9]*/*.zst"))
         usual = [file for files in usual_logs().values() for file in files]
-        logs = [log for path in (*kept, *usual, *self._paths) for log in find_logs(path)]
+        items = [log for path in (*kept, *usual, *self._paths) for log in find_logs(path)]
+        self.skips += [item for item in items if isinstance(item, Skip)]
         found: dict[str, tuple[str | None, str | None]] = {}
-        for log in track(logs, len(logs), "Reading logs"):
-            if isinstance(log, Skip):
-                self.skips.append(log)
-                continue
-            try:
-                with closing(Spool()) as spool:
-                    for reader, session in read_log(log, spool, Counter()):
-                        # recall drops the evidence, so its output proves nothing.
-                        if reader != "recall" and (session.entry_point or session.id not in found):
-                            found[session.id] = session.entry_point, session.cwd
-            except READ_ERRORS as error:
-                self.skips.append(failure(log, error))
+        with temporary_spool() as spool:
+            for reading in read_logs([item for item in items if isinstance(item, Log)], spool):
+                self.skips += filter(None, [reading.failure])
+                for spooled in reading.sessions:
+                    session = spool.take(spooled.place)
+                    # recall drops the evidence, so its output proves nothing.
+                    if spooled.reader != "recall" and (
+                        session.entry_point or session.id not in found
+                    ):
+                        found[session.id] = session.entry_point, session.cwd
         return found

@@ -34,7 +34,7 @@ class Recorder:
 
     def __init__(self, project: Project, *, writing: bool, restore: bool = False) -> None:
         self._project, self._settings, self._vault = project, project.settings, project.vault
-        self._writing, self._restore = writing, restore
+        self.writing, self._restore = writing, restore
         self.notes, self.ledger = Notes(project), Ledger(self._vault, writing=writing)
         self._excluded: set[str] = set()
         self._unwritten: dict[str, bytes] = {}
@@ -134,7 +134,7 @@ class Recorder:
         ordered = dict(sorted(fields.items(), key=lambda item: item[0].startswith("whywiki_")))
         transcript = Transcript(with_values("\n## Transcript\n\n", ordered), self._settings.zone)
         transcript.add(session.messages, set())
-        if not self._writing:
+        if not self.writing:
             self._unwritten[evidence.path] = transcript.encode()
         elif not file.parent.resolve().is_relative_to(self._vault):
             raise SkipFile(f"{file.parent} is a link that leads out of the vault", broken=True)
@@ -164,7 +164,7 @@ class Recorder:
         transcript = Transcript(old.decode(), self._settings.zone)
         yield transcript
         new = transcript.encode()
-        if not self._writing or new == old:
+        if not self.writing or new == old:
             return
         if not write_atomically(file, new, only_if=lambda: file.read_bytes() == old):
             raise SkipFile(f"another program changed {path} meanwhile; run again", broken=True)

@@ -45,11 +45,12 @@ class ClaudeCode(Reader):
         self._threads: dict[str, Thread] = {}
         self._thread_of: dict[object, Thread] = {}  # by the uuid of each line
         self._labels: list[Entry] = []
+        self._folder, self._stem = self.log.path.parent, self.log.stem
         # An old file may begin with lines that bear the id of the session it continues.
-        own = re.compile(rf'"sessionId": ?"{re.escape(self.log.stem)}"')
+        own = re.compile(rf'"sessionId": ?"{re.escape(self._stem)}"')
         with self.log.text() as text:
             is_named = any(map(own.search, iter(lambda: text.read(1 << 18), "")))
-        self._own_id = self.log.stem if is_named else None
+        self._own_id = self._stem if is_named else None
 
     def feed(self, entry: Entry) -> None:
         kind = entry.get("type")
@@ -64,14 +65,13 @@ class ClaudeCode(Reader):
             self.unknown(kind)
 
     def _thread(self, entry: Entry) -> Thread:
-        written = entry.get("sessionId") or next(iter(self._threads), self.log.stem)
-        folder = self.log.path.parent
-        is_subagent = entry.get("isSidechain") or folder.name == "subagents"
+        written = entry.get("sessionId") or next(iter(self._threads), self._stem)
+        is_subagent = entry.get("isSidechain") or self._folder.name == "subagents"
         session_id = parent = self._own_id or written
         if is_subagent and parent.startswith("agent-"):  # it names itself; the folder, its parent
-            session_id = parent = folder.parent.name
+            session_id = parent = self._folder.parent.name
         if is_subagent:
-            named = self.log.stem if self.log.stem.startswith("agent-") else None
+            named = self._stem if self._stem.startswith("agent-") else None
             agent = entry.get("agentId") or named
             above = self._thread_of.get(entry.get("parentUuid"))
             if not agent and above and "subagent" in above.signals:

@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import msgspec
+
 from whywiki.errors import SkipFile
 
 MAX_ENTRY_CHARS = 64_000_000
@@ -81,7 +83,7 @@ def json_lines(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
             faults[f"line over {MAX_ENTRY_CHARS // 10**6} MB"] += 1
         elif not line.isspace():
             try:
-                entry = json.loads(line.lstrip("\0\ufeff"), strict=False)
+                entry = _decode(line)
                 if not isinstance(entry, dict):
                     raise ValueError
             except RecursionError:
@@ -90,6 +92,13 @@ def json_lines(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
                 entry = None
                 faults["broken line" if line.endswith("\n") else "half-written last line"] += 1
         yield entry
+
+
+def _decode(line: str) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except msgspec.DecodeError:  # the slower parser also takes lone surrogates and NaN
+        return json.loads(line.lstrip("\0\ufeff"), strict=False)
 
 
 def json_values(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:

@@ -22,6 +22,7 @@ MAX_PART_BYTES = 24_000_000
 _HEADING_BYTES = 60
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _LAST_WORD = re.compile(r"(?<![!-~])[!-~]+\Z")
 
 
@@ -61,7 +62,7 @@ class Session(Struct, dict=True):
         self._repeats: Counter[str] = Counter()
         self._calls: dict[object, Message] = {}
         self._usage: dict[object, tuple[int, int]] = {}
-        self._spilled: list[int] = []
+        self._spilled: list[str] = []
         self._bytes = self._folded = 0
 
     def at(self, place: str, time: object = None) -> None:
@@ -128,7 +129,7 @@ class Session(Struct, dict=True):
         for number, place in enumerate([*self._spilled, None], 1):
             part = replace(self, spool=None)
             if self.spool and place is not None:
-                part.messages = self.spool.get(place)
+                part.messages = self.spool.take(place)
             if number > 1:
                 part.id, part.parent = f"{self.id}:part-{number}", self.id
                 part.tokens_in = part.tokens_out = 0
@@ -147,8 +148,10 @@ class Session(Struct, dict=True):
 
 def tidy(text: str) -> str:
     """Make text safe for a UTF-8 Markdown file."""
-    text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\n").rstrip()
+    if not text.replace("\n", "").isprintable():
+        text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\n").rstrip()
 
 
 def digest(*parts: object) -> str:
@@ -164,7 +167,7 @@ def seconds(time: object) -> float | None:
         except ValueError:
             return None
         time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    if not isinstance(time, int | float) or not 0 < time < 1e13:
+    if not isinstance(time, (int, float)) or not 0 < time < 1e13:
         return None
     return time / 1000 if time > 1e10 else time
 
@@ -206,4 +209,4 @@ def _arguments(arguments: object) -> str:
 
 
 def _plain(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else _as_json(value)

@@ -3,21 +3,30 @@
 import os
 import pickle
 import tempfile
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 
-class Spool:
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (`close` does it)
+class Spool(NamedTuple):
+    """A private folder, which several processes may share."""
 
-    def put(self, value: object) -> int:
-        place = self._file.seek(0, os.SEEK_END)
-        pickle.dump(value, self._file)
+    folder: str
+
+    def put(self, value: object) -> str:
+        handle, place = tempfile.mkstemp(dir=self.folder)
+        with open(handle, "wb") as file:
+            pickle.dump(value, file)
         return place
 
-    def get(self, place: int) -> Any:
-        self._file.seek(place)
-        return pickle.load(self._file)
+    def take(self, place: str) -> Any:
+        with open(place, "rb") as file:
+            value = pickle.load(file)
+        os.unlink(place)
+        return value
 
-    def close(self) -> None:
-        self._file.close()
+
+@contextmanager
+def temporary_spool() -> Iterator[Spool]:
+    with tempfile.TemporaryDirectory(prefix="whywiki-") as folder:
+        yield Spool(folder)

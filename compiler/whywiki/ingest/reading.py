@@ -1,0 +1,60 @@
+"""Reading many logs, on several cores where that pays, into a spool."""
+
+import os
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
+from typing import NamedTuple
+
+from whywiki.model import Skip
+from whywiki.progress import track
+from whywiki.sources.find import READ_ERRORS, failure
+from whywiki.sources.log import Log
+from whywiki.sources.spool import Spool
+from whywiki.sources.table import read_log
+
+_MAX_WORKERS = 4
+_LOGS_PER_WORKER = 16
+
+
+class Spooled(NamedTuple):
+    """Sorts a parent first: a fork shares its times until it goes its own way, which is later."""
+
+    started: float
+    times: "array[float]"
+    reader: str
+    place: str
+
+
+class Reading(NamedTuple):
+    log: Log
+    sessions: list[Spooled]
+    faults: Counter[str]
+    failure: Skip | None
+
+
+def read_logs(logs: Sequence[Log], spool: Spool) -> Iterator[Reading]:
+    workers = min(_MAX_WORKERS, os.cpu_count() or 1, len(logs) // _LOGS_PER_WORKER)
+    if workers < 2:
+        yield from track(map(_read, logs, repeat(spool)), len(logs), "Reading logs")
+        return
+    pool = ProcessPoolExecutor(workers)
+    try:
+        yield from track(pool.map(_read, logs, repeat(spool)), len(logs), "Reading logs")
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _read(log: Log, spool: Spool) -> Reading:
+    reading = Reading(log, [], Counter(), None)
+    try:
+        for reader, session in read_log(log, spool, reading.faults):
+            times = array("d", (message.time or 0 for message in session.messages))
+            reading.sessions.append(
+                Spooled(session.started or 0, times, reader, spool.put(session))
+            )
+    except READ_ERRORS as error:
+        return reading._replace(failure=failure(log, error))
+    return reading
