@@ -47,12 +47,12 @@ class Build:
         """Read the vault and compose the pages. Return their URLs."""
         self._wiki = wiki = Wiki(self.project, FOR_SITE)
         has_site = any(self.project.site_dir.glob("records/????????????/index.html"))
-        if has_site and not self._is_preview and not wiki.records:
-            if not any(skip.withheld_id for skip in wiki.skips):
-                raise WhywikiError(
-                    f"The vault {self.project.vault} has no records, so the site was left as it is."
-                    f" To build an empty one, delete {self.project.site_dir} first."
-                )
+        is_empty = not wiki.records and not any(skip.withheld_id for skip in wiki.skips)
+        if has_site and is_empty and not self._is_preview:
+            raise WhywikiError(
+                f"The vault {self.project.vault} has no records, so the site was left as it is. "
+                f"To build an empty one, delete {self.project.site_dir} first."
+            )
         self._pages = list(wiki.pages)
         if self._is_local and wiki.skips:
             skips = [replace(s, path=mask(s.path), reason=mask(s.reason)) for s in wiki.skips]

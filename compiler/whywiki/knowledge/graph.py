@@ -72,4 +72,6 @@ class Graph:
             if quotes:
                 best[quotes[0].text] = record, quotes[0]  # a repeat is credited to the oldest
         chosen = sorted(best.values(), key=lambda cited: -int(cited[1].score))[:limit]
+        # A line with no cue is better than an empty page, and worse than a short one.
+        chosen = [cited for place, cited in enumerate(chosen) if cited[1].score or place < 2]
         return sorted(chosen, key=lambda cited: cited[0].date or "", reverse=True)

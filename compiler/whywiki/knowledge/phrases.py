@@ -4,69 +4,119 @@ import re
 import unicodedata
 from collections import Counter
 from functools import lru_cache
+from string import ascii_letters
 
 from msgspec import Struct
 
 from whywiki.knowledge.fillers import ENGLISH, JAPANESE
+from whywiki.knowledge.names import topic_key
 from whywiki.model import SPOKEN, Record
 from whywiki.vault.origin import infer_source
 
 _SAMPLE_CHARS = 3000  # per record, shared by its turns: subjects are named early
-_MIN_TURN_SAMPLE_CHARS = 160
-_MAX_PHRASES = 24
-_MAX_SLUG_CHARS = 50
+_MIN_TURN_SAMPLE_CHARS = 200
+_SHORT_NOTE_CHARS = 2000  # in these, one mention of a name means something
+_MAX_PHRASES = 30
 
 _KANJI, _KATAKANA = "[一-鿿々]", "[ァ-ヺー]"
-_WORD = r"[A-Za-z][A-Za-z0-9]*(?:[.-][A-Za-z][A-Za-z0-9]*)*(?:\+\+|#)?"
-_TOKEN = re.compile(rf"{_KANJI}{{2,}}|{_KATAKANA}{{2,}}|{_WORD}")
-_COMPOUND = re.compile(
-    rf"(?=(?<![一-鿿々ァ-ヺーA-Za-z0-9.-])({_WORD} {_WORD}|{_KANJI}{{2,}}{_KATAKANA}{{2,}}|{_KATAKANA}{{2,}}{_KANJI}{{2,}}))"
+_REST = r"[A-Za-z0-9]*+(?:[.-][A-Za-z][A-Za-z0-9]*+)*+(?:\+\+|#)?"
+_WORD = rf"[A-Za-z]{_REST}"
+_SINGLE = re.compile(rf"{_KANJI}{{2,}}|{_KATAKANA}{{2,}}|{_WORD}")
+# Two capitalised words, as in Web Push, may be one name. Addresses, paths and tags are passed over.
+_TOKEN = re.compile(
+    rf"{_KANJI}{{2,}}|{_KATAKANA}{{2,}}|/[!-~]*|\[(?:masked|email|user)\]|<[\w/-]+>"
+    rf"|[A-Z]{_REST}(?: [A-Z]{_REST})?|{_WORD}"
 )
-_NOT_PROSE = re.compile(r"https?://[!-~]+|/[!-~]*/[!-~]*|\[(?:masked|email|user)\]|</?[\w-]+>")
+_NAME = re.compile(
+    rf"[A-Z](?:(?<=[a-z,ぁ-ん、] [A-Z])|(?<=[\[ぁ-ん、][A-Z])){_REST}(?: [A-Z]{_REST})?"
+)
+_TITLE_PAIR = re.compile(
+    rf"(?<![一-鿿々ァ-ヺーA-Za-z0-9.-])(?=({_WORD} {_WORD}"
+    rf"|{_KANJI}{{2,}}{_KATAKANA}{{2,}}|{_KATAKANA}{{2,}}{_KANJI}{{2,}}))"
+)
+_ADDRESS = re.compile(r"[!-~]*/[!-~]*/[!-~]*")
 _IDENTIFIER = re.compile(
-    r"\d.*[a-z].*\d|\d{3}|^[a-z]\d+$|\.(?:md|txt|jsonl?|ya?ml|tsx?|py|png|com|org)$"
+    r"^\W|\d.*[a-z].*\d|\d{3}|^[a-z]\d+$|\.(?:md|txt|jsonl?|ya?ml|tsx?|py|png|com|org)$"
 )
-# Names that Windows, or a section's own index page, has taken.
-_RESERVED = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|index")
+_CODE_LANGUAGE = re.compile(r"```([a-z]+)")
+_LANGUAGE_NAMES = {
+    **dict.fromkeys(("js", "jsx", "javascript"), "JavaScript"),
+    **dict.fromkeys(("ts", "tsx", "typescript"), "TypeScript"),
+    **dict.fromkeys(("py", "python"), "Python"),
+    **dict.fromkeys(("rb", "ruby"), "Ruby"),
+}
+_ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
+_FILLERS = JAPANESE.union(
+    ENGLISH,
+    (word.removesuffix(lost) + ending for word in ENGLISH for ending, lost in _ENDINGS),
+    (word + word[-1] + ending for word in ENGLISH for ending in ("ed", "ing")),
+    (word[:-1] + ending for word in ENGLISH if word[-1] == "y" for ending in ("ies", "ied")),
+)
 
 
-class Phrase(Struct, array_like=True):
+class Phrase(Struct, array_like=True, gc=False):
     name: str  # as written
     count: int = 0
     in_title: bool = False
     is_tag: bool = False
+    is_name: bool = False  # capitalised in running text, or the language of a code block
 
 
 def phrases_of(record: Record) -> dict[str, Phrase]:
-    """Keyed by slug, so that spelling variants meet."""
+    """Keyed so that spelling variants meet."""
     spoken = [turn.text for turn in record.turns if turn.role in SPOKEN]
+    if not record.is_transcript and spoken[0].startswith("# "):
+        spoken[0] = spoken[0].partition("\n")[2]
     share = max(_MIN_TURN_SAMPLE_CHARS, _SAMPLE_CHARS // max(1, len(spoken)))
-    sample = _NOT_PROSE.sub(" ", "\n".join(text[:share] for text in spoken))
-    phrases: dict[str, Phrase] = {}
-    for name, count in Counter(_TOKEN.findall(sample)).most_common():
+    sample = "\n".join([_opening(text, share) for text in spoken])
+    phrases = _in_text(sample)
+    title = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", record.title))
+    for name in _TITLE_PAIR.findall(title):
+        key = _key(name)
+        if key and (key in phrases or _is_pair(*_SINGLE.findall(name))):
+            title = title.replace(name, " ") if key in phrases else title
+            phrases.setdefault(key, Phrase(name, sample.count(name))).in_title = True
+    for name in _SINGLE.findall(title):
         if key := _key(name):
-            if key in phrases:
-                phrases[key].count += count
-            elif len(phrases) < _MAX_PHRASES:
-                phrases[key] = Phrase(name, count)
-    title = _NOT_PROSE.sub(" ", unicodedata.normalize("NFKC", record.title))
-    for name in _TOKEN.findall(title) + _COMPOUND.findall(title):
-        if (key := _key(name)) and all(map(_key, _TOKEN.findall(name))):
             phrases.setdefault(key, Phrase(name, sample.count(name))).in_title = True
     for name in _labels(record):
-        if key := _spelling(name):
-            phrase = phrases.setdefault(key, Phrase(name))
-            phrase.is_tag = True
+        if key := topic_key(name):
+            phrases.setdefault(key, Phrase(name)).is_tag = True
     return phrases
 
 
-@lru_cache(50_000)
-def slug(name: str) -> str:
-    """A name for a folder, safe on every file system and in a URL."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
-    words = re.findall(r"[^\W_]+", folded.replace("+", " plus ").replace("#", " sharp "))
-    joined = "-".join(words)[:_MAX_SLUG_CHARS].rstrip("-")
-    return f"{joined}-" if _RESERVED.fullmatch(joined) else joined
+def _is_pair(first: str, second: str) -> bool:
+    return bool(_key(first) and (_key(second) or (second.endswith("ing") and len(second) > 6)))
+
+
+def _opening(text: str, size: int) -> str:
+    """Without the word that the cut would break."""
+    return text if len(text) <= size else text[:size].rstrip(ascii_letters)
+
+
+def _in_text(sample: str) -> dict[str, Phrase]:
+    counts = Counter(_TOKEN.findall(sample))
+    for pair in [name for name, count in counts.items() if " " in name and count == 1]:
+        del counts[pair]
+        counts.update(pair.split())
+    languages = [_LANGUAGE_NAMES.get(x, x) for x in dict.fromkeys(_CODE_LANGUAGE.findall(sample))]
+    counts.update(languages)
+    names = {
+        *languages,
+        *(word for name in _NAME.findall(sample) for word in (name, *name.split())),
+    }
+    phrases: dict[str, Phrase] = {}
+    for name, count in counts.most_common():
+        if count == 1 and not name.isascii():
+            continue
+        if key := _key(name):
+            if key in phrases:
+                phrases[key].count += count
+            elif len(phrases) < _MAX_PHRASES and (count > 1 or len(sample) < _SHORT_NOTE_CHARS):
+                phrases[key] = Phrase(name, count)
+            if name in names and key in phrases:
+                phrases[key].is_name = True
+    return phrases
 
 
 def _labels(record: Record) -> list[str]:
@@ -77,43 +127,18 @@ def _labels(record: Record) -> list[str]:
     return [name for name in named if "[" not in name]
 
 
-def _spelling(name: str) -> str:
-    """Join plurals to singulars, and サーバー to サーバ."""
-    key = slug(name)
-    if len(key) > 3 and key.endswith("ー"):
-        return key[:-1]
-    return re.sub(r"(?<=[a-z]{3})(?:ies$|(?<![isu])s$)", lambda end: "y" * (end[0] == "ies"), key)
-
-
 @lru_cache(200_000)
 def _key(name: str) -> str | None:
     word = name.lower()
-    if len(word) > 30 or word in JAPANESE or word in ENGLISH:
+    if word in _FILLERS:
         return None
     if word.isascii():
-        stems = {re.sub(end, into, word) for end, into in _STEMS}
-        too_short = len(word) < 3 and not (name.isupper() and len(word) == 2)
-        if too_short or not ENGLISH.isdisjoint(stems) or _IDENTIFIER.search(word):
-            return None
-    elif (
-        word[0] in "ーッンャュョ々"
-        or word[-1] in "的様下頂致"
-        or len(word) > 12
-        or word[:-1] in JAPANESE
-        or word[1:] in JAPANESE
-        or re.fullmatch(f"{_KATAKANA}{{2}}", word)
-    ):
-        return None
-    return _spelling(name)
-
-
-_STEMS = [
-    (re.compile(end), into)
-    for end, into in (
-        (r"(?:s|ed|ing|ly)$", ""),
-        (r"(?:ed|ing)$", "e"),
-        (r"es$", ""),
-        (r"ie[sd]$", "y"),
-        (r"(.)\1(?:ed|ing)$", r"\1"),
-    )
-]
+        is_short = len(word) < 2 or (len(word) == 2 and not name.isupper())
+        first, _, second = word.partition(" ")
+        is_noise = is_short or len(word) > 30 or bool(_IDENTIFIER.search(word))
+        is_noise = is_noise or (first in _FILLERS and (second in _FILLERS or len(first) < 5))
+    else:
+        is_fragment = word[0] in "ーッンャュョ々/<" or word[-1] in "的様下頂致" or len(word) > 12
+        is_short = len(word) == 2 and word[0] < "一"
+        is_noise = is_fragment or is_short or word[:-1] in JAPANESE or word[1:] in JAPANESE
+    return None if is_noise else topic_key(name)

@@ -26,4 +26,5 @@ def fold(text: str) -> str:
         return text.lower()
     for wide, narrow in _COMMON_WIDE:
         text = text.replace(wide, narrow)
-    return unicodedata.normalize("NFKC", text).casefold()
+    # Line by line, so that one odd character sends only its own line down the slow path.
+    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")]).casefold()

@@ -87,11 +87,12 @@ def _union(lists: list[Numbers]) -> Numbers:
     lists = [positions for positions in lists if len(positions)]
     if len(lists) < 2:
         return lists[0] if lists else _NOWHERE
-    merged = np.sort(np.concatenate(lists))
+    merged: Numbers = np.sort(np.concatenate(lists))
     return merged[np.diff(merged, prepend=-1) > 0]
 
 
 def _intersection(short: Numbers, long: Numbers) -> Numbers:
     if not len(short):
         return short
-    return short[long[np.minimum(long.searchsorted(short), len(long) - 1)] == short]
+    nearest = long[np.minimum(long.searchsorted(short), len(long) - 1)]
+    return short[np.flatnonzero(nearest == short)]

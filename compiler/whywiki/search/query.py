@@ -11,7 +11,8 @@ FILTERS = ("kind", "source", "author", "project", "tag", "topic", "from", "to")
 
 _TOKEN = re.compile(rf'(-?)(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"|([^ ]+))')
 _UNITS = re.compile(r"[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+")
-_JAPANESE = re.compile(r"[ぁ-ゖァ-ヺー一-鿿々0-9]{2,}")
+_JAPANESE_PAIR = re.compile(r"(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々0-9]{2}))")
+_WORD_PAIR = re.compile(r"(?<![a-z])(?=([a-z]+) ([a-z]+))")
 _COMPOUND = re.compile(r"[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+")
 _HIRAGANA = re.compile(r"[ぁ-ゖ]")
 
@@ -29,7 +30,7 @@ class Term(NamedTuple):
     spellings: tuple[Spelling, ...]
     weight: float = 1.0
     is_required: bool = False
-    is_shown: bool = True
+    is_shown: bool = True  # otherwise it only ranks, and admits no record by itself
 
 
 class Query(NamedTuple):
@@ -42,7 +43,9 @@ class Query(NamedTuple):
 
 def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
     folded = " ".join(re.sub("[“”]", '"', fold(text[:MAX_QUERY_CHARS])).split())
-    terms, excluded, filters, words = [], [], [], []
+    terms: list[Term] = []
+    excluded: list[Term] = []
+    filters, words = [], []
     for token in _TOKEN.finditer(folded):
         minus, name, phrase, word = token.groups()
         if name:
@@ -58,6 +61,8 @@ def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
     rest = " ".join(words)
     is_question = as_question or bool(re.search(wording["question"], rest))
     asked = list(dict.fromkeys(_question_terms(rest, wording))) if is_question else []
+    if not any(term.is_shown for term in asked):  # all in hiragana
+        asked = [term._replace(is_shown=True) for term in asked]
     terms += asked or [term for word in dict.fromkeys(words) for term in _keyword(word, wording)]
     lean = next((lens for lens, cue in wording["leans"].items() if re.search(cue, rest)), None)
     return Query(terms, excluded, filters, lean, bool(asked))
@@ -74,21 +79,25 @@ def _keyword(word: str, wording: Wording) -> Iterator[Term]:
 
 
 def _question_terms(text: str, wording: Wording) -> Iterator[Term]:
-    text = re.sub(wording["asking"], " ", text)
+    text, fillers = re.sub(wording["asking"], " ", text), wording["fillers"]
     for unit in _UNITS.findall(text):
         if unit.isascii():
-            if unit not in wording["fillers"]:
+            if unit not in fillers:
                 yield Term(_inflections(unit, wording))
         elif not _HIRAGANA.match(unit):
-            yield Term((Spelling(unit),), 0.5 if len(unit) == 1 else 1.0)
+            yield Term((Spelling(unit),), 0.5 if len(unit) == 1 else 0.7)
     for compound in _COMPOUND.findall(text):
         yield Term((Spelling(compound),))
+    # Words that stand together in the question count again where they stand together.
+    for first, second in _WORD_PAIR.findall(text):
+        if first not in fillers and second not in fillers:
+            forms = tuple(Spelling(f"{first} {f.text}") for f in _inflections(second, wording))
+            yield Term(forms, 0.5, is_shown=False)
     # Japanese has no spaces, so parts of a long word, and a word with its ending, count too.
-    for run in _JAPANESE.findall(text):
-        for start in range(len(run) - 1):
-            pair = run[start : start + 2]
-            if len(_HIRAGANA.findall(pair)) < 2:
-                yield Term((Spelling(pair),), 0.4, is_shown=False)
+    for pair in _JAPANESE_PAIR.findall(text):
+        if pair not in fillers:
+            weight = (0.3, 0.25, 0.15)[len(_HIRAGANA.findall(pair))]
+            yield Term((Spelling(pair),), weight, is_shown=False)
 
 
 def _inflections(word: str, wording: Wording) -> tuple[Spelling, ...]:

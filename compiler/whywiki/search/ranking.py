@@ -1,7 +1,7 @@
 """Scoring documents, and finding each one's best passage. `assets/search-ranking.js` is its twin.
 
 A score adds two views: BM25 over the whole document, and the rarity of the terms that meet in
-its best passage and the passages next to it.
+its best passage.
 """
 
 import math
@@ -14,12 +14,11 @@ from whywiki.search.index import Index
 from whywiki.search.query import Term
 from whywiki.search.varint import Numbers
 
-SATURATION = 1.2
-LENGTH_PENALTY = 0.75
+SATURATION = 1.8
+LENGTH_PENALTY = 0.85
 HEADING_COUNT = 3.0  # a match in the title or tags counts as this many
 QUIET_WEIGHT = 0.25  # of tool output and injected text
-NEIGHBOUR_WEIGHT = 0.5
-PASSAGE_SHARE = 1.0
+PASSAGE_SHARE = 0.7
 
 
 class Scores(NamedTuple):
@@ -33,7 +32,7 @@ def score(index: Index, terms: list[Term], found: list[Numbers]) -> Scores:
     average = index.lengths[:records].sum() / records if records else 1.0
     damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * index.lengths / average)
     has_any, has_required = np.full(size, not terms), np.full(size, True)
-    documents, passages = np.zeros(size), np.zeros(index.starts[-1] + 1)
+    documents, passages = np.zeros(size), np.zeros(index.starts[-1])
     for term, positions in zip(terms, found, strict=True):
         hit, counts = _runs(positions >> PASSAGE_BITS)
         owners = index.starts.searchsorted(hit, "right") - 1
@@ -52,13 +51,7 @@ def score(index: Index, terms: list[Term], found: list[Numbers]) -> Scores:
         total = int(index.starts[records])
         rarity = term.weight * _rarity(int(hit.searchsorted(total)), total)
         strength = np.where(is_quiet, QUIET_WEIGHT, 1.0) * (counts * 1.3 / (counts + 0.3))
-        nearby = np.zeros(len(passages))
-        nearby[hit] = strength
-        for step in (-1, 1):
-            inside = (hit + step > index.starts[owners]) & (hit + step < index.starts[owners + 1])
-            beside = hit[inside] + step
-            nearby[beside] = np.maximum(nearby[beside], NEIGHBOUR_WEIGHT * strength[inside])
-        passages += rarity * nearby
+        passages[hit] += rarity * strength
     documents += PASSAGE_SHARE * np.maximum.reduceat(passages, index.starts[:-1])
     return Scores(has_any & has_required, documents, passages)
 

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import chain
 
 from whywiki.knowledge.graph import Graph
-from whywiki.knowledge.phrases import slug
+from whywiki.knowledge.names import slug
 from whywiki.knowledge.quotes import Lens
 from whywiki.knowledge.timeline import PERIOD_OF, Level, Period, periods
 from whywiki.knowledge.topics import Topic

@@ -39,6 +39,7 @@ class Frame:
             f'<span class="md-ellipsis">{escape(text)}</span></a></li>'
             for anchor, text in outline
         )
+        items = items or '<li class="ww-no-outline"></li>'
         values = {
             TITLE.encode(): escape(title).encode(),
             CONTENT.encode(): content,

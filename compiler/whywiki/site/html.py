@@ -1,5 +1,6 @@
 """Compiled pages as HTML."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote
@@ -51,7 +52,7 @@ def _item(item: Item, style: str, root: str) -> str:
     return f'<li>{link} <span class="ww-facts">{facts}</span>{quotation}</li>'
 
 
-def _facts(facts: list[Fact], root: str) -> str:
+def _facts(facts: Sequence[Fact], root: str) -> str:
     return " ".join([_fact(fact, root) for fact in facts])
 
 

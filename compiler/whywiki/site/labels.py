@@ -98,11 +98,17 @@ _LABELS = {
     "kind:mixed": ("Mixed", "対話と作業"),
     "kind:unknown": ("Unknown kind", "種別不明"),
     "rule:frontmatter": ("Kind set in the note’s frontmatter", "種別はノートの frontmatter による"),
-    "rule:environment": ("Kind set by RECORD_KIND", "種別は環境変数 RECORD_KIND による"),
-    "rule:user_rule": ("Kind set by a rule in mkdocs.yml", "種別は mkdocs.yml のルールによる"),
-    "rule:entry_point": ("Kind set by how the session began", "種別はセッションの入口による"),
-    "rule:source": ("Kind set by the source", "種別は記録元による"),
-    "rule:none": ("No rule could tell the kind", "種別を決める手がかりなし"),
+    "rule:environment": (
+        "Kind set by RECORD_KIND in the environment",
+        "種別は環境変数 RECORD_KIND による",
+    ),
+    "rule:user_rule": ("Kind set by mkdocs.yml ({})", "種別は mkdocs.yml による（{}）"),
+    "rule:entry_point": (
+        "Kind set by how the session began ({})",
+        "種別はセッションの入口による（{}）",
+    ),
+    "rule:source": ("Kind set by the source", "種別は記録元による（source）"),
+    "rule:none": ("No rule could tell the kind (none)", "種別を決める手がかりなし（none）"),
 }
 
 
@@ -112,7 +118,7 @@ class Labels(dict[str, str]):
 
     def rule(self, rule: str) -> str:
         explanation = self.get(f"rule:{rule.partition(':')[0]}")
-        return f"{explanation} ({rule})" if explanation else rule
+        return explanation.replace("{}", rule) if explanation else rule
 
     def count(self, key: str, number: int) -> str:
         return self[f"{key}_1"] if number == 1 else self[key].format(number)

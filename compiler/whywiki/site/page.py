@@ -3,6 +3,7 @@
 Every string here is text, never markup.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -19,7 +20,7 @@ Fact = str | Link
 
 class Item(Struct):
     link: Link
-    facts: list[Fact] = []
+    facts: Sequence[Fact] = ()
     quote: Link | None = None
 
 
@@ -33,7 +34,7 @@ class Section(Struct):
 class Page(Struct):
     url: str
     title: str
-    facts: list[Fact] = []
+    facts: Sequence[Fact] = ()
     sections: list[Section] = []
     pager: list[Link] = []
     notice: str | None = None

@@ -5,6 +5,7 @@ back in the output. That holds inside code too, so nothing here needs to know wh
 """
 
 import re
+from itertools import pairwise
 
 LESS_THAN, COLON, TILDE, BAR, EMBED, NUMBER = map(chr, range(0xFDD0, 0xFDD6))
 
@@ -45,7 +46,7 @@ def shield(text: str, *, is_note: bool) -> str:
 def pin_item_numbers(text: str) -> str:
     """Markdown would renumber `1. yes` and `3. no`, changing which question each answers."""
     numbers = [int(number) for _, number in _ITEM_NUMBER.findall(f"\n{text}")]
-    if all(now in (1, before + 1) for before, now in zip(numbers, numbers[1:], strict=False)):
+    if all(now in (1, before + 1) for before, now in pairwise(numbers)):
         return text
     return _ITEM_NUMBER.sub(rf"\1{NUMBER}\2{NUMBER}", f"\n{text}")[1:]
 

@@ -8,7 +8,8 @@ const WORD_LETTERS = 11;
 const WORD_BASE = 2 ** 32;
 const TOKEN = new RegExp(`(-?)(?:(${FILTERS.join("|")}):)?(?:"([^"]*)"|([^ ]+))`, "gu");
 const UNITS = /[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+/gu;
-const JAPANESE = /[ぁ-ゖァ-ヺー一-鿿々0-9]{2,}/gu;
+const JAPANESE_PAIR = /(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々0-9]{2}))/gu;
+const WORD_PAIR = /(?<![a-z])(?=([a-z]+) ([a-z]+))/gu;
 const COMPOUND = /[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+/gu;
 
 export const has = (pattern, text) => new RegExp(pattern, "u").test(text);
@@ -36,6 +37,7 @@ export function parse(text, wording, asQuestion) {
   }
   const rest = words.join(" ");
   const asked = asQuestion || has(wording.question, rest) ? distinct([...questionTerms(rest, wording)]) : [];
+  if (!asked.some((each) => each.isShown)) for (const each of asked) each.isShown = true;
   terms.push(...(asked.length ? asked : distinct(words).flatMap((word) => keyword(word, wording))));
   const lean = Object.keys(wording.leans).find((lens) => has(wording.leans[lens], rest));
   return { terms, excluded, filters, lean, isQuestion: asked.length > 0 };
@@ -55,14 +57,17 @@ function* questionTerms(question, wording) {
   for (const unit of text.match(UNITS) ?? []) {
     if (/^[a-z0-9]/.test(unit)) {
       if (!wording.fillers.includes(unit)) yield term(inflections(unit, wording));
-    } else if (!/^[ぁ-ゖ]/.test(unit)) yield term([spelled(unit)], { weight: [...unit].length === 1 ? 0.5 : 1 });
+    } else if (!/^[ぁ-ゖ]/.test(unit)) yield term([spelled(unit)], { weight: [...unit].length === 1 ? 0.5 : 0.7 });
   }
   for (const compound of text.match(COMPOUND) ?? []) yield term([spelled(compound)]);
-  for (const run of text.match(JAPANESE) ?? []) {
-    for (let start = 0; start < run.length - 1; start++) {
-      const pair = run.slice(start, start + 2);
-      if (!/[ぁ-ゖ]{2}/.test(pair)) yield term([spelled(pair)], { weight: 0.4, isShown: false });
-    }
+  for (const [, first, second] of text.matchAll(WORD_PAIR)) {
+    if (wording.fillers.includes(first) || wording.fillers.includes(second)) continue;
+    const forms = inflections(second, wording).map((form) => spelled(`${first} ${form.text}`));
+    yield term(forms, { weight: 0.5, isShown: false });
+  }
+  for (const [, pair] of text.matchAll(JAPANESE_PAIR)) {
+    const weight = [0.3, 0.25, 0.15][pair.match(/[ぁ-ゖ]/g)?.length ?? 0];
+    if (!wording.fillers.includes(pair)) yield term([spelled(pair)], { weight, isShown: false });
   }
 }
 

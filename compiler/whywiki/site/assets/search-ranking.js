@@ -2,12 +2,11 @@
 import { below } from "./search-index.js";
 import { PASSAGE } from "./search-query.js";
 
-const SATURATION = 1.2;
-const LENGTH_PENALTY = 0.75;
+const SATURATION = 1.8;
+const LENGTH_PENALTY = 0.85;
 const HEADING_COUNT = 3;
 const QUIET_WEIGHT = 0.25;
-const NEIGHBOUR_WEIGHT = 0.5;
-const PASSAGE_SHARE = 1;
+const PASSAGE_SHARE = 0.7;
 
 export const passageOf = (position) => Math.floor(position / PASSAGE);
 export const ownerOf = (index, passage) => below(index.starts, passage + 1) - 1;
@@ -24,28 +23,22 @@ export function score(index, terms, found) {
     const counts = new Map();
     for (const at of found[number]) counts.set(passageOf(at), (counts.get(passageOf(at)) ?? 0) + 1);
     const said = new Map();
-    const nearby = new Map();
+    let rarity = term.weight * rarityOf(below([...counts.keys()], starts[records]), starts[records]);
     for (const [hit, count] of counts) {
       const owner = ownerOf(index, hit);
       const isQuiet = hit >= starts[owner + 1] - index.manifest.quiet[owner];
       said.set(owner, (said.get(owner) ?? 0) + count * (hit === starts[owner] ? HEADING_COUNT : !isQuiet));
-      const strength = (isQuiet ? QUIET_WEIGHT : 1) * ((count * 1.3) / (count + 0.3));
-      for (const beside of [hit - 1, hit, hit + 1]) {
-        if (beside !== hit && (beside <= starts[owner] || beside >= starts[owner + 1])) continue;
-        nearby.set(beside, Math.max(nearby.get(beside) ?? 0, (beside === hit ? 1 : NEIGHBOUR_WEIGHT) * strength));
-      }
+      passages[hit] += rarity * ((isQuiet ? QUIET_WEIGHT : 1) * ((count * 1.3) / (count + 0.3)));
     }
     if (term.isRequired) lengths.forEach((_, owner) => (hasRequired[owner] &&= said.has(owner)));
 
-    let rarity = term.weight * rarityOf(below([...said.keys()], records), records);
+    rarity = term.weight * rarityOf(below([...said.keys()], records), records);
     for (const [owner, count] of said) {
       hasAny[owner] ||= term.isShown;
       const frequency = count || QUIET_WEIGHT;
       const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengths[owner]) / average);
       documents[owner] += (rarity * frequency * (SATURATION + 1)) / (frequency + damping);
     }
-    rarity = term.weight * rarityOf(below([...counts.keys()], starts[records]), starts[records]);
-    for (const [passage, strength] of nearby) passages[passage] += rarity * strength;
   });
   const matches = hasAny.map((any, owner) => any && hasRequired[owner]);
   matches.forEach((isMatch, owner) => {
