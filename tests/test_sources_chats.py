@@ -43,6 +43,13 @@ def test_chatgpt_follows_the_current_branch(wiki, tmp_path, current):
     assert said(imported(wiki, file)) == [("tool", "{}"), ("user", "Woad?"), ("assistant", "Blue.")]
 
 
+def test_the_latest_export_wins(wiki, tmp_path):
+    old = chatgpt_conversation("c", "Woad?", "Green.") | {"update_time": 1772400000}
+    new = chatgpt_conversation("c", "Woad?", "Blue.") | {"update_time": 1772500000}
+    files = write_lines(tmp_path / "1.json", old), write_lines(tmp_path / "2.json", new)
+    assert spoken(imported(wiki, *files)) == ["Woad?", "Blue."]
+
+
 def test_claude_ai_sorts_by_time_and_unwraps_artifacts(wiki, tmp_path):
     reply = '<antThinking>hm</antThinking><antArtifact title="Mix" language="py">a=1</antArtifact>'
     attached = [{"file_name": "dye.txt", "extracted_content": "alum"}]

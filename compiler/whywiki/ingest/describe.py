@@ -7,7 +7,8 @@ from datetime import UTC, datetime
 from whywiki.config import Settings
 from whywiki.ingest.ledger import RECORDS_FOLDER
 from whywiki.ingest.projects import project_of
-from whywiki.sources.session import Session, tidy
+from whywiki.sources.session import Session
+from whywiki.sources.values import tidy
 from whywiki.vault.classify import Evidence
 from whywiki.vault.injected import is_command, opens_injected
 from whywiki.vault.masking import mask
@@ -22,8 +23,7 @@ _LEAD_IN = re.compile(r"\A(?:\s*(?:Implement the following plan:|\[[Ii]mage[^\]]
 
 
 def describe(session: Session, settings: Settings, author: str | None) -> dict[str, str]:
-    started, ended = session.started, session.ended
-    cost = session.cost if isinstance(session.cost, int | float) else 0
+    started, ended, cost = session.started, session.ended, session.cost
     values = {
         "date": started and datetime.fromtimestamp(started, settings.zone).date(),
         "title": _title(session),

@@ -9,7 +9,8 @@ from whywiki.errors import SkipFile
 from whywiki.ingest.describe import UNTIL_KEY
 from whywiki.ingest.ledger import Account
 from whywiki.ingest.transcript import Transcript
-from whywiki.sources.session import Session, digest, seconds
+from whywiki.sources.session import Session
+from whywiki.sources.values import digest, seconds
 from whywiki.vault.classify import WRITTEN, Evidence, classify
 from whywiki.vault.note import Note
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, NUMBER_KEYS, with_values
@@ -32,9 +33,11 @@ def grow(
     if not known:  # the ledger is lost, so the note's own date has to do
         known = {m.key for m in session.messages if m.time and m.time <= until}
         account.fields = {key: digest(note.field(key)) for key in (UNTIL_KEY, *NUMBER_KEYS)}
+    is_latest = round(session.ended or 0, 3) >= round(until, 3)
+    if session.is_snapshot and not is_latest:
+        session.messages = []  # all that an older export could add is an abandoned branch
     added = transcript.add(session.messages, known)
 
-    is_latest = round(session.ended or 0, 3) >= round(until, 3)
     # The repository may have left the disk since, so only an alias renames a project.
     aliases = settings.recording.project_aliases.values()
     if note.field("project") and values.get("project") not in aliases:

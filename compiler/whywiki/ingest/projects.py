@@ -25,7 +25,7 @@ _HOME = re.compile(r"(?:(?:\w:)?/(?:Users|home)/[^/]+|/root)/?")
 
 
 def project_of(session: Session, settings: Recording) -> str | None:
-    name = _repository(session)
+    name = (_repository(session) or "").lower() or None  # a clone and its remote may differ in case
     aliases = settings.project_aliases.items()
     return next((alias for pattern, alias in aliases if _matches(pattern, name, session)), name)
 

@@ -52,6 +52,8 @@ def _read(log: Log, spool: Spool) -> Reading:
     try:
         for reader, session in read_log(log, spool, reading.faults):
             times = array("d", (message.time or 0 for message in session.messages))
+            if session.is_snapshot:  # of several exports, the latest goes first
+                times = array("d", [-(session.ended or 0)])
             reading.sessions.append(
                 Spooled(session.started or 0, times, reader, spool.put(session))
             )

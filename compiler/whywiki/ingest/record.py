@@ -20,7 +20,8 @@ from whywiki.ingest.notes import READER_KEY, Held, Notes
 from whywiki.ingest.projects import is_excluded
 from whywiki.ingest.transcript import Transcript
 from whywiki.model import SPOKEN
-from whywiki.sources.session import Message, Session, digest
+from whywiki.sources.session import Message, Session
+from whywiki.sources.values import digest
 from whywiki.vault.classify import Evidence, classify, strength
 from whywiki.vault.merge import holds_all
 from whywiki.vault.note import read_text

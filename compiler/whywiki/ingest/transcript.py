@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from whywiki.model import Turn
-from whywiki.sources.session import Message, seconds
+from whywiki.sources.session import Message
+from whywiki.sources.values import seconds
 from whywiki.vault.turns import DETAIL_SEPARATOR
 from whywiki.vault.write import heading, stored_text
 

@@ -2,8 +2,9 @@
 
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import Session, text_of
+from whywiki.sources.session import Session
 from whywiki.sources.tree import current_branch
+from whywiki.sources.values import text_of
 from whywiki.vault.injected import strip_citations
 
 _SPEECH = ("text", "multimodal_text")

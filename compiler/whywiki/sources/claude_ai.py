@@ -5,8 +5,9 @@ import re
 from whywiki.model import Role
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import Session, blocks, seconds, text_of
+from whywiki.sources.session import Session
 from whywiki.sources.tree import current_branch
+from whywiki.sources.values import blocks, seconds, text_of
 from whywiki.vault.write import fenced
 
 _THINKING = re.compile(r"<antThinking>.*?</antThinking>\s*", re.S)

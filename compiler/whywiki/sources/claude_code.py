@@ -7,6 +7,7 @@ from pathlib import Path
 from whywiki.sources.claude_thread import Thread
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
+from whywiki.sources.values import amount
 
 # The best source of a title comes first.
 _TITLES = {
@@ -100,7 +101,7 @@ class ClaudeCode(Reader):
             if owner and kind in _TITLES:
                 titles[owner, kind] = entry.get(_TITLES[kind])
             elif owner:
-                owner.session.cost = entry.get("totalCostUSD")
+                owner.session.cost = amount(entry.get("totalCostUSD"))
         for thread in self._threads.values():
             found = (titles.get((thread, kind)) for kind in _TITLES)
             thread.session.title = next((str(title) for title in found if title), None)

@@ -4,7 +4,8 @@ import re
 
 from whywiki.sources.claude_tools import Tools
 from whywiki.sources.log import Entry
-from whywiki.sources.session import Session, blocks, text_of, texts, total
+from whywiki.sources.session import Session
+from whywiki.sources.values import blocks, text_of, texts, total
 from whywiki.vault.injected import is_command, opens_channel
 
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")

@@ -5,7 +5,8 @@ from typing import Any
 
 from whywiki.sources import dialogs
 from whywiki.sources.log import Entry
-from whywiki.sources.session import Session, text_of
+from whywiki.sources.session import Session
+from whywiki.sources.values import text_of
 
 _CHAT_REPLY = re.compile(r"mcp__.+__(?:reply|edit_message)")
 _REFUSAL = "The user doesn't want to proceed"

@@ -6,7 +6,7 @@ from pathlib import Path
 from whywiki.sources.codex_thread import Thread
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import seconds
+from whywiki.sources.values import seconds
 
 _BOOKKEEPING = {"compacted", "compaction", "ghost_snapshot", "reasoning", "state", "world_state"}
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from whywiki.sources import dialogs
 from whywiki.sources.log import Entry
-from whywiki.sources.session import Message, Session, digest, text_of, texts, total
+from whywiki.sources.session import Message, Session
+from whywiki.sources.values import digest, text_of, texts, total
 from whywiki.vault.injected import split_prompt
 
 _INTERFACES = ("codex-tui", "codex_cli_rs", "codex_vscode", "Codex Desktop")

@@ -19,10 +19,11 @@ from whywiki.sources.log import Log
 from whywiki.sources.openclaw_store import stored_sessions
 from whywiki.sources.table import READERS
 
-# zipfile raises RuntimeError for an encrypted member or an unknown compression.
+# What one bad file can raise. An encrypted zip gives RuntimeError; a field of the wrong type, the
+# last two.
 READ_ERRORS = (
     *(SkipFile, OSError, EOFError, RuntimeError, sqlite3.Error),
-    *(zipfile.BadZipFile, zlib.error, pyzstd.ZstdError),
+    *(zipfile.BadZipFile, zlib.error, pyzstd.ZstdError, TypeError, ValueError),
 )
 # What agents and exports keep beside their logs.
 _COMPANION = re.compile(

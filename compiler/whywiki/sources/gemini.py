@@ -8,7 +8,8 @@ from pathlib import Path
 
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import Message, Session, blocks, text_of, texts, total
+from whywiki.sources.session import Message, Session
+from whywiki.sources.values import blocks, text_of, texts, total
 
 _INJECTED = ("<session_context>", "<hook_context>", "<state_snapshot>")
 _NUDGES = ("Please continue.", "System: Please continue.")

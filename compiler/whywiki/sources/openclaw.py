@@ -8,7 +8,8 @@ from pathlib import Path
 
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import Session, blocks, text_of, total
+from whywiki.sources.session import Session
+from whywiki.sources.values import amount, blocks, text_of, total
 
 _BOOKKEEPING = {
     *("custom", "custom_message", "label", "model_change", "reset", "session_info"),
@@ -78,6 +79,8 @@ class OpenClaw(Reader):
             session.result(message.get("toolCallId"), text)
         elif role != "assistant":
             session.say("system", text)
+            if role not in ("system", "custom", "bashExecution"):
+                self.unknown(role)
         elif message.get("model") != "delivery-mirror":
             self._reply(session, message)
         elif text.strip() != self._last_reply:
@@ -107,7 +110,7 @@ class OpenClaw(Reader):
             elif text := _REPLY_TAG.sub("", text_of(block)).strip():
                 self._last_reply = text
                 session.say("system" if text in _EMPTY_ANSWERS else "assistant", text)
-        session.cost = (session.cost or 0) + ((usage.get("cost") or {}).get("total") or 0)
+        session.cost += amount((usage.get("cost") or {}).get("total"))
 
     def finish(self) -> None:
         for session in self.sessions:

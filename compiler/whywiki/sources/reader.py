@@ -42,8 +42,9 @@ class Reader:
     def begin(self, session_id: object) -> Session:
         if not session_id or not isinstance(session_id, str | int):
             raise ValueError("no session id")
-        self.sessions.append(Session(str(session_id), self.source, self._spool))
-        return self.sessions[-1]
+        session = Session(str(session_id), self.source, self._spool, self.one_session_per_entry)
+        self.sessions.append(session)
+        return session
 
     def unknown(self, kind: object) -> None:
         self.faults[f"unknown type {str(kind)[:40]!r}"] += 1

@@ -2,7 +2,7 @@
 
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import blocks, text_of
+from whywiki.sources.values import blocks, text_of
 from whywiki.vault.origin import canonical_source
 
 

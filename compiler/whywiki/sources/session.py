@@ -1,18 +1,15 @@
 """A session as every reader builds it."""
 
-import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.model import SPOKEN, Role
 from whywiki.sources.spool import Spool
+from whywiki.sources.values import arguments_text, digest, seconds, tidy
 from whywiki.vault.injected import split_prompt
 
 MAX_FOLDED_CHARS = 2_000
@@ -20,9 +17,6 @@ MAX_FOLDED_CHARS = 2_000
 _FOLDED_BUDGET, _CHARS_PAST_BUDGET = 4_000_000, 200
 MAX_PART_BYTES = 24_000_000
 _HEADING_BYTES = 60
-_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
-_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _LAST_WORD = re.compile(r"(?<![!-~])[!-~]+\Z")
 
 
@@ -41,6 +35,7 @@ class Session(Struct, dict=True):
     id: str
     source: str
     spool: Spool | None = None
+    is_snapshot: bool = False  # from an export, which a later export supersedes
     title: str | None = None
     cwd: str | None = None
     repository: str | None = None
@@ -51,7 +46,7 @@ class Session(Struct, dict=True):
     parent_prefix: str | None = None  # where the log gives only the start of the parent's id
     started: float | None = None
     ended: float | None = None
-    cost: float | None = None
+    cost: float = 0
     tokens_in: int = 0
     tokens_out: int = 0
     messages: list[Message] = []
@@ -100,7 +95,7 @@ class Session(Struct, dict=True):
 
     def call(self, call_id: object, name: object, arguments: object) -> None:
         label = str(name or "tool")
-        if message := self.say("tool", _arguments(arguments).strip() or label, label):
+        if message := self.say("tool", arguments_text(arguments).strip() or label, label):
             self._calls[call_id] = message
 
     def result(self, call_id: object, output: str) -> None:
@@ -133,7 +128,7 @@ class Session(Struct, dict=True):
             if number > 1:
                 part.id, part.parent = f"{self.id}:part-{number}", self.id
                 part.tokens_in = part.tokens_out = 0
-                part.cost, part.started = None, part.messages[0].time
+                part.cost, part.started = 0, part.messages[0].time
             yield part
 
     def _fold(self, text: str) -> str:
@@ -144,69 +139,3 @@ class Session(Struct, dict=True):
         # Half of a key would pass the masking rules, so no word is split.
         head = _LAST_WORD.sub("", tidy(text[:limit] + "x"))
         return f"{head}\n[… {len(text) - len(head):,} more characters in the kept log]".lstrip("\n")
-
-
-def tidy(text: str) -> str:
-    """Make text safe for a UTF-8 Markdown file."""
-    if not text.replace("\n", "").isprintable():
-        text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\n").rstrip()
-
-
-def digest(*parts: object) -> str:
-    joined = "\0".join(map(str, parts)).encode(errors="replace")
-    return hashlib.blake2b(joined, digest_size=7).hexdigest()
-
-
-def seconds(time: object) -> float | None:
-    """Read ISO 8601, or seconds or milliseconds since the epoch."""
-    if isinstance(time, str):
-        try:
-            moment = datetime.fromisoformat(time)
-        except ValueError:
-            return None
-        time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    if not isinstance(time, (int, float)) or not 0 < time < 1e13:
-        return None
-    return time / 1000 if time > 1e10 else time
-
-
-def blocks(content: Any) -> list[dict[str, Any]]:
-    """Content is a string, a block, or a list of either, in every format."""
-    items = content if isinstance(content, list) else [content]
-    listed = ({"type": "text", "text": item} if isinstance(item, str) else item for item in items)
-    return [item for item in listed if isinstance(item, dict)]
-
-
-def texts(content: Any) -> list[str]:
-    """The words of each block, with a placeholder for a picture or a file."""
-    found = []
-    for block in blocks(content):
-        kind = str(block.get("type") or block.get("content_type"))
-        if isinstance(block.get("text"), str) and not block.get("thought"):
-            found.append(block["text"])
-        elif "image" in kind.lower():
-            found.append("[image]")
-        elif kind == "document" or "inlineData" in block:
-            found.append("[file]")
-    return found
-
-
-def text_of(content: Any) -> str:
-    return "\n\n".join(texts(content))
-
-
-def total(usage: Any, *keys: str) -> int:
-    values = [usage.get(key) for key in keys] if isinstance(usage, dict) else []
-    return sum(value for value in values if isinstance(value, int))
-
-
-def _arguments(arguments: object) -> str:
-    if not isinstance(arguments, dict):
-        return _plain(arguments or "")
-    return "\n".join(f"{name}: {_plain(value)}" for name, value in arguments.items())
-
-
-def _plain(value: object) -> str:
-    return value if isinstance(value, str) else _as_json(value)

@@ -68,4 +68,4 @@ def _recognise(log: Log) -> tuple[type[Reader], _Splitter] | None:
             for entry in filter(None, islice(split(text, Counter()), _ENTRIES_TO_RECOGNISE)):
                 if reader := next((r for r in READERS if r.recognises(entry)), None):
                     return reader, split
-    raise SkipFile("not a log or an export in a known format, in UTF-8")
+    raise SkipFile("not a log or an export in a known format, or not valid JSON in UTF-8")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from whywiki.sources.session import seconds
+from whywiki.sources.values import seconds
 
 
 def current_branch(

@@ -1,0 +1,84 @@
+"""The small values that every format holds: text, blocks, times and counts."""
+
+import hashlib
+import json
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def tidy(text: str) -> str:
+    """Make text safe for a UTF-8 Markdown file."""
+    if not text.replace("\n", "").isprintable():
+        text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\n").rstrip()
+
+
+def digest(*parts: object) -> str:
+    joined = "\0".join(map(str, parts)).encode(errors="replace")
+    return hashlib.blake2b(joined, digest_size=7).hexdigest()
+
+
+def seconds(time: object) -> float | None:
+    """Read ISO 8601, or seconds or milliseconds since the epoch."""
+    if isinstance(time, str) and "-" in time:
+        try:
+            moment = datetime.fromisoformat(time)
+        except ValueError:
+            return None
+        time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    number = amount(time)
+    return None if not 0 < number < 1e13 else number / 1000 if number > 1e10 else number
+
+
+def blocks(content: Any) -> list[dict[str, Any]]:
+    """Content is a string, a block, or a list of either, in every format."""
+    items = content if isinstance(content, list) else [content]
+    listed = ({"type": "text", "text": item} if isinstance(item, str) else item for item in items)
+    return [item for item in listed if isinstance(item, dict)]
+
+
+def texts(content: Any) -> list[str]:
+    """The words of each block, with a placeholder for a picture or a file."""
+    found = []
+    for block in blocks(content):
+        kind = str(block.get("type") or block.get("content_type"))
+        if isinstance(block.get("text"), str) and not block.get("thought"):
+            found.append(block["text"])
+        elif "image" in kind.lower():
+            found.append("[image]")
+        elif kind == "document" or "inlineData" in block:
+            found.append("[file]")
+    return found
+
+
+def text_of(content: Any) -> str:
+    return "\n\n".join(texts(content))
+
+
+def total(usage: Any, *keys: str) -> int:
+    values = [usage.get(key) for key in keys] if isinstance(usage, dict) else []
+    return int(sum(map(amount, values)))
+
+
+def amount(value: Any) -> float:
+    """A count or a cost. What is no number counts as nothing."""
+    try:
+        return number if 0 <= (number := float(value or 0)) < 1e15 else 0
+    except (TypeError, ValueError, OverflowError):
+        return 0
+
+
+def arguments_text(arguments: object) -> str:
+    if not isinstance(arguments, dict):
+        return _plain(arguments or "")
+    return "\n".join(f"{name}: {_plain(value)}" for name, value in arguments.items())
+
+
+def _plain(value: object) -> str:
+    return value if isinstance(value, str) else _as_json(value)
