@@ -107,6 +107,10 @@ class Project(Struct, frozen=True, kw_only=True):
         return self.root / CACHE_FOLDER
 
     @property
+    def curation_file(self) -> Path:
+        return self.root / "decisions.yml"
+
+    @property
     def own_folders(self) -> set[Path]:
         """The folders that never hold records, even when the wiki sits inside the vault."""
         return {self.docs_dir, self.site_dir, self.cache_dir, self.theme_dir or self.cache_dir}

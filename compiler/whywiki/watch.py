@@ -45,6 +45,7 @@ def _state(project: Project) -> object:
     try:
         notes, skips = scan(project)
         attachments = [project.vault / skip.path for skip in skips if skip.reason == ATTACHMENT]
-        return notes, {file: os.stat(file).st_mtime_ns for file in attachments}
+        curation = [file for file in [project.curation_file] if file.exists()]
+        return notes, {file: os.stat(file).st_mtime_ns for file in attachments + curation}
     except (WhywikiError, OSError):
         return None

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from whywiki.site.page import Page
     from whywiki.site.references import References
     from whywiki.site.transcript import Body
+    from whywiki.vault.curation import Entry
 
 FOR_TOPICS = ("gists",)
 FOR_SEARCH = (*FOR_TOPICS, "segment")
@@ -36,12 +37,23 @@ class Wiki:
         self._catalog = Catalog(project, purpose)
         self.records, self.skips = self._catalog.records, self._catalog.skips
         self._vault_key = cache_key([batch.key for batch in self._catalog.batches])
-        self._catalog.cache.keep_only({*self._catalog.keys, self._vault_key})
+        self._catalog.cache.keep_only({*self._catalog.cache_names, self._vault_key})
 
     def problems(self) -> list[str]:
         """What the owner would want to mend, a line each."""
         lines = [f"{skip.path}: skipped: {skip.reason}" for skip in self.skips if skip.broken]
-        return lines + [f"{r.path}: {warning}" for r in self.records for warning in r.warnings]
+        lines += [f"{r.path}: {warning}" for r in self.records for warning in r.warnings]
+        return self.stale_curation() + lines
+
+    def stale_curation(self) -> list[str]:
+        stale = self.graph.decision_log.stale if self._curation else []
+        return [f"{self.project.curation_file.name}: line {line}: {cause}" for line, cause in stale]
+
+    @cached_property
+    def _curation(self) -> list[Entry]:
+        from whywiki.vault.curation import read_curation
+
+        return read_curation(self.project.curation_file)
 
     def load(self, record_id: str) -> Record:
         """Read a record with its turns."""
@@ -56,6 +68,7 @@ class Wiki:
 
     @cached_property
     def graph(self) -> Graph:
+        from whywiki.knowledge.decisions.curate import Curation
         from whywiki.knowledge.gist import Gist
         from whywiki.knowledge.graph import Graph
 
@@ -65,7 +78,8 @@ class Wiki:
         for batch in catalog.batches:
             gists |= catalog.part(batch, "gists", dict[str, Gist])
         attachments = [skip.path for skip in self.skips if skip.reason == ATTACHMENT]
-        return Graph(self.records, gists, attachments)
+        curation = Curation(self._curation, self.load, self.project.settings.zone)
+        return Graph(self.records, gists, attachments, curation)
 
     @cached_property
     def composer(self) -> Composer:
@@ -97,7 +111,7 @@ class Wiki:
         """`authored` maps URLs to the pages that people wrote; by default, all of docs_dir."""
         pages = sorted((_authored_pages(self.project) if authored is None else authored).items())
         name = f"{self._vault_key}.index"
-        stamp = cache_key([(url, file.read_bytes()) for url, file in pages])
+        stamp = cache_key([(url, file.read_bytes()) for url, file in pages], self._curation)
         cached = self._catalog.cache.get(name, tuple[str, dict[str, memoryview]])
         if cached and cached[0] == stamp:
             return cached[1]
@@ -114,7 +128,7 @@ class Wiki:
         documents += [
             compiled_document(page)
             for page in self.pages
-            if page.url.startswith(("topics/", "timeline/"))
+            if page.url.startswith(("decisions/", "topics/", "timeline/"))
         ]
         catalog = self._catalog
         segments = [catalog.part(batch, "segment", Segment) for batch in catalog.batches]

@@ -21,6 +21,7 @@ COMMANDS = {
     "show": "reading:show",
     "search": "reading:search",
     "topics": "reading:topics",
+    "decisions": "decisions:decisions",
     "skipped": "reading:skipped",
 }
 

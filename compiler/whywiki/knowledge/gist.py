@@ -3,6 +3,8 @@
 from msgspec import Struct
 
 from whywiki.config import Settings
+from whywiki.knowledge.decisions.extract import findings_of
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.links import link_targets
 from whywiki.knowledge.phrases import Phrase, phrases_of
 from whywiki.knowledge.quotes import Quote, quotes_of
@@ -13,6 +15,7 @@ class Gist(Struct, array_like=True):
     phrases: dict[str, Phrase]
     quotes: list[Quote]  # the best first
     links: list[str]
+    findings: list[Finding]
 
 
 def gist_of(record: Record, settings: Settings) -> Gist:
@@ -23,4 +26,5 @@ def gist_of(record: Record, settings: Settings) -> Gist:
     best: dict[str, Quote] = {}
     for quote in sorted(why + outcome, key=lambda quote: -quote.score):
         best.setdefault(quote.text, quote)
-    return Gist(phrases_of(record), list(best.values()), link_targets(record))
+    findings = findings_of(record, settings.zone)
+    return Gist(phrases_of(record), list(best.values()), link_targets(record), findings)

@@ -4,6 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
+from whywiki.knowledge.decisions.curate import Curation
+from whywiki.knowledge.decisions.log import Log, compile_log
+from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.quotes import Lens, Quote
@@ -15,18 +18,41 @@ Cited = tuple[Record, Quote]
 
 class Graph:
     def __init__(
-        self, records: list[Record], gists: Mapping[str, Gist], attachments: Iterable[str] = ()
+        self,
+        records: list[Record],
+        gists: Mapping[str, Gist],
+        attachments: Iterable[str] = (),
+        curation: Curation | None = None,
     ) -> None:
         self.records = sorted(records, key=lambda record: record.date or "", reverse=True)
         self.by_id = {record.id: record for record in self.records}
         self.by_path = {record.path: record for record in records}
         self.gists = {record_id: gists[record_id] for record_id in self.by_id}
-        self._attachments = attachments
+        self._attachments, self._curation = attachments, curation or Curation()
         self.topics = find_topics(self.gists)
         self.topics_of: defaultdict[str, list[Topic]] = defaultdict(list)
         for topic in self.topics:
             for record_id in topic.record_ids:
                 self.topics_of[record_id].append(topic)
+
+    @cached_property
+    def decision_log(self) -> Log:
+        findings = {record_id: gist.findings for record_id, gist in self.gists.items()}
+        return compile_log(self.by_id, findings, lambda: self.resolver, self._curation)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        """Newest first."""
+        return self.decision_log.decisions
+
+    @cached_property
+    def decisions_of(self) -> Mapping[str, list[Decision]]:
+        """By the id of each record that states or repeats them, in the order they were made."""
+        found = defaultdict(list)
+        for decision in reversed(self.decisions):
+            for record_id in dict.fromkeys(source.record.id for source in decision.sources):
+                found[record_id].append(decision)
+        return found
 
     @cached_property
     def resolver(self) -> Resolver:

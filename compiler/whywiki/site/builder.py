@@ -11,6 +11,7 @@ from urllib.parse import quote
 from whywiki.model import Record
 from whywiki.site.compose import Composer
 from whywiki.site.frame import FRAME_NAME, Frame
+from whywiki.site.html import ASSETS_URL as ASSETS_URL
 from whywiki.site.html import page_html
 from whywiki.site.labels import Labels
 from whywiki.site.page import Page
@@ -18,10 +19,9 @@ from whywiki.site.record_page import record_html
 from whywiki.site.references import References
 from whywiki.site.transcript import Body
 
-SECTIONS = ("topics", "timeline", "records", "search")
-FRAMED_SECTIONS = SECTIONS[:3]
+SECTIONS = ("decisions", "topics", "timeline", "records", "search")
+FRAMED_SECTIONS = SECTIONS[:-1]
 ASSETS = Path(__file__).parent / "assets"
-ASSETS_URL = "assets/whywiki"
 INDEX_URL = "search/data"
 
 _SEARCH_MODULES = ("query", "index", "ranking", "snippet", "engine", "view", "box", "page")
@@ -56,6 +56,7 @@ def compiled_files(
         frame = frames.get(page.url) or section or frames[frame_url("records")]
         html, outline = page_html(page, with_title=page.url not in introduced)
         yield f"{page.url}index.html", frame.fill(page.url, page.title, html.encode(), outline)
+        yield from ((page.url + name, text.encode()) for name, text in page.files.items())
 
 
 def search_file(frames: Mapping[str, Frame], composer: Composer) -> File:
@@ -85,7 +86,7 @@ def record_files(
 
 
 def asset_files(labels: Labels) -> Iterator[File]:
-    for name in ("whywiki.css", "whywiki.js"):
+    for name in ("whywiki.css", "whywiki.js", "decisions.js"):
         yield f"{ASSETS_URL}/{name}", (ASSETS / name).read_bytes()
     # One file spares a first search the round trip that each level of imports would cost.
     modules = "".join((ASSETS / f"search-{name}.js").read_text("utf-8") for name in _SEARCH_MODULES)

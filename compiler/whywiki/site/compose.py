@@ -13,6 +13,7 @@ from whywiki.knowledge.quotes import Lens
 from whywiki.knowledge.timeline import PERIOD_OF, Level, Period, periods
 from whywiki.knowledge.topics import Topic
 from whywiki.model import Record, Skip
+from whywiki.site.decision_log import decision_pages
 from whywiki.site.labels import Labels
 from whywiki.site.page import Fact, Item, Link, Page, Section
 
@@ -37,6 +38,7 @@ class Composer:
         labels, records = self.labels, self.graph.records
         yield from (self._home(), self._topic_index(), self._timeline(), self._record_index())
         yield from map(self._topic, self.graph.topics)
+        yield from decision_pages(self.graph, labels)
         for level in PERIOD_OF:
             found = periods(records, level)
             yield from map(self._period, found, [*found[1:], None], [None, *found])

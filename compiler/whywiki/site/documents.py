@@ -23,11 +23,11 @@ def authored_document(url: str, file: Path) -> Iterator[Document]:
 
 def compiled_document(page: Page) -> Document:
     """Lists of titles and a period's quotations would only repeat the records in every result."""
-    is_topic = page.url.startswith("topics/") and page.url != "topics/"
+    is_quoting = page.url.startswith(("topics/", "decisions/"))
     quotations = [
         ("\n".join(item.quote.text for item in section.items if item.quote), section.key)
         for section in page.sections
-        if is_topic and section.style == "quotes"
+        if is_quoting and section.style == "quotes"
     ]
     facts = " · ".join(fact if isinstance(fact, str) else fact.text for fact in page.facts)
     return _document(page.url, page.title, quotations or [(facts, "")])

@@ -5,8 +5,11 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
+from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.model import KINDS
 from whywiki.site.page import Fact, Item, Link, Page, Section
+
+ASSETS_URL = "assets/whywiki"
 
 Outline = list[tuple[str, str]]  # anchor and text, for the contents list
 
@@ -28,6 +31,8 @@ def page_html(page: Page, *, with_title: bool = True) -> tuple[str, Outline]:
     if page.pager:
         links = (Link(link.text, "") if link.url == page.url else link for link in page.pager)
         parts.append(f'<nav class="ww-pager">{" ".join(_fact(link, root) for link in links)}</nav>')
+    if page.script:
+        parts.append(f'<script type="module" src="{root}{ASSETS_URL}/{page.script}"></script>')
     return "\n".join(parts), [(section.key, section.title) for section in page.sections]
 
 
@@ -47,6 +52,7 @@ def section_html(section: Section, root: str) -> str:
 def _item(item: Item, style: str, root: str) -> str:
     link, facts = _fact(item.link, root), _facts(item.facts, root)
     quotation = f"<blockquote>{_fact(item.quote, root)}</blockquote>" if item.quote else ""
+    link = f"<code>{link}</code>" if style == "code" else link
     if style == "quotes":
         return f'<li>{quotation}<span class="ww-facts">{facts} {link}</span></li>'
     return f'<li>{link} <span class="ww-facts">{facts}</span>{quotation}</li>'
@@ -58,8 +64,10 @@ def _facts(facts: Sequence[Fact], root: str) -> str:
 
 @lru_cache(50_000)
 def _fact(fact: Fact, root: str) -> str:
-    if isinstance(fact, str) or not fact.url:
-        return f"<span>{escape(fact if isinstance(fact, str) else fact.text)}</span>"
-    kind = fact.kind if fact.kind in KINDS else "unknown"
+    if isinstance(fact, str):
+        return f"<span>{escape(fact)}</span>"
+    kind = fact.kind if fact.kind in (*KINDS, *STATUSES) else "unknown"
     badge = f' class="ww-kind ww-{kind}"' if fact.kind else ""
+    if not fact.url:
+        return f"<span{badge}>{escape(fact.text)}</span>"
     return f'<a{badge} href="{href(fact.url, root)}">{escape(fact.text)}</a>'

@@ -2,7 +2,10 @@
 
 from functools import cache
 
+from whywiki.site.decision_labels import DECISION_LABELS
+
 _LABELS = {
+    **DECISION_LABELS,
     "home": ("Home", "ホーム"),
     "topics": ("Topics", "トピック"),
     "timeline": ("Timeline", "タイムライン"),

@@ -12,6 +12,7 @@ from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import SPOKEN, Record, Turn
+from whywiki.site.builder import FRAMED_SECTIONS
 from whywiki.site.compose import Composer
 from whywiki.site.markdown import EXTENSIONS, EXTERNAL
 from whywiki.site.page import Fact, Link, Page, Section, file_of
@@ -36,11 +37,13 @@ def wiki_files(
     pages: Iterable[Page], records: Iterable[Record], composer: Composer, references: References
 ) -> Iterator[tuple[str, str]]:
     for page in pages:
-        sections = [Link(composer.labels[s], f"{s}/") for s in ("topics", "timeline", "records")]
+        sections = [Link(composer.labels[s], f"{s}/") for s in FRAMED_SECTIONS]
         yield file_of(page.url), _page(page, [], page.pager if page.url else sections)
     for record in records:
         turns = [_turn(turn, record, references) for turn in record.turns]
-        properties = [f"- {_text(k)}: {_text(', '.join(v))}" for k, v in record.properties.items()]
+        properties = [
+            f"- {escaped(k)}: {escaped(', '.join(v))}" for k, v in record.properties.items()
+        ]
         yield (
             file_of(record.url),
             _page(composer.record(record), ["\n".join(properties), *turns], []),
@@ -71,9 +74,9 @@ def _is_ours(file: Path) -> bool:
 
 def _page(page: Page, body: list[str], pager: list[Link]) -> str:
     blocks = [
-        f"# {_text(page.title)}",
+        f"# {escaped(page.title)}",
         _facts(page.facts, page.url),
-        _text(page.notice or ""),
+        escaped(page.notice or ""),
         *body,
     ]
     blocks += [_section(section, page.url) for section in page.sections]
@@ -82,19 +85,22 @@ def _page(page: Page, body: list[str], pager: list[Link]) -> str:
 
 
 def _section(section: Section, here: str) -> str:
-    lines = [f"## {_text(section.title)}", ""]
+    lines = [f"## {escaped(section.title)}", ""]
     for item in section.items:
-        lines.append(f"- {_facts([item.link, *item.facts], here)}")
+        if section.style == "code":
+            lines.append(f"- `{item.link.text}` {_facts(item.facts, here)}")
+            continue
+        lines.append(f"- {_facts([item.link, *item.facts], here)}".rstrip())
         lines += [f"  > {_facts([item.quote], here)}"] if item.quote else []
     return "\n".join(lines)
 
 
 def _facts(facts: Iterable[Fact], here: str) -> str:
+    links = (Link(fact, "") if isinstance(fact, str) else fact for fact in facts)
     return " · ".join(
-        _text(fact)
-        if isinstance(fact, str)
-        else f"[{_text(fact.text)}]({_address(fact.url, here)})"
-        for fact in facts
+        f"[{escaped(link.text)}]({_address(link.url, here)})" if link.url else escaped(link.text)
+        for link in links
+        if link.text
     )
 
 
@@ -104,7 +110,7 @@ def _address(url: str, here: str) -> str:
     return quote(relative) + ("" if anchor == "note" else mark + quote(anchor))
 
 
-def _text(text: str) -> str:
+def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
@@ -141,7 +147,7 @@ def _inert(text: str, record: Record, references: References | None) -> str:
         target = references and references.target(unquote(address.replace("\\", "")), record)
         if target and target.record:
             return f"]({_address(target.url, record.url)}"
-        return f"]\\({_text(unquote(address))}"
+        return f"]\\({escaped(unquote(address))}"
 
     normal = comrak.markdown_to_commonmark(
         shield(text, is_note=False), EXTENSIONS[False], None, _NORMALISING

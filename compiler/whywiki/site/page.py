@@ -12,7 +12,7 @@ from msgspec import Struct
 class Link(Struct, frozen=True):
     text: str
     url: str  # from the site's root
-    kind: str | None = None  # shown as the badge of that record kind
+    kind: str | None = None  # shown as the badge of that record kind, or decision status
 
 
 Fact = str | Link
@@ -27,7 +27,7 @@ class Item(Struct):
 class Section(Struct):
     key: str
     title: str
-    style: Literal["quotes", "list", "chips", "cards"]
+    style: Literal["quotes", "list", "chips", "cards", "decisions", "code"]
     items: list[Item]
 
 
@@ -38,6 +38,8 @@ class Page(Struct):
     sections: list[Section] = []
     pager: list[Link] = []
     notice: str | None = None
+    script: str | None = None  # one of our assets, which adds to the page
+    files: dict[str, str] = {}  # what the script reads, written beside the page
 
     def __post_init__(self) -> None:
         self.sections = [section for section in self.sections if section.items]

@@ -1,0 +1,122 @@
+"""What became of each decision: its successor, related later ones, and the work that followed."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+
+from whywiki.knowledge.decisions.adr import number_of
+from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.terms import likeness, terms_of
+from whywiki.knowledge.links import Resolver
+from whywiki.model import Record
+
+_COMMON = 60  # a term in more texts than this tells nothing, and would cost quadratic time
+_MAX_SHOWN = 4
+_WORK_WITHIN_DAYS = 45
+
+
+class _Index:
+    """Finds the texts that are like another."""
+
+    def __init__(self, texts: Iterable[frozenset[str]]) -> None:
+        self._texts = list(texts)
+        self._places: defaultdict[str, list[int]] = defaultdict(list)
+        for place, terms in enumerate(self._texts):
+            for term in terms:
+                self._places[term].append(place)
+
+    def like(self, terms: frozenset[str], minimum: float) -> Iterator[int]:
+        lists = (self._places.get(term, ()) for term in terms)
+        shared = Counter(place for places in lists if len(places) <= _COMMON for place in places)
+        fits = {p: likeness(terms, self._texts[p]) for p, count in shared.items() if count > 1}
+        return (p for p in sorted(fits, key=lambda p: (-fits[p], p)) if fits[p] >= minimum)
+
+
+def share_project(ours: Record, theirs: Record) -> bool:
+    return len({ours.value("project"), theirs.value("project")} - {None}) < 2
+
+
+def follow_links(decisions: list[Decision], resolver: Callable[[], Resolver]) -> None:
+    """Decision records name their successors, by link or by number."""
+    by_path = {d.record.path: d for d in decisions if d.finding.rule == "record"}
+    by_number = {(posixpath.dirname(path), number_of(path)): d for path, d in by_path.items()}
+
+    def named(targets: list[str], origin: Decision) -> list[Decision]:
+        path = origin.record.path
+        found = (
+            by_number.get((posixpath.dirname(path), target))
+            or by_path.get(resolver().resolve(target, path)[0] or "")
+            for target in targets
+        )
+        return list(dict.fromkeys(d for d in found if d and d is not origin))
+
+    for decision in by_path.values():
+        finding = decision.finding
+        if decision.status == "superseded":
+            for later in named(finding.replaced_by, decision)[:1]:
+                later.supersede(decision)
+        if finding.status in ("accepted", "superseded"):  # a proposal replaces nothing yet
+            for earlier in named(finding.replaces, decision):
+                decision.supersede(earlier)
+        decision.related = named(finding.amended_by, decision)
+
+
+def follow_reversals(decisions: list[Decision]) -> None:
+    """A decision that says it takes one back supersedes the earlier one that it clearly names."""
+    index = _Index(decision.terms for decision in decisions)
+    for place, decision in enumerate(decisions):
+        for sentence in decision.finding.reversals:
+            terms = terms_of(sentence.text)
+            candidates = [
+                decisions[other]
+                for other in index.like(terms, 0.6)
+                if other < place
+                and decisions[other].status in ("accepted", "rejected")
+                and share_project(decision.record, decisions[other].record)
+            ]
+            fits = [likeness(terms, candidate.terms) for candidate in candidates]
+            if candidates and fits.count(fits[0]) == 1:
+                decision.supersede(candidates[0])
+                break
+
+
+def relate(decisions: list[Decision]) -> None:
+    index = _Index(decision.terms for decision in decisions)
+    for place, decision in enumerate(decisions):
+        later = [
+            other
+            for other in (decisions[p] for p in index.like(decision.terms, 0.5) if p > place)
+            if other not in (decision.successor, *decision.related)
+            and decision.date
+            and other.date
+            and share_project(decision.record, other.record)
+        ]
+        decision.related += later[:_MAX_SHOWN]
+
+
+def find_work(decisions: list[Decision], records: Sequence[Record]) -> None:
+    """Sessions that the decision's own started, then later ones whose title is on its subject."""
+    sessions = [r for r in records if r.is_transcript and r.kind not in ("chatgpt", "dialogue")]
+    index = _Index(terms_of(record.title) for record in sessions if decisions)
+    children = defaultdict(list)
+    for record in sessions:
+        children[record.parent_id].append(record)
+    for decision in decisions:
+        own, terms = decision.record, decision.terms
+        started = [r for r in children[own.id] if (r.date or "9") >= (decision.date or "")]
+        started.sort(key=lambda record: -likeness(terms, terms_of(record.title)))
+        later = [
+            record
+            for record in (sessions[place] for place in index.like(terms, 0.5))
+            if record is not own and _follows(record, decision) and share_project(own, record)
+        ]
+        decision.work = list({r.id: r for r in started + later}.values())[:_MAX_SHOWN]
+
+
+def _follows(record: Record, decision: Decision) -> bool:
+    if not (record.date and decision.date):
+        return False
+    days = (date.fromisoformat(record.date) - date.fromisoformat(decision.date)).days
+    # On the same day, nothing tells which came first.
+    return 0 < days <= _WORK_WITHIN_DAYS

@@ -1,0 +1,111 @@
+"""A decision, as one record shows it and as the whole vault does."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.model import Record
+
+Status = Literal["accepted", "rejected", "proposed", "superseded"]
+STATUSES: tuple[Status, ...] = ("accepted", "rejected", "proposed", "superseded")
+# `writer` is whoever wrote a note, which may be a person or an agent.
+Settler = Literal["person", "agent", "writer"]
+
+
+class Excerpt(Struct, array_like=True, frozen=True):
+    text: str  # an exact part of the turn, with its Markdown marks
+    anchor: str
+
+
+class Finding(Struct, omit_defaults=True, kw_only=True):
+    """What one record says about one decision."""
+
+    id: str
+    rule: str
+    title: str
+    status: Status = "accepted"
+    settled_by: Settler
+    date: str | None
+    time: str | None = None
+    anchor: str  # the turn that settled it
+    question: Excerpt | None = None
+    choice: list[Excerpt]
+    reasons: list[Excerpt] = []
+    rejected: list[Excerpt] = []
+    outcome: list[Excerpt] = []
+    deliveries: list[Excerpt] = []  # sentences that name a later commit or pull request
+    reversals: list[Excerpt] = []  # sentences that take an earlier decision back
+    status_note: Excerpt | None = None  # a decision record's own words on its status
+    replaces: list[str] = []  # link targets in a decision record
+    replaced_by: list[str] = []
+    amended_by: list[str] = []
+
+
+@dataclass(eq=False)
+class Decision:
+    record: Record
+    finding: Finding
+    title: str
+    status: Status
+    is_confirmed: bool = False
+    repeats: list[Decision] = field(default_factory=list)
+    successor: Decision | None = field(default=None, repr=False)
+    predecessors: list[Decision] = field(default_factory=list, repr=False)
+    related: list[Decision] = field(default_factory=list, repr=False)  # later ones
+    work: list[Record] = field(default_factory=list, repr=False)  # sessions that followed
+
+    @property
+    def id(self) -> str:
+        return self.finding.id
+
+    @property
+    def url(self) -> str:
+        return f"decisions/{self.id}/"
+
+    @property
+    def date(self) -> str | None:
+        return self.finding.date
+
+    @property
+    def anchor(self) -> str:
+        return self.finding.anchor
+
+    @property
+    def project(self) -> str | None:
+        return self.record.value("project")
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.finding.title)
+
+    @property
+    def sources(self) -> list[Decision]:
+        return [self, *self.repeats]
+
+    def quoted(self, part: str) -> list[tuple[Record, Excerpt]]:
+        """One of the finding's lists of excerpts, from the first source that has any."""
+        lists = ([(s.record, e) for e in getattr(s.finding, part)] for s in self.sources)
+        return next(filter(None, lists), [])
+
+    def supersede(self, earlier: Decision) -> bool:
+        """Refuse, with False, a step that would close a circle."""
+        step: Decision | None = self
+        while step and step is not earlier:
+            step = step.successor
+        if step:
+            return False
+        if earlier.successor:
+            earlier.successor.predecessors.remove(earlier)
+        earlier.status, earlier.successor = "superseded", self
+        self.predecessors.append(earlier)
+        return True
+
+
+def decision_id(record: Record, words: str) -> str:
+    """Depends on nothing that comes later in the session, nor on the turn's number."""
+    return hashlib.sha256(f"{record.id} {' '.join(words.split())}".encode()).hexdigest()[:10]

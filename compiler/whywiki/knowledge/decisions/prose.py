@@ -1,0 +1,112 @@
+"""A turn as sentences that know their place. Code and quoted text are left out."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from whywiki.knowledge.decisions.model import Excerpt
+from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.knowledge.decisions.wording import cues_in
+from whywiki.model import Turn
+from whywiki.vault.code import blank_fences
+
+_MAX_LINE_CHARS = 2000  # a longer line is data
+_LINE = re.compile(r"( *)(?:(#{1,6}) +|([-*+•・]|\d{1,3}[.)]) +(?:\[[ x]\] )?)?\s*(.*)")
+# A full stop inside code, brackets or quotation marks ends nothing.
+_SENTENCE = re.compile(
+    r"(?:[^`（(「。！？.!?]+|`[^`]{1,200}`|（[^（）]{1,200}）|\([^()]{1,200}\)|「[^「」]{1,200}」"
+    r"|[`（(「]|[.!?](?!\**(?: |$))"
+    r"|(?:(?<=\b\w)|(?<=\bvs)|(?<=\betc))\.(?=\** ))++[。！？.!?]*(?:\*\*(?= |$))?"
+)
+_TABLE_RULE = re.compile(r"\|[ :|-]+$")
+_MARKS = re.compile(r"\*\*|`|\[\[(?:[^\[\]|]*\|)?|\]\]|^\| *| *\|$")
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
+
+
+class Sentence:
+    __slots__ = ("_cues", "anchor", "heading", "indent", "line", "marker", "text")
+
+    def __init__(
+        self,
+        text: str,
+        anchor: str,
+        line: int = 0,
+        heading: str = "",
+        marker: str = "",
+        indent: int = 0,
+    ) -> None:
+        self.text, self.anchor, self.line, self.heading = text, anchor, line, heading
+        self.marker = marker  # what opens its line: `#`, `-`, `1.` or `|`
+        self.indent = indent
+        self._cues: frozenset[str] | None = None
+
+    @property
+    def cues(self) -> frozenset[str]:
+        if self._cues is None:
+            self._cues = cues_in(self.text)
+        return self._cues
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return terms_of(self.text)
+
+    @property
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.text, self.anchor)
+
+    @property
+    def is_heading(self) -> bool:
+        return self.marker.startswith("#")
+
+    def has(self, *names: str) -> bool:
+        return not self.cues.isdisjoint(names)
+
+    def is_under(self, name: str) -> bool:
+        return not self.is_heading and name in heading_cues(self.heading)
+
+    def part(self, text: str) -> "Sentence":
+        return Sentence(text.strip(), self.anchor, self.line, self.heading)
+
+
+heading_cues = lru_cache(256)(cues_in)
+
+
+def sentences_of(turn: Turn) -> Iterator[Sentence]:
+    """A line such as `**Rejected:**` serves as a heading, and so does a table's first row."""
+    lines = [line for line in blank_fences(turn.text).split("\n") if line]
+    section = heading = previous = ""
+    for number, line in enumerate(lines):
+        parts = _LINE.match(line)
+        if not parts or len(line) > _MAX_LINE_CHARS or not (text := parts[4].rstrip()):
+            continue
+        marker, indent = parts[2] or parts[3] or "|" * (text[0] == "|"), len(parts[1])
+        if text[0] in "><" or _TABLE_RULE.match(text):
+            continue
+        if parts[2]:
+            section = heading = plain(text)
+        elif not marker and not indent:
+            is_label = len(text) < 40 and (text.rstrip("*")[-1:] in ":：" or text[-2:] == "**")
+            heading = plain(text).rstrip(":：") if is_label else section
+        elif marker == "|" and previous != "|":
+            previous = marker
+            heading = plain(text) if "decisions_heading" in cues_in(plain(text)) else heading
+            continue
+        previous = marker
+        for piece in [text] if parts[2] or marker == "|" else _SENTENCE.findall(text):
+            if piece := piece.strip():
+                yield Sentence(piece, turn.anchor, number, heading, marker, indent)
+
+
+def plain(text: str) -> str:
+    """Text as a reader sees it, on one line."""
+    bare = _MARKS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)
+    return " ".join((bare.replace(" | ", " — ") if text.startswith("|") else bare).split())
+
+
+def width(text: str) -> int:
+    """A Japanese character says about as much as two letters."""
+    return (len(text) + len(text.encode())) // 2
+
+
+def all_terms(sentences: Iterable[Sentence]) -> frozenset[str]:
+    return frozenset().union(*(sentence.terms for sentence in sentences))

@@ -1,0 +1,64 @@
+"""Cutting a sentence down to its choice, or to its reason."""
+
+import re
+
+from whywiki.knowledge.decisions.prose import Sentence, plain, width
+
+_MAX_WIDTH = 90
+_MIN_WIDTH = 14
+_OPENING = re.compile(
+    r"^(?:(?:ok(?:ay)?|yes|yeah|no|so|then|also|and|but|now|actually|just|please|done|agreed"
+    r"|i think|good (?:point|call|idea|catch)|you're right|let'?s|let me|i'll|i've|we(?:'ll| will)"
+    r"|(?:i|we) (?:have )?decided to|(?:i|my) recommend(?:ation)?|here's the fix)\b[\s,.:—–-]*"
+    r"|(?:decision|decided|fix|決定(?:事項)?|方針(?:決定)?|結論) ?[:：] *"
+    r"|(?:では|じゃあ|あと|また|ただし?|なお|そして|しかし|はい|了解です|なので|代わりに)[、, ]+)+",
+    re.I,
+)
+# English puts the reason after the choice, and Japanese puts it first.
+_REASON_AFTER = re.compile(
+    r",? (?=(?:because|since|so (?:that|it|we|the|they)|to (?:avoid|prevent|keep|ensure))\b)", re.I
+)
+_REASON_BEFORE = re.compile(r"(?:ので|ため(?![のにで])|だから)[、, ]?")
+_ASIDE = re.compile(r" ?\([^()]*\)(?<!\(\))|（[^（）]*）")
+_DASH = re.compile(r" [—–] | -- ")
+
+
+def title_of(text: str) -> str:
+    title = _OPENING.sub("", plain(text)) or plain(text)
+    for shorter in (_REASON_AFTER.split(title)[0], _REASON_BEFORE.split(title)[-1]):
+        if _MIN_WIDTH <= width(shorter) < width(title):
+            title = shorter
+    if width(title) > _MAX_WIDTH:
+        title = _ASIDE.sub("", title)
+    if width(title) > _MAX_WIDTH and width(head := _DASH.split(title)[0]) >= 2 * _MIN_WIDTH:
+        title = head
+    first = title.partition(" ")[0]
+    return clipped(
+        first.capitalize() + title[len(first) :]
+        if first.isascii() and first.isalpha() and first.islower() and title.isascii()
+        else title
+    )
+
+
+def clipped(text: str) -> str:
+    text = text.rstrip("。.:：、, ")
+    if width(text) <= _MAX_WIDTH:
+        return text
+    text = text[:_MAX_WIDTH]
+    while width(text) >= _MAX_WIDTH:
+        text = text[:-1]
+    return (text.rpartition(" ")[0] if " " in text[-15:] else text).rstrip("、,（( ") + "…"
+
+
+def reason_within(sentence: Sentence) -> Sentence | None:
+    """The clause of a choice that says why."""
+    text = sentence.text
+    if after := _REASON_AFTER.search(text):
+        return sentence.part(text[after.end() :])
+    if before := _REASON_BEFORE.search(text):
+        return sentence.part(text[: before.end()].rstrip("、, "))
+    if sentence.has("keeping", "declined", "deliberate", "removal") and (
+        dash := _DASH.search(text)
+    ):
+        return sentence.part(text[dash.end() :])
+    return None

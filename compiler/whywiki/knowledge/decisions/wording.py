@@ -1,0 +1,241 @@
+"""How each language says the things that the rules look for.
+
+The patterns are RE2's, so none can run away. They meet one sentence at a time, in lower case and
+without its Markdown marks. An English one matches whole words.
+"""
+
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+
+class Wording(NamedTuple):
+    japanese: str
+    english: str
+
+
+_DO = "(?:ます|ました|る|た)"
+_SURU = "(?:します|しました|する|した)"
+_END = "(?:[。、（(:：!！]|$)"
+_WE = "(?:i|we)(?:'ve|'ll|'m|'re| have| will| am| are)?(?: also| just| now| then)?"
+
+# fmt: off
+WORDING = {
+    # A choice is made.
+    "label": Wording(
+        "^(?:決定|決定事項|方針決定|決定内容|最終決定|設計判断|採用案?|合意事項|決めたこと) ?[:：]",
+        r"^(?:(?:final |design |key )?decision|decided|chosen(?: approach| option)?) ?: \S+",
+    ),
+    "settled": Wording(
+        f"採用{_SURU}{_END}|に決(?:め{_DO}|定{_SURU}?){_END}|ことに{_SURU}{_END}|→ ?採用"
+        f"|(?:方針|方式|方向|設計|構成)(?:に|と){_SURU}|で確定(?:と?{_SURU}|です)?{_END}",
+        f"(?:{_WE} |^)(?:decided|chose|opted|settled on|went with|going with|sticking with)"
+        "|we(?:'ll| will) (?:use|go with|adopt|keep|stay)|i'll go with|we agreed (?:to|on)",
+    ),
+    "declined": Wording(
+        f"(?:見送り(?:ます|ました|です)?|見送[るっ]た?|不採用(?:です)?|却下{_SURU}?"
+        "|据え置き(?:ます)?"
+        f"|(?:採用|導入)(?:しません|しない)|(?:見送り|不採用|却下)[とに]{_SURU}){_END}",
+        f"(?:{_WE}|is|are|was|were) (?:rejected|ruled out|declined)|decided (?:against|not to)"
+        "|won't fix|we (?:won't|will not) (?:use|adopt|add|support)|not adopting",
+    ),
+    "reversal": Wording(
+        f"(?:撤回|白紙に戻|取りやめ|取り止め)(?:{_SURU}|し、|して|{_DO})"
+        "|(?:決定|方針|採用|判断)を(?:取り消|覆|破棄)[しす]",
+        "(?:revers|revok|overturn|withdraw|supersed|abandon|retract|replac)(?:e|es|s|ed|ing)?"
+        r" (?:the|our|my|that|\w+'s) (?:\S+ )?(?:\S+ )?(?:decision|choice)",
+    ),
+    "change": Wording(
+        f"(?:統一|一本化|一元化|集約|移設|移行|分離|分割|廃止|全廃|委譲|限定|固定|改名){_SURU}"
+        f"|(?:切り替え|置き換え|差し替え|作り替え|揃え|寄せ|やめ|改め|分け){_DO}{_END}"
+        f"|(?:書き直|作り直|切り出|絞り込)(?:します|しました)|に(?:変更{_SURU}|変え{_DO})",
+        r"replac(?:e|ed|ing) .* with|(?:switch|migrat|mov|renam|convert)(?:ed|ing) .*(?:to|into)"
+        r"|now (?:\w+ )?(?:uses|runs|lives?|owns|relies|goes through)|consolidated|centrali[sz]ed"
+        "|standardi[sz]ed|pinned|switch to",
+    ),
+    "removal": Wording(
+        f"(?:削除|除外|除去){_SURU}|外し(?:ます|ました)|不要(?:です|と判断|なので)",
+        "removed|dropped|dropping|deleted|unnecessary|no longer needed",
+    ),
+    "keeping": Wording(
+        f"残し(?:ます|ました|てい)|(?:維持|保持|温存)(?:{_SURU}|{_END})|のまま(?:です|にし|とし)"
+        "|(?:入れ|触れ|触り|変え|変更し|追加し|使い|含め)(?:ません|ない。)|対応不要|スコープ外",
+        f"kept|keeping|{_WE} (?:keep|leave|left|leaving|skipped)|as.is|out of scope|stays? in",
+    ),
+    "deliberate": Wording(
+        "あえて|敢えて|意図的に|と判断し|判断です|を優先し|を選び(?:ます|ました)",
+        "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|trade-?off",
+    ),
+    "remedy": Wording(
+        "^(?:修正|対応|実装|改善)?方針 ?[:：は]|^結論 ?[:：]|(?:方針|方式)で(?:進め|いき|行き)",
+        "(?:proper|right|cleanest|simplest|best|correct|pragmatic|safest|better|cleaner|simpler)"
+        r"(?: \w+)? (?:fix|approach|solution|option)|^fix(?:ed by|: \S+)"
+        r"|^(?:approach|solution): \S+",
+    ),
+    "contrast": Wording(
+        "ではなく|でなく|じゃなく|せず|代わりに|かわりに|よりも|をやめて",
+        "instead|rather|in favou?r of|, not",
+    ),
+    "act": Wording(
+        f"(?:[^りいえき]ます|ました|[いりき]ます|する){_END}",
+        rf"^(?:{_WE}|let me|\w+ed|kept|split|left)",
+    ),
+    "reason": Wording(
+        "ので|ため(?:[、。）)にでだ]|$)|から(?:です|だ|。|$)|理由[はが:：]|なぜなら|決め手|だから",
+        "because|since|so (?:that|it|we|the|they|you|there)|to (?:avoid|prevent|keep|ensure)"
+        r"|the reason|(?:reason|rationale|why): \S+|that way|otherwise"
+        "|(?:this|that|which) (?:keeps|avoids|lets|means|makes|prevents|ensures|allows|gives)",
+    ),
+    "drawback": Wording(
+        "問題|できない|できません|しまう|しまい|壊れ|複雑|冗長|重複|リスク|コスト|曖昧|メリット"
+        "|利点",
+        "can't|cannot|doesn't|does not|breaks?|would|problem|overhead|complexity|simpler|already",
+    ),
+    # The assistant proposes, and the person answers.
+    "recommendation": Wording(
+        "推奨|おすすめ|お勧め|オススメ|お薦め|(?:が|方が|ほうが)(?:良い|よい|いい|最善|最適|自然"
+        "|適切|妥当)"
+        "|提案(?:します|です)|べきです",
+        "recommend(?:ed|ation)?|i(?:'d| would) (?:go|use|move|keep|pick|suggest|lean|prefer)"
+        "|i (?:suggest|propose)|makes more sense|my (?:pick|preference|suggestion)",
+    ),
+    "options": Wording(
+        "案|選択肢|どちら|どれ|方法|アプローチ|パターン",
+        "options?|approach(?:es)?|alternatives?|which|ways|prefer",
+    ),
+    "yes": Wording(
+        "^(?:はい|うん|ええ|了解|おk|オッケー|いいね|いいです|良いです|良さそう|よさそう|同意"
+        "|賛成|お願い|おねがい"
+        "|それで|そうし|その(?:方針|案|方向)で|進めて|すすめて|やって|(?:推奨|おすすめ)案?で)",
+        "^(?:yes|yeah|yep|yup|ok|okay|sure|agreed?|sounds good|go ahead|go for it|do it|do that"
+        "|lgtm|makes sense|please do|proceed|approved|let'?s do (?:it|that|this))",
+    ),
+    "no": Wording(
+        "いや|いえ|でも|けど|だが|待って|違う|ちがう|やめ|ではなく|じゃなく|しない|保留",
+        "no|not|but|don'?t|wait|hold|instead|later|never",
+    ),
+    "resolve": Wording(
+        "に(?:しよう|しましょう|します|する|決め[たま])|で(?:いこう|行こう|いきましょう"
+        "|行きましょう|いきます|行きます|いく)"
+        "|(?:使お|やめよ|採用しよ)う|(?:使い|やめ|採用し|しておき)ましょう",
+        "let'?s (?:go with|use|stay|stick|keep|not|switch|drop|skip|move)|^go with|stick with",
+    ),
+    "wish": Wording(
+        "ましょう|しよう|で(?:いい|良い|よい|ok|大丈夫)|(?:ほう|方)が(?:いい|良い|よい)|べき"
+        f"|とする{_END}"
+        "|(?:に|ように|て)(?:したい|おきたい|して(?:ほしい|欲しい))|(?:不要|いらない|要らない)",
+        "let'?s|(?:i|we)(?: also| actually| really)? (?:want|prefer|would (?:prefer|rather"
+        "|have expected))"
+        "|(?:we|it|this|that|they) should|(?:don'?t|do not) (?:need|want|like|use|add)|no need"
+        "|we can (?:actually |just )?(?:remove|drop|skip)|should (?:be|not|always|never|only)",
+    ),
+    "doubt": Wording(
+        "(?:では|じゃない|ないの|ないですか|すぎない|よくない|ませんか|べきですか)[？?]",
+        "why not|shouldn'?t|wouldn'?t|isn'?t|what about|how about|can'?t we|do we (?:really )?need",
+    ),
+    "agreement": Wording(
+        "おっしゃる|仰る|ご指摘|その(?:通り|とおり)|確かに|たしかに|同意|なるほど|ごもっとも",
+        "good (?:point|call|idea|catch)|you(?:'re| are) (?:absolutely )?right|agreed|fair point"
+        "|makes sense|i agree",
+    ),
+    "objection": Wording(
+        "(?:おすすめ|お勧め|推奨)(?:しません|できません)|反対です|やめた(?:ほう|方)が",
+        "(?:advise|recommend) against|(?:don't|wouldn't|do not) recommend|i disagree|push back",
+    ),
+    # Look-alikes.
+    "question": Wording(
+        "[？?][)）]?$|(?:ますか|ですか|でしょうか|かな|のか)。?$",
+        "^(?:should|shall) (?:we|i)",
+    ),
+    "hedge": Wording(
+        "かも|場合は|なら[、ば]|れば|たら、|でき(?:ます|る)。|でしょう|検討|未定|まだ決|ください"
+        "|例えば|たとえば|とのこと",
+        "if|could|might|maybe|perhaps|you can|you should|consider|whether|not yet|haven't|tbd"
+        "|for example|either",
+    ),
+    "routine": Wording(
+        "コミット|プッシュ|マージ|確認し|調べ|調査し|読み|実行し|再試行|待ち|見てみ|試し|起動し"
+        "|レビューし|push|commit",
+        "commit(?:ted)?|push(?:ed)?|pr|rebased?|merged?|check|verify|look|read|retry|rerun|run the"
+        "|lint|typo|imports?|unused|todo|try|see|start|continue|investigate",
+    ),
+    "nothing": Wording(
+        "^[(（]?(?:特に)?(?:なし|無し|ありません|未定)",
+        r"^\(?(?:none|n/a|nothing|tbd|no decisions?)",
+    ),
+    "inquiry": Wording(
+        "何を(?:し|作)|どんな|きっかけ|どの.*を(?:対象|改善)|状況|次[はに]|このあと"
+        "|よろしいですか|(?:いい|良い|よい)ですか",
+        "what(?:'s| is| are) (?:the|your)|what (?:would you like|do you want|kind)|proceed|next"
+        "|ready",
+    ),
+    # What came of it.
+    "result": Wording(
+        "しました|できました|なりました|りました|えました|完了|成功|失敗|解消|通過",
+        r"implemented|fixed|added|updated|removed|moved|replaced|created|pass(?:es|ed|ing)?|failed"
+        r"|done|deployed|works|now \w+s",
+    ),
+    "delivery": Wording(
+        r"/pull/\d+|/merge_requests/\d+|\bpr ?#\d+|コミット.*\b[0-9a-f]{7,12}\b"
+        r"|\b[0-9a-f]{7,12}\b.*コミット",
+        r"(?:commit(?:ted)?|pushed|merged) .*\b[0-9a-f]{7,12}|pull request #\d+",
+    ),
+    # Headings.
+    "decisions_heading": Wording(
+        "^(?:主な|主要な|今日の|本日の)?(?:決定|決定事項|決めたこと|決まったこと|設計判断"
+        "|設計上の(?:判断|決定)|意思決定|合意事項|判断事項)(?:$|[ （(:：と])",
+        "^(?:(?:key|main|design|technical|architectural|architecture"
+        r"|confirmed) )*decisions?(?: made| log)?(?:$| \W)",
+    ),
+    "approach_heading": Wording(
+        "方針|結論|アプローチ|概要|設計",
+        "approach|design|solution|summary|goal|overview",
+    ),
+    "context_heading": Wording(
+        "背景|目的|課題|コンテキスト|文脈",
+        "context|background|problem|motivation|why",
+    ),
+    "rejected_heading": Wording(
+        "却下|棄却|不採用|見送|代替案|採用しな",
+        "rejected|alternatives|ruled out",
+    ),
+}
+# fmt: on
+
+
+def cues_in(sentence: str) -> frozenset[str]:
+    """The names of the wordings that `sentence` holds, all found in one pass."""
+    names, patterns = _patterns()
+    text = sentence.replace("**", "").replace("`", "").replace("’", "'").lower()
+    return frozenset([names[number] for number in patterns.Match(text.encode()) or ()])
+
+
+def mentions(text: str, names: tuple[str, ...]) -> bool:
+    """Tell cheaply whether a whole turn is worth parsing for one of `names`."""
+    return bool(_anywhere(names).search(text.replace("**", "").encode()))
+
+
+@cache
+def _anywhere(names: tuple[str, ...]) -> Any:
+    import re2
+
+    # In a whole turn, a sentence may start anywhere.
+    pattern = re.sub(r"(?<!\[)\^", "", "|".join(map(_either, names)))
+    return re2.compile(f"(?im){pattern}".encode())
+
+
+def _either(name: str) -> str:
+    return rf"{WORDING[name].japanese}|\b(?:{WORDING[name].english})\b"
+
+
+@cache
+def _patterns() -> tuple[list[str], Any]:
+    import re2
+
+    options = re2.Options()
+    options.max_mem = 64 << 20
+    patterns = re2.Set.SearchSet(options)
+    for name in WORDING:
+        patterns.Add(_either(name))
+    patterns.Compile()
+    return list(WORDING), patterns

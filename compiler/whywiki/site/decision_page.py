@@ -1,0 +1,126 @@
+"""What a decision's page says."""
+
+from collections.abc import Iterator
+
+from whywiki.knowledge.decisions.model import Decision, Excerpt
+from whywiki.knowledge.decisions.prose import plain
+from whywiki.knowledge.graph import Graph
+from whywiki.knowledge.topics import Topic
+from whywiki.model import Record
+from whywiki.site.labels import Labels
+from whywiki.site.page import Fact, Item, Link, Page, Section
+
+_SPEAKERS = {"q": "user", "a": "assistant"}
+
+
+def decision_item(decision: Decision, labels: Labels) -> Item:
+    """A decision in any list: its title, date and status, and its first reason."""
+    reasons = (_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons"))
+    facts = [*_standing(decision, labels), *filter(None, [decision.project])]
+    facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
+    return Item(Link(decision.title, decision.url), facts, next(reasons, None))
+
+
+def topics_of(decision: Decision, graph: Graph) -> list[Topic]:
+    """Of its record's topics, those that it names. A session often covers several subjects."""
+    topics = graph.topics_of[decision.record.id]
+    finding = decision.finding
+    quoted = [*finding.choice, *finding.reasons, *filter(None, [finding.question])]
+    words = " ".join(excerpt.text for excerpt in quoted).casefold()
+    is_only_subject = len(graph.decisions_of[decision.record.id]) == 1
+    return [
+        topic for topic in topics if is_only_subject or topic.name.casefold() in words
+    ] or topics
+
+
+def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
+    finding, record = decision.finding, decision.record
+
+    def quotes(key: str, cited: list[tuple[Record, Excerpt]], missing: str = "") -> Section:
+        items = [_quoted(source, excerpt, record, labels) for source, excerpt in cited]
+        if missing and not items:
+            return Section(
+                key, labels[f"decision:{key}"], "list", [Item(Link(labels[missing], ""))]
+            )
+        return Section(key, labels[f"decision:{key}"], "quotes", items)
+
+    def others(key: str, decisions: list[Decision]) -> Section:
+        items = [decision_item(other, labels) for other in decisions]
+        return Section(key, labels[f"decision:{key}"], "decisions", items)
+
+    facts = [*_standing(decision, labels), *filter(None, [decision.project])]
+    is_named = finding.settled_by != "agent" and (author := record.value("author"))
+    facts.append(
+        labels["by:name"].format(author) if is_named else labels[f"by:{finding.settled_by}"]
+    )
+    facts += [labels["decision:confirmed"]] if decision.is_confirmed else []
+    work = list(_work(decision, graph))
+    reported = decision.quoted("outcome") + decision.quoted("deliveries")
+    sources = [
+        Item(
+            Link(s.record.title, f"{s.record.url}#{s.anchor}"),
+            [s.date or labels["undated"], labels[f"found:{s.finding.rule}"]],
+        )
+        for s in decision.sources
+    ]
+    topics = [Item(Link(topic.name, topic.url)) for topic in topics_of(decision, graph)]
+    sections = [
+        others("successor", [decision.successor] if decision.successor else []),
+        quotes("question", [(record, finding.question)] if finding.question else []),
+        quotes("choice", decision.quoted("choice")),
+        quotes("reasons", decision.quoted("reasons"), "decision:no_reason"),
+        quotes("rejected", decision.quoted("rejected")),
+        quotes(
+            "consequences" if finding.rule == "record" else "outcome",
+            reported,
+            "" if work else "decision:no_outcome",
+        ),
+        Section("work", labels["decision:work"], "decisions", work),
+        quotes("status", [(record, finding.status_note)] if finding.status_note else []),
+        others("predecessors", decision.predecessors),
+        others("related", decision.related),
+        Section("topics", labels["topics"], "chips", topics),
+        Section("sources", labels["decision:sources"], "list", sources),
+        Section(
+            "curate", labels["decision:curate"], "code", list(_curation_lines(decision, labels))
+        ),
+    ]
+    return Page(decision.url, decision.title, facts, sections)
+
+
+def _standing(decision: Decision, labels: Labels) -> list[Fact]:
+    status = Link(labels[f"status:{decision.status}"], "", decision.status)
+    # Only a record's own day is sure to have a timeline page.
+    is_listed = decision.date and decision.date == decision.record.date
+    day = decision.date or labels["undated"]
+    return [status, Link(day, f"timeline/{day}/") if is_listed else day]
+
+
+def _quotation(record: Record, excerpt: Excerpt) -> Link:
+    return Link(plain(excerpt.text), f"{record.url}#{excerpt.anchor}")
+
+
+def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> Item:
+    speaker = _SPEAKERS.get(excerpt.anchor[0])
+    facts = [labels[f"speaker:{speaker}"]] if speaker else []
+    source = Link("", "") if record is home else Link(record.title, record.url)
+    return Item(source, facts, _quotation(record, excerpt))
+
+
+def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
+    for record in sorted(decision.work, key=lambda record: record.date or ""):
+        results = (quote for quote in graph.gists[record.id].quotes if quote.lens == "outcome")
+        quote = next((Link(q.text, f"{record.url}#{q.anchor}") for q in results), None)
+        yield Item(Link(record.title, record.url), [*filter(None, [record.date])], quote)
+
+
+def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
+    lines = {
+        "confirm": f"- confirm: {decision.id}",
+        "hide": f"- hide: {decision.id}",
+        "retitle": f'- {{retitle: {decision.id}, to: "…"}}',
+        "merge": f"- {{merge: {decision.id}, into: ID}}",
+        "supersede": f"- {{supersede: {decision.id}, by: ID}}",
+        "add": f'- {{add: {decision.record.id}, quote: "…"}}',
+    }
+    return (Item(Link(line, ""), [labels[f"curate:{key}"]]) for key, line in lines.items())
