@@ -1,12 +1,19 @@
+import contextlib
+import functools
 import json
+import os
+import shutil
 import subprocess
 import sys
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 import yaml
 from click.testing import CliRunner
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from whywiki.cli import whywiki
 
@@ -88,3 +95,59 @@ class Wiki:
 @pytest.fixture
 def wiki(tmp_path):
     return Wiki(tmp_path / "wiki")
+
+
+@pytest.fixture(scope="session")
+def example_site(tmp_path_factory):
+    """The repository's own wiki, built as its README says."""
+    root = tmp_path_factory.mktemp("example")
+    for folder in ("content", "overrides"):
+        shutil.copytree(REPOSITORY / folder, root / folder)
+    shutil.copy(REPOSITORY / "mkdocs.yml", root)
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=root, check=True)
+    return root / "site"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        pytest.skip(
+            "Chromium not found. Install it (apt-get install chromium), or set CHROMIUM to the "
+            "path of Chromium or Chrome."
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a built site under a sub-path. A script error or a call to another host fails."""
+    faults = []
+    with contextlib.ExitStack() as stack:
+
+        def open_page(site, url="", **options):
+            handler = functools.partial(_QuietHandler, directory=site.parent)
+            server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
+            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+            stack.callback(server.shutdown)
+            base = f"http://127.0.0.1:{server.server_port}/{site.name}/"
+            page = stack.enter_context(browser.new_context(base_url=base, **options)).new_page()
+            page.set_default_timeout(10_000)
+            page.on("pageerror", faults.append)
+            page.on("dialog", faults.append)
+            page.route(
+                lambda address: not address.startswith(base),
+                lambda route: (faults.append(route.request.url), route.abort()),
+            )
+            page.goto(url)
+            return page
+
+        yield open_page
+    assert faults == []

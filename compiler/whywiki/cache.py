@@ -5,7 +5,7 @@ import hashlib
 import os
 import time
 import zlib
-from collections.abc import Collection
+from collections.abc import Set
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -48,14 +48,14 @@ class Cache:
         data += _checksum(data)
         write_atomically(self._folder / name, data, durable=False)
 
-    def keep_only(self, keys: Collection[str]) -> None:
-        """Delete what other keys name, so that a note made private leaves the cache too."""
+    def keep_only(self, names: Set[str]) -> None:
+        """Keep these entries and keys, so that a note made private leaves the cache too."""
         for entry in os.scandir(self._folder):
             with contextlib.suppress(OSError):  # another process is at the same job
                 in_use = entry.name.startswith(TEMPORARY_PREFIX) and (
                     time.time() - entry.stat().st_mtime < _ABANDONED_SECONDS
                 )
-                if not in_use and entry.name.partition(".")[0] not in keys:
+                if not in_use and names.isdisjoint((entry.name, entry.name.partition(".")[0])):
                     os.unlink(entry)
 
 

@@ -32,7 +32,8 @@ class Catalog:
         ]
         self.batches += cut_batches(project, together)
         cards |= self._cards([b for b in self.batches if b not in singles], expected_parts)
-        self.keys = {batch.key for batch in singles + self.batches}
+        self.cache_names = {batch.key for batch in self.batches}
+        self.cache_names |= {f"{batch.key}.{CARDS}" for batch in singles}
         self.records: list[Record] = []
         self.homes: dict[str, tuple[Batch, Group]] = {}
         for batch in self.batches:

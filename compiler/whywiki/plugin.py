@@ -171,7 +171,7 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def _mark_section(self, page: Page, *, active: bool) -> None:
         if FRAME_NAME in page.url:
-            self._top_pages[page.url.removesuffix(f"{FRAME_NAME}/")].active = active
+            self._top_pages[page.url.removeprefix(f"{FRAME_NAME}/")].active = active
 
 
 @contextlib.contextmanager

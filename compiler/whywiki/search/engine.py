@@ -13,7 +13,7 @@ from whywiki.search.ranking import Scores, score
 from whywiki.search.snippet import snippet
 from whywiki.search.varint import Numbers
 
-LEAN_BOOST = 1.15
+LEAN_BOOST = 1.5
 MAX_PAGES = 3
 
 

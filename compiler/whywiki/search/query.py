@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, WORD_BASE, WORD_LETTERS, fold
+from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, SPACE, WORD_BASE, WORD_LETTERS, fold
 
 MAX_QUERY_CHARS = 500
 FILTERS = ("kind", "source", "author", "project", "tag", "topic", "from", "to")
@@ -116,7 +116,9 @@ def _inflections(word: str, wording: Wording) -> tuple[Spelling, ...]:
 def probes(spelling: Spelling) -> Iterator[tuple[int, int, int]]:
     """Yield (offset, lowest key, key past the highest). The text stands where all of them do."""
     text = spelling.text
-    codes = [max(32, c if c <= 0xFFFF else ASTRAL_BASE + c % ASTRAL_SLOTS) for c in map(ord, text)]
+    codes = [
+        max(SPACE, c if c <= 0xFFFF else ASTRAL_BASE + c % ASTRAL_SLOTS) for c in map(ord, text)
+    ]
     for word in re.finditer(rf"[a-z]{{1,{WORD_LETTERS}}}", text):
         key = 0
         for letter in word[0]:
@@ -130,14 +132,14 @@ def probes(spelling: Spelling) -> Iterator[tuple[int, int, int]]:
         )
     covered = 0
     for place, code in enumerate(codes):
-        if place < covered or code == 32 or "a" <= text[place] <= "z":
+        before_space = codes[place + 1 : place + 2] == [SPACE]
+        if code == SPACE or "a" <= text[place] <= "z" or (place < covered and not before_space):
             continue
-        is_last = place + 1 == len(codes)
-        if (is_last or codes[place + 1] == 32) and place and codes[place - 1] != 32:
+        if place + 1 == len(codes):
+            if not place or codes[place - 1] == SPACE:
+                yield place, code << 16, (code + 1) << 16
+                continue
             place -= 1
-        elif is_last:
-            yield place, code << 16, (code + 1) << 16
-            continue
         key = codes[place] << 16 | codes[place + 1]
         yield place, key, key + 1
         covered = place + 2

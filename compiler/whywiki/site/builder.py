@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from pathlib import Path
@@ -31,8 +32,8 @@ File = tuple[str, bytes]
 
 
 def frame_url(section: str) -> str:
-    """At the depth of the pages that fill it, so that its relative links hold for them."""
-    return f"{section}/{FRAME_NAME}/"
+    """As deep as the pages that fill it, and apart from all, so its relative links hold."""
+    return f"{FRAME_NAME}/{section}/"
 
 
 def take_frames(stage: Path) -> dict[str, Frame]:
@@ -42,8 +43,7 @@ def take_frames(stage: Path) -> dict[str, Frame]:
         file = stage / url / "index.html"
         frames[url] = Frame(file.read_text("utf-8"))
         file.unlink()
-    for section in FRAMED_SECTIONS:
-        (stage / frame_url(section)).rmdir()
+    shutil.rmtree(stage / FRAME_NAME)
     return frames
 
 

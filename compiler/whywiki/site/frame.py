@@ -17,9 +17,10 @@ PLACEHOLDER = f"\n\n<div>{CONTENT}</div>\n\n## {_OUTLINE}\n"
 
 _OWN_MARKUP = re.compile(rf"(?:<h1[^>]*>{TITLE}.*?</h1>\s*)?<div>{CONTENT}</div>.*?</h2>", re.S)
 _OUTLINE_ITEM = re.compile(rf'<li(?:(?!<li).)*?href="#{_OUTLINE}".*?</li>', re.S)
-_FRAME_URL = re.compile(rf"\w+/{FRAME_NAME}/")
-_OUTLINE_SLOT, _URL_SLOT, _SKIP_SLOT = "WHYWIKIITEMS", "WHYWIKIURL", f"#{_OUTLINE}"
-_SLOT = re.compile(f"({TITLE}|{CONTENT}|{_OUTLINE_SLOT}|{_URL_SLOT}|{_SKIP_SLOT})")
+_FRAME_URL = re.compile(rf"{FRAME_NAME}/\w+/")
+_OUTLINE_SLOT, _URL_SLOT = "WHYWIKIITEMS", "WHYWIKIURL"
+_SKIP_LINK = re.compile(f"#(?:{_OUTLINE}|{TITLE.lower()})")
+_SLOT = re.compile(f"({TITLE}|{CONTENT}|{_OUTLINE_SLOT}|{_URL_SLOT})")
 _INDENT = re.compile(r"(<(pre|script|textarea)\b.*?</\2>)|\s*\n\s*", re.S)
 
 
@@ -29,6 +30,7 @@ class Frame:
         if not found:
             raise WhywikiError("The theme left a page's content out. Check your overrides.")
         html = _FRAME_URL.sub(_URL_SLOT, _OUTLINE_ITEM.sub(_OUTLINE_SLOT, html))
+        html = _SKIP_LINK.sub("#ww-content", html)
         # The theme's indentation is a third of every page.
         html = _INDENT.sub(lambda space: space[1] or "\n", html)
         self._pieces = [piece.encode() for piece in _SLOT.split(html)]
@@ -45,7 +47,6 @@ class Frame:
             CONTENT.encode(): content,
             _OUTLINE_SLOT.encode(): items.encode(),
             _URL_SLOT.encode(): quote(url).encode(),
-            _SKIP_SLOT.encode(): b"#ww-content",
         }
         pieces = self._pieces.copy()
         pieces[1::2] = [values[slot] for slot in pieces[1::2]]

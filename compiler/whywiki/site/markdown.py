@@ -34,8 +34,9 @@ EXTENSIONS = {
 _RENDERING = comrak.RenderOptions(hardbreaks=True, unsafe_=True, escape=True, full_info_string=True)
 
 EXTERNAL = re.compile(r"(?i)https?://|mailto:")
+# comrak writes these two attributes in either order.
 _CODE = re.compile(
-    r'<pre><code(?: class="language-([^"]*)")?(?: data-meta="([^"]*)")?>([^<]*)</code></pre>'
+    r'<pre><code(?: class="language-([^"]*)"| data-meta="([^"]*)")*>([^<]*)</code></pre>'
 )
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")? />')
 _LINKED_IMAGE = re.compile(rf"(<a [^>]*>[^<]*){_IMAGE.pattern}")
@@ -51,7 +52,7 @@ _BARE_URL = re.compile(
 _MATH = re.compile(r'<span data-math-style="(inline|display)">([^<]*)</span>')
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.S)
 _TAG = re.compile(r"<[^>]*>")
-_BLOCK_ID = re.compile(r"(?<=[\s>])\^([A-Za-z0-9-]+)(?=</p>|</li>)")
+_BLOCK_ID = re.compile(r"(?<=[\s>])\^[A-Za-z0-9-]+(?=</p>|</li>)")
 _PINNED_ITEM = re.compile(rf"<li>(\n<p>)?{NUMBER}(\d+){NUMBER}")
 _NOT_IN_ANCHOR = re.compile(r"[^\w^]+")
 
@@ -86,7 +87,9 @@ def render(text: str, *, is_note: bool, anchor_prefix: str = "") -> str:
     if "data-math" in html:
         html = _MATH.sub(_math, html)
     if is_note:
-        html = _BLOCK_ID.sub(rf'<span id="{anchor_prefix}^\1"></span>', html)
+        html = _BLOCK_ID.sub(
+            lambda block: f'<span id="{anchor_prefix}{block[0].lower()}"></span>', html
+        )
     return _anchor_headings(html, anchor_prefix) if "<h" in html else html
 
 

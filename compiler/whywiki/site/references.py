@@ -4,6 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape, unescape
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -34,13 +35,14 @@ class Target(NamedTuple):
 
 class References:
     def __init__(self, graph: Graph, vault: Path, load: Callable[[str], Record]) -> None:
-        self._graph, self._vault, self._load = graph, vault, load
+        self._graph, self._vault, self._load = graph, vault, lru_cache(64)(load)
         self.attachments: dict[str, Path] = {}  # by URL: only what a published note refers to
 
     def target(self, reference: str, origin: Record) -> Target | None:
         path, part = self._graph.resolver.resolve(reference, origin.path)
         if record := self._graph.by_path.get(path or ""):
-            anchor = f"#{heading_anchor(part)}" if part else ""
+            has_part = part and _has_part(self._load(record.id), part)
+            anchor = f"#{heading_anchor(part)}" if has_part else ""
             return Target(record.url + anchor, record, part)
         suffix = PurePosixPath(path or "").suffix.lower()
         if path and suffix in IMAGES + _DOWNLOADS and self._is_attachable(path):
@@ -86,6 +88,11 @@ class References:
             return None
         source = mask((self._vault / path).read_text("utf-8", "replace"))
         return f"data:image/svg+xml;base64,{base64.b64encode(source.encode()).decode()}"
+
+
+def _has_part(record: Record, part: str) -> bool:
+    is_turn = any(turn.anchor == heading_anchor(part) for turn in record.turns)
+    return is_turn or (part != record.title and bool(_part_of(record, part)))
 
 
 def _part_of(record: Record, part: str) -> str:

@@ -50,9 +50,15 @@ def read_block(text: str) -> Block:
     if not _ONE_WORD_KEY.match(text[start : start + 200].lstrip()) and source[:1] != "#":
         return Block({})  # a horizontal rule above prose
     # The closing line may be missing, and the one found a rule further down the note.
-    head = re.split(r"(?:\r\n|\r(?!\n)|\n){2}", text[start : start + MAX_FRONTMATTER_CHARS])[0]
+    head = re.split(
+        r"(?:\r\n|\r(?!\n)|\n){2}",
+        source or text[start : start + MAX_FRONTMATTER_CHARS],
+        maxsplit=1,
+    )[0]
     if not closing or not _only_entries(source[len(head) :]):
-        return Block(_parse_entries(head), fault="its frontmatter has no closing ---")
+        return Block(
+            _parse_entries(head[:MAX_FRONTMATTER_CHARS]), fault="its frontmatter has no closing ---"
+        )
     if len(source) > MAX_FRONTMATTER_CHARS:
         raise SkipFile(f"frontmatter longer than {MAX_FRONTMATTER_CHARS} characters", broken=True)
     fields = _parse_entries(source)

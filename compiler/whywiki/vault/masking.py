@@ -77,7 +77,11 @@ RULES = {
     "assignment": Rule(_ASSIGNED + r"([!#-&(*+\--:<-\[\]-_a-~]{7,})", _is_opaque),
     "chat account": Rule(r"""(?:chat|user|sender)_id\\?["']? ?[:=] ?\\?["']?(-?\d{6,})"""),
     "e-mail address": Rule(r"([\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})", _is_person, "[email]"),
-    "home folder": Rule(r"(?:/Users/|/home/|:\\{1,2}Users\\{1,2})([\w.-]*\w|[ぁ-龥]+)", mask=_HOME),
+    "home folder": Rule(
+        r"(?:/Users/|(?:^|[^\w.]|\\[nt]|/var|/usr| -[A-Z])/home/|:\\{1,2}Users\\{1,2})"
+        r"([\w.-]*\w|[ぁ-龥]+)",
+        mask=_HOME,
+    ),
     "home folder in a project's name": Rule(
         r"(?:^|[^\w])(?:C-)?-(?:Users|home)-(\w+)-", mask=_HOME
     ),

@@ -4,7 +4,7 @@ import { PASSAGE, fold, has, parse } from "./search-query.js";
 import { ownerOf, passageOf, score } from "./search-ranking.js";
 import { bestBy, snippet } from "./search-snippet.js";
 
-const LEAN_BOOST = 1.15;
+const LEAN_BOOST = 1.5;
 const MAX_PAGES = 3;
 
 const rounded = (value) => Math.floor(value * 1e6 + 0.5);

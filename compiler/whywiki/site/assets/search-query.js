@@ -97,15 +97,18 @@ export function* probes({ text, isPrefix }) {
     }
     yield [index, WORD_BASE + key, WORD_BASE + key + width];
   }
-  for (let place = 0; place < codes.length; place++) {
-    if (/[ a-z]/.test(narrow[place])) continue;
-    const isLast = place + 1 === codes.length;
-    if ((isLast || codes[place + 1] === 32) && place && codes[place - 1] !== 32) place--;
-    else if (isLast) {
-      yield [place, codes[place] * 65536, (codes[place] + 1) * 65536];
-      continue;
+  let covered = 0;
+  for (let [place, code] of codes.entries()) {
+    if (/[ a-z]/.test(narrow[place]) || (place < covered && narrow[place + 1] !== " ")) continue;
+    if (place + 1 === codes.length) {
+      if (!place || narrow[place - 1] === " ") {
+        yield [place, code * 65536, (code + 1) * 65536];
+        continue;
+      }
+      place--;
     }
     const key = codes[place] * 65536 + codes[place + 1];
-    yield [place++, key, key + 1];
+    yield [place, key, key + 1];
+    covered = place + 2;
   }
 }

@@ -1,0 +1,155 @@
+"""Secrets and private notes reach nothing that is derived."""
+
+import zlib
+
+import pytest
+
+from conftest import session
+from whywiki.vault.masking import mask
+
+# Made up, and assembled here so that no scanner takes this file for a leak.
+TAIL = "Zq7Lm2Xv9Rt4Kp8Wn3Bc6Yd1Hf5Js0Ga2Ue7"
+KEY = "sk-ant-api03-" + TAIL
+WIDE = "".join(chr(ord(character) + 0xFEE0) for character in "ghp_" + TAIL)
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        (f"キーは{KEY}です", "キーは[masked]です"),
+        (rf'"a\n{KEY}\n"', r'"a\n[masked]\n"'),
+        (f"https://example.com/bot123456789:{TAIL}/send", "https://example.com/bot[masked]/send"),
+        (f"a ghp\\_{TAIL} b", "a [masked] b"),
+        (f"a ghp&#95;{TAIL} b", "a [masked] b"),
+        (f"a ghp_{TAIL[:5]}**{TAIL[5:]}** b", "a [masked]** b"),
+        (f"鍵{WIDE}。", "鍵[masked]。"),
+        (f"\x1b[1mghp_\x1b[0m{TAIL}", "[masked]"),
+        (f"gh\u200bp_{TAIL}", "[masked]"),
+        ("AKIA" + "Q7LM2XV9RT4KP8WN", "[masked]"),
+        (f"eyJ{TAIL}.eyJ{TAIL}.{TAIL}", "[masked]"),
+        (
+            f"a\n-----BEGIN RSA PRIVATE KEY-----\n{TAIL}\nab==\n-----END RSA PRIVATE KEY-----\nb",
+            "a\n[masked]\nb",
+        ),
+        ("postgres://app:s3cr-et@db/x", "postgres://app:[masked]@db/x"),
+        (f"Authorization: Bearer {TAIL}", "Authorization: Bearer [masked]"),
+        ('{"password": "correct-horse"}', '{"password": "[masked]"}'),
+        ("DB_PASSWORD=swordfish make", "DB_PASSWORD=[masked] make"),
+        ("パスワードはhunter22です", "パスワードは[masked]です"),
+        (f"token: ${{X:-{KEY}}}", "token: ${X:-[masked]}"),
+        ("連絡はa.b@example.orgまで", "連絡は[email]まで"),
+        ("/Users/aki/app /home/aki", "/Users/[user]/app /home/[user]"),
+        (r"C:\Users\aki\.config", r"C:\Users\[user]\.config"),
+        ("projects/-Users-aki-app/", "projects/-Users-[user]-app/"),
+    ],
+)
+def test_masked(text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "019b04ae-b1c6-7c72-a134-a4c2de66058c",
+        "task-management-system-overview-and-risk-register",
+        "token = read_token(path2); password: string; API_KEY=$KEY; max_tokens: 1000000",
+        "git@example.com:a/b.git icon@2x.png pkg@1.2.3",
+        "https://example.com/home/about and src/pages/home/index.tsx",
+        "全角のＡＢＣ１２３と **強調**",
+    ],
+)
+def test_left_readable(text):
+    assert mask(text) == text
+
+
+def everything_derived(wiki):
+    """All that the site, the Markdown wiki and the cache hold, with the index's text unpacked."""
+    wiki.run("build", "--strict", "--markdown", wiki.root / "md")
+    found = []
+    for folder in ("site", "md", ".whywiki"):
+        for file in filter(lambda path: path.is_file(), (wiki.root / folder).rglob("*")):
+            data = file.read_bytes()
+            found += [file.relative_to(wiki.root).as_posix().encode(), data]
+            if file.parent.name == "data" and file.name[0] == "t":
+                while data:
+                    end = 4 + int.from_bytes(data[:4], "little")
+                    found.append(zlib.decompress(data[4:end]))
+                    data = data[end:]
+            elif file.parent.name == "data" and file.name[0] != "w":
+                found.append(zlib.decompress(data))
+    return b"\n".join(found).lower()
+
+
+def test_a_secret_is_masked_wherever_it_stands(wiki):
+    fields = {"title": KEY, "tags": f"[{KEY}]", "password": TAIL, "record_kind": KEY}
+    for number in (1, 2):
+        wiki.add(f"{KEY}{number}.md", session(f"use {KEY}", f"```\n{KEY}\n``` visible", **fields))
+    wiki.add("cut.md", session("x" * 60 + f" {KEY}", "b", source=KEY))
+    derived = everything_derived(wiki)
+    assert b"visible" in derived
+    assert TAIL[:5].lower().encode() not in derived
+    assert wiki.found(TAIL) == []
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        '---\npublish: "false"\n---\n',
+        "---\npublish: flase\n---\n",
+        "---\nprivate: yes\n---\n",
+        "---\nprivate:true\n---\n",
+        "---\ntitle: a\nprivate：true\n---\n",
+        "\ufeff---\r\nPrivate: True\r\n---\r\n",
+        "\n---\nprivate: true\n---\n",
+        "---\nprivate: true\nprivate: false\n---\n",
+        "---\ntitle: a\n\nprivate: true\n",
+        "---\ntitle: a: [\n private: true\n---\n",
+        "---\nbroken line\nprivate: true\n\nmore words\n---\n",
+        "---\n{title: a, private: true}\n---\n",
+        "private: true\n---\n",
+        "---\ntags: [private]\n---\n",
+        "#private\n",
+    ],
+)
+def test_withheld(wiki, head):
+    wiki.add("a.md", head + "\nwords")
+    assert wiki.rows("list") == []
+    assert [row["reason"] for row in wiki.rows("skipped")] == ["marked private"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nprivate: false\npublish: true\n---\nwords",
+        session('my package.json:\n{\n"private": true\n}', "private: true"),
+    ],
+)
+def test_not_withheld(wiki, text):
+    wiki.add("a.md", text)
+    assert len(wiki.rows("list")) == 1
+
+
+def test_a_note_made_private_leaves_no_trace_of_an_earlier_build(wiki):
+    wiki.add("open.md", "[[closed]] ![[closed]] shown %%zanzibar%% <private>zanzibar</private>")
+    wiki.add("zanzibar.png", b"zanzibar pixels")
+    wiki.add("child.md", session("zanzibar", session_id="c", parent_session="p", tags="zanzibar"))
+    wiki.add("twin.md", session("zanzibar", session_id="p"))
+    note = "---\nsession_id: p\ntitle: zanzibar\ntags: zanzibar\n{}---\n![[zanzibar.png]] [[open]]"
+    wiki.add("closed.md", note.format(""))
+    assert b"zanzibar pixels" in everything_derived(wiki)
+    wiki.add("closed.md", note.format("private: true\n"))
+    everything_derived(wiki)
+    for folder in ("site", "md"):
+        files = [file for file in (wiki.root / folder).rglob("*") if file.is_file()]
+        assert not [file for file in files if b"zanzibar" in file.read_bytes() + bytes(file)]
+    assert wiki.found("zanzibar") == []
+    assert wiki.found("shown") == ["open.md"]
+
+
+def test_hidden_spans_are_cut_outside_code_only(wiki):
+    wiki.add("note.md", "a %%x\ny%% b `%%kept%%`\n```\n%% kept\n```\nc %%never closed")
+    wiki.add("chat.md", session("100%% sure, 50%% done <private>x</private>", "%%time"))
+    assert wiki.record("note.md")["turns"][0]["text"] == "a  b `%%kept%%`\n```\n%% kept\n```\nc"
+    texts = [turn["text"].strip() for turn in wiki.record("chat.md")["turns"]]
+    assert texts == ["100%% sure, 50%% done", "%%time"]
