@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
-from whywiki.knowledge.decisions.prose import Sentence, plain, sentences_of, width
+from whywiki.knowledge.decisions.prose import Sentence, all_terms, plain, sentences_of, width
 from whywiki.knowledge.decisions.statements import listed_in
+from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.weights import SURE
 from whywiki.model import Turn
 
@@ -13,8 +15,14 @@ _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|おすすめ)[)）]", re.I)
 _NUMBER = re.compile(r"[1-9](?![\d.])")
 _PLAN_PREFIX = re.compile(r"^(?:implementation plan|plan|実装計画|計画|プラン) ?[:：] *", re.I)
-_CARRIED_PLAN = "implement the following plan"
+_MAX_ANSWER_CHARS = 300
 _SELF_EXPLAINING_WIDTH = 36
+
+
+class _Option(NamedTuple):
+    line: str
+    label: str
+    description: str | None
 
 
 def answers(exchange: Exchange) -> Iterator[Draft]:
@@ -24,49 +32,69 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
     for pair in f"\n\n{prompt.text}".split("\n\n> ")[1:]:
         asked, _, given = pair.partition("\n\n")
         block = dialog.text.partition(f"**{asked}**")[2].partition("\n\n**")[0]
-        question = Sentence(asked, dialog.anchor)
-        options = list(_OPTION.finditer(block))
-        chosen = [option for option in options if _picks(given, option[2])]
-        own = list(sentences_of(Turn("user", given, prompt.anchor)))
-        if not chosen and (number := _NUMBER.match(given)) and not own[0].has("question"):
-            chosen = options[int(number[0]) - 1 :][:1]
-        is_advised = any(_RECOMMENDED.search(option[2]) for option in options)
-        if question.has("inquiry") and not is_advised:
+        options = [_Option(*found.groups()) for found in _OPTION.finditer(block)]
+        question, answer = (
+            Sentence(asked, dialog.anchor),
+            Sentence(given.partition("\n")[0], prompt.anchor),
+        )
+        is_advised = any(_RECOMMENDED.search(option.label) for option in options)
+        if question.has("sign_off") or (question.has("inquiry") and not is_advised):
             continue
-        if chosen:
-            choice = [Sentence(option[1], dialog.anchor) for option in chosen]
-            label = ", ".join(_RECOMMENDED.sub("", option[2]) for option in chosen)
-        else:
-            choice = [s for s in own if not s.has("question")][:2]
-            if not choice or own[0].has("question"):
-                continue
-            label = plain(choice[0].text)
-        title = label if width(label) >= _SELF_EXPLAINING_WIDTH else f"{label} — {plain(asked)}"
-        reasons = [Sentence(option[3], dialog.anchor) for option in chosen if option[3]]
-        rejected = [
-            Sentence(option[1], dialog.anchor) for option in options if option not in chosen
-        ]
+        chosen = _chosen(answer, options, exchange)
+        if not _settles(answer, chosen):
+            continue
+        label = ", ".join(_RECOMMENDED.sub("", option.label) for option in chosen) or answer.text
         yield Draft(
-            choice,
-            "person",
+            # An answer such as "later" means nothing without its question.
+            [
+                answer.part(f"> {asked}\n\n{answer.text}"),
+                *(question.part(o.line) for o in chosen if o.description),
+            ],
+            "agent" if answer.has("delegation") else "person",
             SURE,
-            title,
-            "accepted",
+            label if width(label) >= _SELF_EXPLAINING_WIDTH else f"{label} — {_gist(asked)}",
             question,
-            reasons,
-            rejected,
+            reasons=[question.part(option.description) for option in chosen if option.description],
+            rejected=[question.part(option.line) for option in options if option not in chosen],
             stands_alone=True,
         )
 
 
-def _picks(given: str, label: str) -> bool:
-    """Several labels are joined by commas, and the person's notes follow on a new line."""
-    return f", {label}, " in f", {given.partition(chr(10))[0]}, "
+def _chosen(answer: Sentence, options: list[_Option], exchange: Exchange) -> list[_Option]:
+    if named := [option for option in options if f", {option.label}, " in f", {answer.text}, "]:
+        return named
+    if (number := _NUMBER.match(answer.text)) and not answer.has("no", "question"):
+        return options[int(number[0]) - 1 :][:1]
+    if answer.has("delegation"):  # the reply tells which one the assistant took
+        reply = all_terms(exchange.answered[:6])
+        taken = [
+            o for o in options if likeness(terms_of(_RECOMMENDED.sub("", o.label)), reply) > 0.6
+        ]
+        return taken if len(taken) == 1 else []
+    return []
+
+
+def _settles(answer: Sentence, chosen: list[_Option]) -> bool:
+    """Many ticks are a survey, and a bare yes is a permission."""
+    if chosen:
+        return len(chosen) <= 2 and not (answer.has("yes") and not chosen[0].description)
+    is_open = answer.has("question", "hedge", "narration", "delegation", "yes")
+    return not is_open and len(answer.terms) > 1 and len(answer.text) <= _MAX_ANSWER_CHARS
+
+
+def _gist(question: str) -> str:
+    """The sentence that asks, without the background around it."""
+    sentences = list(sentences_of(Turn("assistant", question)))
+    return next((s.text for s in sentences if s.has("question")), question)
+
+
+def carries_plan(prompt: Turn) -> bool:
+    return prompt.text.startswith("Implement the following plan")
 
 
 def plans(exchange: Exchange) -> Iterator[Draft]:
     prompt, offer = exchange.prompt, exchange.offer
-    if prompt.role == "user" and prompt.text[:40].lower().lstrip().startswith(_CARRIED_PLAN):
+    if carries_plan(prompt):
         plan = exchange.parsed(prompt)[1:]
     elif offer and offer.label == "Plan" and _lets_plan_run(exchange):
         plan = exchange.offered
@@ -76,15 +104,18 @@ def plans(exchange: Exchange) -> Iterator[Draft]:
         return
     prose = [s for s in plan if not s.is_heading and width(s.text) > 24]
     approach = [s for s in plan[1:] if s.is_heading and s.has("remedy")]
-    approach += [s for s in prose if s.is_under("approach_heading")]
+    approach += [
+        s for s in prose if s.is_under("approach_heading") and not s.is_under("checks_heading")
+    ]
     context = [s for s in prose if s.is_under("context_heading")]
     rejected = [s for s in line_starts(plan) if s.is_under("rejected_heading") and s.marker]
     title = _PLAN_PREFIX.sub("", plain(plan[0].text))
     choice = [plan[0], *(approach[:2] or context[-1:])]
     reasons = [s for s in context if s not in choice][:3]
-    yield Draft(
-        choice, "person", SURE, title, reasons=reasons, rejected=rejected, stands_alone=True
-    )
+    if len(choice) > 1:  # a bare list of steps chooses nothing
+        yield Draft(
+            choice, "person", SURE, title, reasons=reasons, rejected=rejected, stands_alone=True
+        )
     yield from listed_in(plan, "person")
 
 

@@ -49,7 +49,7 @@ def rejected_beside(draft: Draft, exchange: Exchange) -> list[Sentence]:
     """What the turn that settles a choice says it turned down."""
     anchors = {s.anchor for s in draft.choice if s.has("label", "settled", "reversal")}
     turns = [turn for turn in exchange.replies if turn.anchor in anchors]
-    if draft.stands_alone or not turns or (exchange.is_work and draft.settled_by == "agent"):
+    if draft.stands_alone or not turns or draft.settled_by == "agent":
         return draft.rejected
     sentences = exchange.parsed(turns[0])
     found = [s for s in line_starts(sentences) if s.is_under("rejected_heading") and s.marker]

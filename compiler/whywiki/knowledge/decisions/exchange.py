@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import Literal
 
-from whywiki.knowledge.decisions.model import Settler, Status
+from whywiki.knowledge.decisions.cues import mentions
+from whywiki.knowledge.decisions.model import Settler
 from whywiki.knowledge.decisions.prose import Sentence, all_terms, sentences_of
-from whywiki.knowledge.decisions.wording import mentions
 from whywiki.model import Record, Turn
 from whywiki.vault.injected import is_command
+
+# In `work` the assistant acts on code. In a `chat` it only advises.
+Setting = Literal["note", "work", "chat"]
 
 _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
 
@@ -17,8 +20,11 @@ _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
 class Exchange:
     """A prompt and all that the assistant did about it. A note is a prompt with no reply."""
 
-    def __init__(self, prompt: Turn, previous: Exchange | None, is_chat: bool) -> None:
-        self.prompt, self.previous, self._is_chat = prompt, previous, is_chat
+    __slots__ = ("_parsed", "previous", "prompt", "replies", "setting", "tools")
+
+    def __init__(self, prompt: Turn, previous: Exchange | None) -> None:
+        self.prompt, self.previous = prompt, previous
+        self.setting: Setting = "note" if prompt.role == "note" else "chat"
         self.replies: list[Turn] = []
         self.tools: list[Turn] = []
         self._parsed: dict[str, list[Sentence]] = {}
@@ -33,23 +39,19 @@ class Exchange:
         spoken = (turn for turn in self.replies if turn.label not in ("Question", "Plan"))
         return [self.parsed(turn) for turn in spoken if mentions(turn.text, names)]
 
-    @cached_property
-    def is_work(self) -> bool:
-        """In a chat that touches no code, the assistant only advises. Old notes lack tool calls."""
-        has_code = any(
-            "`" in turn.text.replace("```", "") for turn in self.replies if "`" in turn.text
-        )
-        return not self._is_chat and (bool(self.tools) or len(self.replies) > 1 or has_code)
-
-    @cached_property
+    @property
     def asked(self) -> list[Sentence]:
         """The person's own words."""
         is_typed = self.prompt.role == "user" and len(self.prompt.text) <= _MAX_PROMPT_CHARS
         return self.parsed(self.prompt) if is_typed else []
 
-    @cached_property
+    @property
     def answered(self) -> list[Sentence]:
         return [s for turn in self.replies if turn.label != "Question" for s in self.parsed(turn)]
+
+    def opens_with(self, name: str) -> bool:
+        """Tell whether the assistant's first words hold this wording."""
+        return any(s.has(name) for turn in self.replies[:1] for s in self.parsed(turn)[:2])
 
     @property
     def offer(self) -> Turn | None:
@@ -60,23 +62,23 @@ class Exchange:
     def offered(self) -> list[Sentence]:
         return self.previous.parsed(self.offer) if self.previous and self.offer else []
 
-    @property
-    def offered_terms(self) -> frozenset[str]:
-        return all_terms(self.offered)
-
 
 def exchanges_of(record: Record) -> list[Exchange]:
-    is_chat = record.kind == "chatgpt"
-    exchanges = [Exchange(Turn("system", ""), None, is_chat)]
+    last = Exchange(Turn("system", ""), None)
+    exchanges, can_act = [last], record.kind != "chatgpt"
     for turn in record.turns:
-        last = exchanges[-1]
-        if turn.role == "assistant":
-            last.replies.append(turn)
-        elif turn.role == "tool":
-            last.tools.append(turn)
-        elif turn.role == "note" or (turn.role == "user" and not is_command(turn.text)):
-            exchanges.append(Exchange(turn, last, is_chat))
+        if turn.role == "note" or (turn.role == "user" and not is_command(turn.text)):
+            exchanges.append(last := Exchange(turn, last))
+        elif turn.role in ("assistant", "tool"):
+            # Old notes have lost their tool calls, but not the code that the replies name.
+            if can_act and (turn.role == "tool" or last.replies or _names_code(turn.text)):
+                last.setting = "note" if last.setting == "note" else "work"
+            (last.tools if turn.role == "tool" else last.replies).append(turn)
     return exchanges
+
+
+def _names_code(text: str) -> bool:
+    return "`" in text and "`" in text.replace("```", "")
 
 
 @dataclass(eq=False)
@@ -85,12 +87,13 @@ class Draft:
     settled_by: Settler
     score: float
     title: str = ""
-    status: Status = "accepted"
     question: Sentence | None = None
     reasons: list[Sentence] = field(default_factory=list)
     rejected: list[Sentence] = field(default_factory=list)
     stands_alone: bool = False  # one of a list, so its neighbours are other decisions
+    seed: str = ""  # the words that give it its id, which no later turn changes
     rule: str = ""
+    place: int = 0  # of its exchange
 
     @property
     def terms(self) -> frozenset[str]:
@@ -98,7 +101,8 @@ class Draft:
 
 
 def rest_of_line(sentence: Sentence, among: list[Sentence]) -> list[Sentence]:
-    following = among[among.index(sentence) + 1 :][:4]
+    start = among.index(sentence) + 1
+    following = among[start : start + 4]
     return [s for s in following if (s.anchor, s.line) == (sentence.anchor, sentence.line)]
 
 

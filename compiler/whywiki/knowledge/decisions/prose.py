@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from whywiki.knowledge.decisions.cues import cues_in
 from whywiki.knowledge.decisions.model import Excerpt
 from whywiki.knowledge.decisions.terms import terms_of
-from whywiki.knowledge.decisions.wording import cues_in
 from whywiki.model import Turn
 from whywiki.vault.code import blank_fences
 
@@ -99,6 +99,9 @@ def sentences_of(turn: Turn) -> Iterator[Sentence]:
 
 def plain(text: str) -> str:
     """Text as a reader sees it, on one line."""
+    text = (
+        text.partition("\n\n")[2] or text if text.startswith("> ") else text
+    )  # an answer's question
     bare = _MARKS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)
     return " ".join((bare.replace(" | ", " — ") if text.startswith("|") else bare).split())
 

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator
 
+from whywiki.knowledge.decisions.cues import mentions
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
 from whywiki.knowledge.decisions.model import Settler
-from whywiki.knowledge.decisions.prose import Sentence, width
-from whywiki.knowledge.decisions.weights import AGENT, SURE, score
-from whywiki.knowledge.decisions.wording import mentions
+from whywiki.knowledge.decisions.prose import Sentence, all_terms, width
+from whywiki.knowledge.decisions.terms import likeness
+from whywiki.knowledge.decisions.titles import reason_within
+from whywiki.knowledge.decisions.weights import SURE, score
 
 _EXPLICIT = ("label", "settled", "declined", "reversal")
-_IN_WORK = (*_EXPLICIT, "change", "removal", "keeping", "deliberate", "remedy", "contrast")
+_IMPLICIT = ("change", "removal", "keeping", "deliberate", "remedy", "repair", "adoption")
+_IN_WORK = _EXPLICIT + _IMPLICIT
 _HEADINGS = ("decisions_heading",)
 _MIN_WIDTH, _MAX_CHARS = 16, 400
-_OPENING_CHARS = 120
 
 
 def sections(exchange: Exchange) -> Iterator[Draft]:
-    if exchange.prompt.role == "note":
-        if mentions(exchange.prompt.text, _HEADINGS):
-            yield from listed_in(exchange.parsed(exchange.prompt), "writer")
-    elif exchange.is_work:
+    if exchange.setting == "work":
         for sentences in exchange.saying(_HEADINGS):
             yield from listed_in(sentences, "agent")
+    elif mentions(exchange.prompt.text, _HEADINGS):
+        yield from listed_in(exchange.parsed(exchange.prompt), "writer")
 
 
 def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]:
@@ -30,58 +31,69 @@ def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]
     items = [s for s in line_starts(listed) if s.marker and not s.indent]
     if not items and settled_by == "writer":
         items = [s for s in listed[:1] if width(s.text) >= _MIN_WIDTH]
+    withdrawn: list[Sentence] = []
     for item, following in zip(items, [*items[1:], None], strict=False):
-        if item.has("question", "nothing") or len(item.text) > _MAX_CHARS:
-            continue
         rest = listed[listed.index(item) + 1 : listed.index(following) if following else None]
         rest = [s for s in rest if s.line == item.line or s.indent]
+        is_open = any(s.has("question", "undecided") for s in [item, *rest[:1]])
+        if is_open or len(item.text) > _MAX_CHARS:
+            continue
+        if item.has("reversal") and following and item.terms & following.terms:
+            withdrawn = [item]  # the next item says what takes its place
+            continue
         cells = item.text.strip("| ").split(" | ") if item.marker == "|" else []
         reasons = [item.part(cells[-1])] if len(cells) > 1 else rest[:2]
         title = ": ".join(cells[: max(1, len(cells) - 1)][:2])
-        yield Draft([item], settled_by, SURE, title, reasons=reasons, stands_alone=True)
+        yield Draft([item, *withdrawn], settled_by, SURE, title, reasons=reasons, stands_alone=True)
+        withdrawn = []
 
 
-def statements(exchange: Exchange) -> Iterator[Draft]:
-    prompt = exchange.prompt
-    if prompt.role == "note":
-        if mentions(prompt.text, _EXPLICIT):
-            yield from _explicit(exchange.parsed(prompt), "writer")
-    elif exchange.is_work:
-        for sentences in exchange.saying(_IN_WORK):
-            yield from _weighed(sentences, exchange)
-    elif exchange.offer and exchange.replies:
-        # In a chat, only a reply that opens by confirming a choice is more than advice.
-        reply = exchange.replies[0]
-        if mentions(reply.text[:_OPENING_CHARS], _EXPLICIT) and len(prompt.text) < 300:
-            for draft in _explicit(exchange.parsed(reply)[:1], "person"):
-                is_asked = exchange.asked and exchange.asked[0].has("question", "hedge")
-                if not is_asked and len(draft.terms & exchange.offered_terms) > 1:
-                    yield draft
+def written(exchange: Exchange) -> Iterator[Draft]:
+    if mentions(exchange.prompt.text, _EXPLICIT):
+        for sentence in filter(_is_explicit, exchange.parsed(exchange.prompt)):
+            yield Draft([sentence], "writer", SURE)
 
 
-def _explicit(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]:
-    for sentence in sentences:
-        if sentence.has(*_EXPLICIT) and not sentence.has("question", "hedge") and _fits(sentence):
-            yield Draft([sentence], settled_by, SURE)
+def confirmed(exchange: Exchange) -> Iterator[Draft]:
+    """After the person's word, and not in answer to "what would you do?"."""
+    asked = exchange.asked
+    if exchange.replies and asked and not asked[0].has("question", "hedge"):
+        is_told = any(s.has("yes", "pick", "resolve", "settled") for s in asked[:2])
+        for sentence in exchange.parsed(exchange.replies[0])[:2]:
+            if _is_explicit(sentence) and (is_told or sentence.has("label")):
+                yield Draft([sentence], "person", SURE)
+                return
 
 
-def _weighed(sentences: list[Sentence], exchange: Exchange) -> Iterator[Draft]:
-    is_agreed = any(s.has("agreement") for s in exchange.parsed(exchange.replies[0])[:2])
-    for sentence in sentences:
-        if sentence.has(*_IN_WORK) and not sentence.has("question") and _fits(sentence):
-            rest = rest_of_line(sentence, sentences)
-            facts = {
-                "agreed": is_agreed,
-                "explained": any(s.has("reason") for s in rest[:1]),
-                "bold": "**" in sentence.text,
-                "row": sentence.marker == "|",
-                "lead_in": sentence.text.endswith((":", "：")),
-                "brief": len(sentence.terms) < 3,
-            }
-            settled_by: Settler = (
-                "person" if is_agreed and sentence in exchange.answered[:6] else "agent"
-            )
-            yield Draft([sentence], settled_by, score(AGENT, sentence, facts))
+def reported(exchange: Exchange) -> Iterator[Draft]:
+    for sentences in exchange.saying(_IN_WORK):
+        for sentence in sentences:
+            if sentence.has(*_IN_WORK) and not sentence.has("question") and _fits(sentence):
+                yield _weighed(sentence, sentences, exchange)
+
+
+def _weighed(sentence: Sentence, turn: list[Sentence], exchange: Exchange) -> Draft:
+    is_agreed = exchange.opens_with("agreement")
+    beside = [sentence, *rest_of_line(sentence, turn)[:1]]
+    is_last_word = sentence.anchor == exchange.replies[-1].anchor and sentence.has("remedy")
+    setting = {
+        "agreed": is_agreed,
+        "explained": any(s.has("reason") for s in beside) or bool(reason_within(sentence)),
+        "echoed": likeness(sentence.terms, all_terms(exchange.asked)) >= 0.3,
+        "unanswered": is_last_word
+        and not any(s.has("result") for s in turn[turn.index(sentence) :]),
+    }
+    is_conceded = is_agreed and sentence.anchor == exchange.replies[0].anchor
+    is_told = setting["echoed"] and any(s.has("wish", "order", "resolve") for s in exchange.asked)
+    settled_by: Settler = "person" if is_conceded or is_told else "agent"
+    return Draft([sentence], settled_by, score("agent", sentence, setting))
+
+
+def _is_explicit(sentence: Sentence) -> bool:
+    is_open = sentence.has("question", "undecided") or (
+        sentence.has("hedge") and not sentence.has("label")
+    )
+    return sentence.has(*_EXPLICIT) and not is_open and _fits(sentence)
 
 
 def _fits(sentence: Sentence) -> bool:

@@ -11,7 +11,8 @@ _OPENING = re.compile(
     r"|i think|good (?:point|call|idea|catch)|you're right|let'?s|let me|i'll|i've|we(?:'ll| will)"
     r"|(?:i|we) (?:have )?decided to|(?:i|my) recommend(?:ation)?|here's the fix)\b[\s,.:—–-]*"
     r"|(?:decision|decided|fix|決定(?:事項)?|方針(?:決定)?|結論) ?[:：] *"
-    r"|(?:では|じゃあ|あと|また|ただし?|なお|そして|しかし|はい|了解です|なので|代わりに)[、, ]+)+",
+    r"|(?:では|じゃあ|あと|また|ただし?|なお|そして|しかし|はい|了解です|なので|代わりに)"
+    r"[、, ]+|じゃあ)+",
     re.I,
 )
 # English puts the reason after the choice, and Japanese puts it first.

@@ -1,6 +1,7 @@
 """How much each wording, or fact about its setting, speaks for a sentence being a decision."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from whywiki.knowledge.decisions.prose import Sentence
 
@@ -9,49 +10,56 @@ ENOUGH = 5  # to be shown
 WORTH_KEEPING = 2  # to count as a restatement of another sentence
 RESTATED = 1  # added when a later turn says it again
 
-PERSON = {
-    "label": 5,
-    "settled": 5,
-    "declined": 5,
-    "reversal": 5,
-    "resolve": 4,
-    "wish": 3,
-    "contrast": 2,
-    "reason": 1,
-    "yes": 1,
-    "hedge": -2,
-    "routine": -2,
-    "agreed": 1,
-    "echoed": 1,
-    "explained": 1,
-    "opening": -1,
-    "brief": -2,
-}
-AGENT = {
-    "label": 5,
-    "settled": 4,
-    "declined": 4,
-    "reversal": 4,
-    "change": 3,
-    "remedy": 3,
-    "deliberate": 2,
-    "removal": 1,
-    "keeping": 2,
-    "contrast": 1,
-    "reason": 1,
-    "act": 1,
-    "hedge": -3,
-    "routine": -2,
-    "agreed": 1,
-    "explained": 1,
-    "bold": 0,
-    "row": -2,
-    "lead_in": -1,
-    "brief": -2,
-    "recommendation": -2,
+
+class Weight(NamedTuple):
+    """By who speaks."""
+
+    person: int
+    agent: int
+
+
+WEIGHTS = {
+    # Wordings, as `wording.py` defines them.
+    "label": Weight(5, 5),
+    "settled": Weight(5, 4),
+    "declined": Weight(5, 4),
+    "reversal": Weight(5, 3),
+    "resolve": Weight(3, 0),
+    "wish": Weight(3, 1),
+    "order": Weight(2, 0),
+    "yes": Weight(1, 0),
+    "remedy": Weight(0, 4),
+    "change": Weight(0, 3),
+    "keeping": Weight(0, 2),
+    "deliberate": Weight(0, 2),
+    "repair": Weight(0, 2),
+    "adoption": Weight(0, 2),
+    "removal": Weight(0, 2),
+    "contrast": Weight(2, 1),
+    "recommendation": Weight(0, -2),
+    "routine": Weight(-1, -1),
+    "hedge": Weight(-2, -3),
+    # The setting.
+    "explained": Weight(1, 2),  # a reason stands in the sentence or right after it
+    "agreed": Weight(1, 1),  # the reply opens by agreeing
+    "echoed": Weight(1, 1),  # the other side says the same in its own words
+    "acted_on": Weight(1, 0),  # and says that it does so
+    "unanswered": Weight(0, -3),  # a remedy that ends the reply, with nothing done
+    "emphasised": Weight(0, 1),
+    "opening": Weight(-1, 0),  # the session's first prompt, which mostly sets the task
+    "lead_in": Weight(-2, -1),  # ends with a colon
+    "row": Weight(0, -1),  # of a table
+    "brief": Weight(-2, -2),  # names too little to stand alone
 }
 
 
-def score(weights: Mapping[str, int], sentence: Sentence, facts: Mapping[str, bool]) -> int:
+def score(speaker: str, sentence: Sentence, setting: Mapping[str, bool]) -> int:
+    facts = {
+        "emphasised": "**" in sentence.text,
+        "lead_in": sentence.text.endswith((":", "：")),
+        "row": sentence.marker == "|",
+        "brief": len(sentence.terms) < 2,
+        **setting,
+    }
     present = [*sentence.cues, *(name for name, holds in facts.items() if holds)]
-    return sum(weights.get(name, 0) for name in present)
+    return sum(getattr(WEIGHTS[name], speaker) for name in present if name in WEIGHTS)

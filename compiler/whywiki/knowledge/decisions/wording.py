@@ -4,9 +4,7 @@ The patterns are RE2's, so none can run away. They meet one sentence at a time, 
 without its Markdown marks. An English one matches whole words.
 """
 
-import re
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 
 class Wording(NamedTuple):
@@ -16,6 +14,8 @@ class Wording(NamedTuple):
 
 _DO = "(?:ます|ました|る|た)"
 _SURU = "(?:します|しました|する|した)"
+_DID = "(?:します|しました)"
+_SOFTLY = "(?:かな|と思(?:う|います)|気がする|よ|ね)*(?:[。!！]|$)"
 _END = "(?:[。、（(:：!！]|$)"
 _WE = "(?:i|we)(?:'ve|'ll|'m|'re| have| will| am| are)?(?: also| just| now| then)?"
 
@@ -24,20 +24,21 @@ WORDING = {
     # A choice is made.
     "label": Wording(
         "^(?:決定|決定事項|方針決定|決定内容|最終決定|設計判断|採用案?|合意事項|決めたこと) ?[:：]",
-        r"^(?:(?:final |design |key )?decision|decided|chosen(?: approach| option)?) ?: \S+",
+        r"^(?:(?:final |design |key )?decision|decided|chosen(?: approach| option)?) ?: \W*\w+",
     ),
     "settled": Wording(
         f"採用{_SURU}{_END}|に決(?:め{_DO}|定{_SURU}?){_END}|ことに{_SURU}{_END}|→ ?採用"
-        f"|(?:方針|方式|方向|設計|構成)(?:に|と){_SURU}|で確定(?:と?{_SURU}|です)?{_END}",
+        f"|(?:方針|方式|方向|設計|構成)(?:に|と){_SURU}|で確定(?:と{_SURU}|です)?{_END}",
         f"(?:{_WE} |^)(?:decided|chose|opted|settled on|went with|going with|sticking with)"
-        "|we(?:'ll| will) (?:use|go with|adopt|keep|stay)|i'll go with|we agreed (?:to|on)",
+        "|we(?:'ll| will) (?:use|go with|adopt|keep|stay)|i'll go with|we agreed (?:to|on)"
+        "|^(?:using|went with) (?:option|approach) [a-e1-5]",
     ),
     "declined": Wording(
         f"(?:見送り(?:ます|ました|です)?|見送[るっ]た?|不採用(?:です)?|却下{_SURU}?"
         "|据え置き(?:ます)?"
         f"|(?:採用|導入)(?:しません|しない)|(?:見送り|不採用|却下)[とに]{_SURU}){_END}",
         f"(?:{_WE}|is|are|was|were) (?:rejected|ruled out|declined)|decided (?:against|not to)"
-        "|won't fix|we (?:won't|will not) (?:use|adopt|add|support)|not adopting",
+        "|^won't fix|we (?:won't|will not) (?:use|adopt|add|support)|not adopting",
     ),
     "reversal": Wording(
         f"(?:撤回|白紙に戻|取りやめ|取り止め)(?:{_SURU}|し、|して|{_DO})"
@@ -46,12 +47,17 @@ WORDING = {
         r" (?:the|our|my|that|\w+'s) (?:\S+ )?(?:\S+ )?(?:decision|choice)",
     ),
     "change": Wording(
-        f"(?:統一|一本化|一元化|集約|移設|移行|分離|分割|廃止|全廃|委譲|限定|固定|改名){_SURU}"
-        f"|(?:切り替え|置き換え|差し替え|作り替え|揃え|寄せ|やめ|改め|分け){_DO}{_END}"
-        f"|(?:書き直|作り直|切り出|絞り込)(?:します|しました)|に(?:変更{_SURU}|変え{_DO})",
-        r"replac(?:e|ed|ing) .* with|(?:switch|migrat|mov|renam|convert)(?:ed|ing) .*(?:to|into)"
+        f"(?:統一|一本化|一元化|移設|移行|分離|分割|廃止|全廃|委譲|限定|改名)(?:{_DID}|$)"
+        f"|に(?:集約|変更){_DID}|(?:切り替え|置き換え|差し替え|作り替え|書き換え|揃え|寄せ|やめ"
+        f"|改め|に変え|に分け|書き直し|作り直し|切り出し|絞り)(?:ます|ました){_END}",
+        r"replac(?:e|ed|ing) .* with|(?:switch|migrat|mov|renam|convert)(?:ed|ing) .*\b(?:to|into)"
         r"|now (?:\w+ )?(?:uses|runs|lives?|owns|relies|goes through)|consolidated|centrali[sz]ed"
-        "|standardi[sz]ed|pinned|switch to",
+        "|standardi[sz]ed|pinned|(?:i'll|let me) (?:switch|convert)|changed .* to",
+    ),
+    "adoption": Wording(
+        "(?:使い|置き|にし|とし|選び|任せ|倣い|合わせ|(?:使用|利用|導入|明記|明示)し)(?:ます"
+        f"|ました){_END}",
+        f"(?:{_WE}|let me) (?:use|using|used|follow|put|pin)|^(?:uses|used|using)",
     ),
     "removal": Wording(
         f"(?:削除|除外|除去){_SURU}|外し(?:ます|ました)|不要(?:です|と判断|なので)",
@@ -67,13 +73,17 @@ WORDING = {
         "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|trade-?off",
     ),
     "remedy": Wording(
-        "^(?:修正|対応|実装|改善)?方針 ?[:：は]|^結論 ?[:：]|(?:方針|方式)で(?:進め|いき|行き)",
-        "(?:proper|right|cleanest|simplest|best|correct|pragmatic|safest|better|cleaner|simpler)"
-        r"(?: \w+)? (?:fix|approach|solution|option)|^fix(?:ed by|: \S+)"
-        r"|^(?:approach|solution): \S+",
+        "^(?:修正|対応|実装|改善)?方針 ?[:：]|^結論 ?[:：]"
+        "|(?:方針|方式)で(?:進め|いき|行き|対応し)",
+        "(?:proper|right|cleanest|simplest|best|correct|pragmatic|safest|better|cleaner"
+        r"|simpler)(?: \w+)? (?:fix|approach|solution|option)|^(?:approach|solution): \W*\w+",
+    ),
+    "repair": Wording(
+        f"で(?:解決|対処|回避){_DID}",
+        r"^(?:fixed|solved|resolved) (?:this |it )?by|fix: \W*\w+",
     ),
     "contrast": Wording(
-        "ではなく|でなく|じゃなく|せず|代わりに|かわりに|よりも|をやめて",
+        "ではなく[^、]|ではなく、.*(?:ます|ました)|じゃなく|せず|代わりに|かわりに|をやめて",
         "instead|rather|in favou?r of|, not",
     ),
     "act": Wording(
@@ -83,7 +93,7 @@ WORDING = {
     "reason": Wording(
         "ので|ため(?:[、。）)にでだ]|$)|から(?:です|だ|。|$)|理由[はが:：]|なぜなら|決め手|だから",
         "because|since|so (?:that|it|we|the|they|you|there)|to (?:avoid|prevent|keep|ensure)"
-        r"|the reason|(?:reason|rationale|why): \S+|that way|otherwise"
+        r"|the reason|(?:reason|rationale|why): \W*\w+|that way|otherwise"
         "|(?:this|that|which) (?:keeps|avoids|lets|means|makes|prevents|ensures|allows|gives)",
     ),
     "drawback": Wording(
@@ -110,24 +120,36 @@ WORDING = {
         "^(?:yes|yeah|yep|yup|ok|okay|sure|agreed?|sounds good|go ahead|go for it|do it|do that"
         "|lgtm|makes sense|please do|proceed|approved|let'?s do (?:it|that|this))",
     ),
+    "pick": Wording(
+        "^(?:では|じゃあ)?、?(?:案|選択肢 ?)?[a-eａ-ｅ1-5１-５](?:案|番)?(?:[でにがをの、。]|$)",
+        r"^(?:\w+,? ){0,3}(?:option )?[a-e1-5](?:$|[.,!]\B|[.,!] \w+| please| because| is \w+)",
+    ),
     "no": Wording(
-        "いや|いえ|でも|けど|だが|待って|違う|ちがう|やめ|ではなく|じゃなく|しない|保留",
+        "いや|いえ|でも|けど|だが|ですが|待って|違う|ちがう|やめ|ではなく|じゃなく|しない|保留",
         "no|not|but|don'?t|wait|hold|instead|later|never",
     ),
     "resolve": Wording(
-        "に(?:しよう|しましょう|します|する|決め[たま])|で(?:いこう|行こう|いきましょう"
-        "|行きましょう|いきます|行きます|いく)"
-        "|(?:使お|やめよ|採用しよ)う|(?:使い|やめ|採用し|しておき)ましょう",
-        "let'?s (?:go with|use|stay|stick|keep|not|switch|drop|skip|move)|^go with|stick with",
+        "(?:に(?:しよう|しましょう|します|する|決め(?:た|ました))|で(?:いこう|行こう|いきましょう"
+        "|行きましょう|いきます|行きます|いく|行く)|(?:使お|やめよ|採用しよ)う|(?:使い|やめ"
+        f"|採用し|しておき)ましょう){_SOFTLY}",
+        "let'?s (?:go with|use|stay|stick|keep|not|switch|drop|skip|move)|^go with|stick with"
+        "|i'll (?:go with|take)",
     ),
     "wish": Wording(
-        "ましょう|しよう|で(?:いい|良い|よい|ok|大丈夫)|(?:ほう|方)が(?:いい|良い|よい)|べき"
-        f"|とする{_END}"
-        "|(?:に|ように|て)(?:したい|おきたい|して(?:ほしい|欲しい))|(?:不要|いらない|要らない)",
+        "(?:ましょう|しよう|べき(?:だ|です)?|たい(?:です|んだ)?|て(?:ほしい|欲しい)(?:です)?"
+        "|とする|で(?:いい|良い|よい|ok|大丈夫)(?:です)?"
+        "|(?:ほう|方)が(?:いい|良い|よい|よさそう|良さそう)(?:です)?|不要(?:です|な)?|いらない"
+        f"|要らない){_SOFTLY}",
         "let'?s|(?:i|we)(?: also| actually| really)? (?:want|prefer|would (?:prefer|rather"
-        "|have expected))"
-        "|(?:we|it|this|that|they) should|(?:don'?t|do not) (?:need|want|like|use|add)|no need"
-        "|we can (?:actually |just )?(?:remove|drop|skip)|should (?:be|not|always|never|only)",
+        "|have expected))|(?:we|it|this|that|they) should|(?:don'?t|do not) (?:need|want|like|use"
+        "|add)|no need|we can (?:actually |just )?(?:remove|drop|skip)|should (?:be|not|always"
+        "|never|only|use)",
+    ),
+    "order": Wording(
+        "(?:にして|を使って|やめて|消して|外して|統一して|しないで)(?:ください|おいて)?(?:[。!！]"
+        "|$)",
+        "^(?:(?:ok|okay|yes|no|just|please|and|also|then),? )*(?:use|move|remove|put|keep|drop"
+        "|rename|switch|replace|make it|don'?t)",
     ),
     "doubt": Wording(
         "(?:では|じゃない|ないの|ないですか|すぎない|よくない|ませんか|べきですか)[？?]",
@@ -137,6 +159,10 @@ WORDING = {
         "おっしゃる|仰る|ご指摘|その(?:通り|とおり)|確かに|たしかに|同意|なるほど|ごもっとも",
         "good (?:point|call|idea|catch)|you(?:'re| are) (?:absolutely )?right|agreed|fair point"
         "|makes sense|i agree",
+    ),
+    "delegation": Wording(
+        "任せ|まかせ|ベストプラクティス|いい感じに|どちらでも|どっちでも",
+        "you (?:decide|choose|pick)|up to you|your call|best practices?|whatever|whichever",
     ),
     "objection": Wording(
         "(?:おすすめ|お勧め|推奨)(?:しません|できません)|反対です|やめた(?:ほう|方)が",
@@ -148,10 +174,14 @@ WORDING = {
         "^(?:should|shall) (?:we|i)",
     ),
     "hedge": Wording(
-        "かも|場合は|なら[、ば]|れば|たら、|でき(?:ます|る)。|でしょう|検討|未定|まだ決|ください"
-        "|例えば|たとえば|とのこと",
-        "if|could|might|maybe|perhaps|you can|you should|consider|whether|not yet|haven't|tbd"
-        "|for example|either",
+        "かも|場合は|なら[、ば]|れば|たら、|でき(?:ます|る)(?:。|（)|でしょう|検討|未定|まだ決"
+        "|例えば|たとえば|とのこと|不安|わからな|分かりました|そうです",
+        "if|could|would|might|maybe|perhaps|you can|you should|consider|whether|not yet|haven't"
+        "|tbd|for example|either|^or|think about|why",
+    ),
+    "narration": Wording(
+        "確認し|調べ|調査し|読み|見てみ|探し",
+        "let me (?:check|look|read|see|research|explore|verify|find|start)",
     ),
     "routine": Wording(
         "コミット|プッシュ|マージ|確認し|調べ|調査し|読み|実行し|再試行|待ち|見てみ|試し|起動し"
@@ -159,15 +189,18 @@ WORDING = {
         "commit(?:ted)?|push(?:ed)?|pr|rebased?|merged?|check|verify|look|read|retry|rerun|run the"
         "|lint|typo|imports?|unused|todo|try|see|start|continue|investigate",
     ),
-    "nothing": Wording(
-        "^[(（]?(?:特に)?(?:なし|無し|ありません|未定)",
-        r"^\(?(?:none|n/a|nothing|tbd|no decisions?)",
+    "undecided": Wording(
+        "^[(（]?(?:特に)?(?:なし|無し|ありません)|未定|未決|検討中|まだ決",
+        r"^\(?(?:none|n/a|nothing|no decisions?)|tbd|undecided|not yet|pending",
+    ),
+    "sign_off": Wording(
+        "問題(?:ない|ありません)|よろしいですか|(?:進めて|で)(?:いい|良い|よい)ですか|このあと"
+        "|次[はに]",
+        "(?:shall|should) i proceed|ready to|looks? (?:good|right)|what next|do next",
     ),
     "inquiry": Wording(
-        "何を(?:し|作)|どんな|きっかけ|どの.*を(?:対象|改善)|状況|次[はに]|このあと"
-        "|よろしいですか|(?:いい|良い|よい)ですか",
-        "what(?:'s| is| are) (?:the|your)|what (?:would you like|do you want|kind)|proceed|next"
-        "|ready",
+        "何を(?:し|作)|どんな|どのような(?:アプリ|もの)|きっかけ|状況|なぜ|懸念|課題は|教えて",
+        "what(?:'s| is| are) your|what (?:would you like|kind)|^why|use case|like to proceed",
     ),
     # What came of it.
     "result": Wording(
@@ -188,9 +221,10 @@ WORDING = {
         r"|confirmed) )*decisions?(?: made| log)?(?:$| \W)",
     ),
     "approach_heading": Wording(
-        "方針|結論|アプローチ|概要|設計",
+        "方針|結論|アプローチ|概要|^設計",
         "approach|design|solution|summary|goal|overview",
     ),
+    "checks_heading": Wording("テスト|検証|確認", "tests?|testing|verification"),
     "context_heading": Wording(
         "背景|目的|課題|コンテキスト|文脈",
         "context|background|problem|motivation|why",
@@ -201,41 +235,3 @@ WORDING = {
     ),
 }
 # fmt: on
-
-
-def cues_in(sentence: str) -> frozenset[str]:
-    """The names of the wordings that `sentence` holds, all found in one pass."""
-    names, patterns = _patterns()
-    text = sentence.replace("**", "").replace("`", "").replace("’", "'").lower()
-    return frozenset([names[number] for number in patterns.Match(text.encode()) or ()])
-
-
-def mentions(text: str, names: tuple[str, ...]) -> bool:
-    """Tell cheaply whether a whole turn is worth parsing for one of `names`."""
-    return bool(_anywhere(names).search(text.replace("**", "").encode()))
-
-
-@cache
-def _anywhere(names: tuple[str, ...]) -> Any:
-    import re2
-
-    # In a whole turn, a sentence may start anywhere.
-    pattern = re.sub(r"(?<!\[)\^", "", "|".join(map(_either, names)))
-    return re2.compile(f"(?im){pattern}".encode())
-
-
-def _either(name: str) -> str:
-    return rf"{WORDING[name].japanese}|\b(?:{WORDING[name].english})\b"
-
-
-@cache
-def _patterns() -> tuple[list[str], Any]:
-    import re2
-
-    options = re2.Options()
-    options.max_mem = 64 << 20
-    patterns = re2.Set.SearchSet(options)
-    for name in WORDING:
-        patterns.Add(_either(name))
-    patterns.Compile()
-    return list(WORDING), patterns

@@ -1,0 +1,111 @@
+"""A short answer that names an option, or says yes to a recommendation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
+from whywiki.knowledge.decisions.prose import Sentence, plain, width
+from whywiki.knowledge.decisions.terms import likeness
+from whywiki.knowledge.decisions.weights import SURE
+
+_NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?([a-e1-5])\)?(?:案|番)?"
+_OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)
+_PICK = re.compile(
+    r"(?:(?:ok|okay|yes|yeah|では|じゃあ|なら)\W*)?(?:let'?s |please )?(?:go with |do |use |take )?"
+    rf"{_NAME}(?:[.!。]?$|[,、]| please| because| is (?:fine|good)"
+    r"|の.*で(?:いい|良い|お願い)|で(?![はも])|にし|にす|がい|が良|を採用)",
+    re.I,
+)
+_NAMED = re.compile(r"(?<![\w`'-])([A-E])(?![\w`'-])(?! [a-z]{4})", re.A)
+SHORT_CHARS = 300
+_LAST_SENTENCES = 30  # of the offer: a yes answers its end
+
+
+def picks(exchange: Exchange) -> Iterator[Draft]:
+    prompt = exchange.prompt
+    if prompt.label or len(prompt.text) > SHORT_CHARS or not exchange.offer:
+        return
+    said = [s for s in exchange.asked[:2] if not s.has("question")]
+    name = next(filter(None, (_picked(s.text) for s in said)), None)
+    if not name and not (said and said[0] is exchange.asked[0] and _is_consent(said)):
+        return
+    offered = exchange.offered
+    advice = [s for s in offered[-_LAST_SENTENCES:] if _is_advice(s)]
+    options = _options(offered)
+    advised = (found[1].lower() for s in advice[::-1] if (found := _NAMED.search(s.text)))
+    marked = (key for key, option in options.items() if option in advice)
+    meant = name or next(advised, None) or next(marked, None)
+    if meant in options:
+        yield from _option_taken(meant, options, advice, exchange)
+    elif advice and not name:
+        best = max(advice, key=lambda s: (likeness(s.terms, said[0].terms), not s.is_heading))
+        following = offered[offered.index(best) + 1 :][:1] if width(best.text) < 40 else []
+        question = _closing_question(offered)
+        if not best.has("routine") and (question or best.has("recommendation")):
+            yield Draft([best, *following, said[0]], "person", SURE, question=question)
+
+
+def _option_taken(
+    name: str, options: dict[str, Sentence], advice: list[Sentence], exchange: Exchange
+) -> Iterator[Draft]:
+    option, offered = options[name], exchange.offered
+    is_list_of_steps = name.isdigit() and not any(
+        s.has("options", "recommendation") for s in offered
+    )
+    if is_list_of_steps or option.has("routine") or not option.terms:
+        return
+    praise = [s for s in advice if s is not option and name.upper() in _NAMED.findall(s.text)][-1:]
+    yield Draft(
+        [option, *praise, exchange.asked[0]],
+        "person",
+        SURE,
+        _option_title(option),
+        _closing_question(offered) if not praise else None,
+        reasons=[s for start in [*praise, option] for s in rest_of_line(start, offered)],
+        rejected=[_whole_line(s, exchange) for s in options.values() if s is not option],
+    )
+
+
+def _is_consent(said: list[Sentence]) -> bool:
+    """An "okay, commit it" only moves on, and a "yes, but…" accepts nothing yet."""
+    return said[0].has("yes") and not said[0].has("no") and not any(s.has("routine") for s in said)
+
+
+def _is_advice(sentence: Sentence) -> bool:
+    is_plain = not sentence.has("question", "objection") and width(sentence.text) > 12
+    return is_plain and sentence.has("recommendation", "remedy")
+
+
+def _closing_question(offered: list[Sentence]) -> Sentence | None:
+    return next((s for s in offered[::-1][:3] if s.has("question")), None)
+
+
+def _picked(text: str) -> str | None:
+    found = _PICK.match(unicodedata.normalize("NFKC", text[:60]).replace("**", ""))
+    return found[1].lower() if found else None
+
+
+def _options(offered: list[Sentence]) -> dict[str, Sentence]:
+    """The last list of lettered options, or else of numbered ones."""
+    lists: dict[bool, dict[str, Sentence]] = {False: {}, True: {}}
+    for sentence in line_starts(offered):
+        number = f"{sentence.marker} " if sentence.marker[:1].isdigit() else ""
+        if found := _OPTION.match(unicodedata.normalize("NFKC", number + plain(sentence.text))):
+            name = found[1].lower()
+            if name in "a1":
+                lists[name.isdigit()] = {}
+            lists[name.isdigit()].setdefault(name, sentence)
+    return next((options for options in lists.values() if len(options) > 1), {})
+
+
+def _option_title(option: Sentence) -> str:
+    bold = re.match(r"\*\*(.{8,}?)\*\*", option.text)
+    text = plain(bold[1] if bold else option.text.partition(" | ")[0])
+    name = _OPTION.match(text.replace("：", ":"))
+    return text[name.end() :].strip() if name and text[name.end() :].strip() else text
+
+
+def _whole_line(start: Sentence, exchange: Exchange) -> Sentence:
+    text = exchange.offer.text if exchange.offer else ""
+    return start.part(text[text.find(start.text) :].partition("\n")[0])

@@ -1,0 +1,51 @@
+"""Which rule looks for decisions where."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from whywiki.knowledge.decisions import acceptance, dialogs, stances, statements
+from whywiki.knowledge.decisions.cues import mentions
+from whywiki.knowledge.decisions.exchange import Draft, Exchange, Setting
+
+
+class Rule(NamedTuple):
+    name: str
+    settings: tuple[Setting, ...]
+    find: Callable[[Exchange], Iterator[Draft]]
+
+
+# Where two rules find the same decision, the earlier one describes it.
+RULES = [
+    Rule("dialog", ("work", "chat"), dialogs.answers),  # a question dialog, answered
+    Rule("plan", ("work", "chat"), dialogs.plans),  # approved, or carried into a new session
+    Rule("acceptance", ("work", "chat"), acceptance.picks),  # a proposal, then "B" or "okay"
+    Rule("stance", ("work",), stances.taken_up),  # "let's not…", and the assistant complies
+    Rule("stance", ("chat",), stances.resolved),  # "let's go with…", of what was offered
+    Rule("section", ("note", "work"), statements.sections),  # a list under "Decisions"
+    Rule("statement", ("note",), statements.written),  # "Decided: …"
+    Rule("statement", ("work",), statements.reported),  # "kept, because…", review triage
+    Rule("statement", ("chat",), statements.confirmed),  # a reply that opens "Decision: …"
+]
+
+_SETTLING = ("yes", "pick", "resolve", "settled", "declined", "label", "reversal")
+
+
+def drafts_in(exchange: Exchange) -> Iterator[Draft]:
+    if exchange.setting == "chat" and not _may_settle(exchange):
+        return
+    for rule in RULES:
+        if exchange.setting in rule.settings:
+            for draft in rule.find(exchange):
+                draft.rule, draft.seed = rule.name, draft.seed or draft.choice[0].text
+                yield draft
+
+
+def _may_settle(exchange: Exchange) -> bool:
+    """Most chat is a question and its answer. One quick look spares it every rule."""
+    prompt = exchange.prompt
+    if prompt.label or dialogs.carries_plan(prompt):
+        return True
+    if len(prompt.text) > acceptance.SHORT_CHARS or not exchange.offer:
+        return False
+    opening = exchange.replies[0].text[:12] if exchange.replies else ""
+    return mentions(f"{prompt.text}\n{opening}", _SETTLING, at_line_start=True)
