@@ -24,14 +24,15 @@ from playwright.sync_api import Browser, sync_playwright
 
 from harness import run, start_wiki
 
-# Pagefind's own API on a page with nothing else, which is the fastest that it can be used.
-PAGEFIND_PAGE = """<!doctype html><html lang="ja"><meta charset="utf-8"><body><script type="module">
-const pagefind = await import("./pagefind/pagefind.js");
+# Pagefind's own API, without its interface.
+PAGEFIND_SCRIPT = """<script type="module">
+const pagefind = await import("../pagefind/pagefind.js");
 const { results } = await pagefind.search(new URLSearchParams(location.search).get("q"));
 const hit = document.createElement("p");
 hit.dataset.hit = hit.textContent = (await results[0]?.data())?.excerpt ?? "none";
 document.body.append(hit);
 </script>"""
+EMPTY_PAGE = '<!doctype html><html lang="ja"><meta charset="utf-8"><body></body>'
 NOTE_FIRST_HIT = """new MutationObserver(() => {
   if (document.querySelector("[data-hit]")) window.firstHit ??= performance.now();
 }).observe(document, { childList: true, subtree: true });"""
@@ -117,8 +118,11 @@ def main() -> None:
             options = ["--glob", "records/*/index.html", "--root-selector", "article"]
             command = [args.pagefind, "--site", wiki / "site", "--force-language", "ja", *options]
             subprocess.run(command, check=True, capture_output=True)
-            (wiki / "site/peer.html").write_text(PAGEFIND_PAGE)
-            pages["Pagefind"] = "peer.html"
+            themed = (wiki / "site/about/index.html").read_text("utf-8")
+            for name, html in (("themed", themed), ("empty", EMPTY_PAGE)):
+                html = html.replace("</body>", f"{PAGEFIND_SCRIPT}</body>")
+                (wiki / f"site/about/{name}.html").write_text(html, "utf-8")
+                pages[f"Pagefind, {name} page"] = f"about/{name}.html"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         with served(wiki / "site") as base:
             rounds = [

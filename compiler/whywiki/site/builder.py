@@ -64,11 +64,14 @@ def search_file(frames: Mapping[str, Frame], composer: Composer) -> File:
     html = (
         f'<h1 class="ww-title">{labels["search"]}</h1>'
         f'<div id="ww-search"><noscript>{labels["needs_script"]}</noscript></div>'
+    )
+    page = frames["search/"].fill("search/", labels["search"], html.encode(), [])
+    # Ahead of the theme's own files, the search runs while those are still on their way.
+    early = (
         f'<script type="module" async src="../{ASSETS_URL}/search.js"></script>'
+        f'<link rel="preload" as="fetch" crossorigin href="../{INDEX_URL}/manifest">'
     )
-    return "search/index.html", frames["search/"].fill(
-        "search/", labels["search"], html.encode(), []
-    )
+    return "search/index.html", page.replace(b"</title>", f"</title>{early}".encode(), 1)
 
 
 def record_files(

@@ -12,7 +12,7 @@ from whywiki.model import Skip
 MAX_NOTE_BYTES = 64_000_000
 ATTACHMENT = "not a Markdown file"
 _SF_DATALESS = 0x40000000  # macOS: the content is still in the cloud, and opening it blocks
-_TOOL_FOLDERS = {".git", ".hg", ".venv", "node_modules", "__pycache__"}
+_TOOL_FOLDERS = {".git", ".hg", ".recorded", ".venv", "node_modules", "__pycache__"}
 
 # Tested against the path within the vault. The first that matches gives the reason.
 _NOT_RECORDS = {

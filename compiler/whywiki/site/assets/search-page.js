@@ -1,7 +1,7 @@
 // The search page. Its URL holds the whole query.
 import labels from "./labels.js";
 import { FILTERS } from "./search-query.js";
-import { arrowKeys, element, hitItem, kindName, latestSearch, onTyping, openIndex, showHits } from "./search-view.js";
+import { ROOT, arrowKeys, element, hitItem, kindName, latestSearch, onTyping, openIndex, showHits } from "./search-view.js";
 
 const STEP = 10;
 const LENSES = ["all", "why", "outcome"];
@@ -69,7 +69,7 @@ function startPage(area) {
   // The filters' values are a download of their own, so they wait until someone looks.
   filters.addEventListener("toggle", async () => fields.replaceChildren(...(await filterFields(params))), { once: true });
   filters.open = chosenFilters().length > 0 || params.has("sort");
-  if (!input.value) input.focus();
+  return input;
 }
 
 async function filterFields(params) {
@@ -93,4 +93,18 @@ async function filterFields(params) {
   ];
 }
 
-if (document.getElementById("ww-search")) startPage(document.getElementById("ww-search"));
+// The page is built apart and put in place once the document has been read that far.
+if (location.pathname.replace(/index\.html$/, "") === new URL("search/", ROOT).pathname) {
+  const area = element("div", {});
+  const input = startPage(area);
+  const place = () => {
+    const slot = document.getElementById("ww-search");
+    if (!slot) return;
+    reading.disconnect();
+    slot.prepend(area);
+    if (!input.value) input.focus();
+  };
+  const reading = new MutationObserver(place);
+  reading.observe(document, { childList: true, subtree: true });
+  place();
+}
