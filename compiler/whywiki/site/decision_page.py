@@ -67,7 +67,7 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
     sections = [
         others("successor", [decision.successor] if decision.successor else []),
         quotes("question", [(record, finding.question)] if finding.question else []),
-        quotes("choice", decision.quoted("choice")),
+        quotes("choice", _choice(decision)),
         quotes("reasons", decision.quoted("reasons"), "decision:no_reason"),
         quotes("rejected", decision.quoted("rejected")),
         quotes(
@@ -86,6 +86,17 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
         ),
     ]
     return Page(decision.url, decision.title, facts, sections)
+
+
+def _choice(decision: Decision) -> list[tuple[Record, Excerpt]]:
+    """An option's description stands under the reasons, and need not stand here too."""
+    first, *others = decision.quoted("choice")
+    reasons = tuple(excerpt.text for _, excerpt in decision.quoted("reasons"))
+    is_dialog = decision.finding.rule == "dialog"
+    return [
+        first,
+        *(cited for cited in others if not (is_dialog and cited[1].text.endswith(reasons))),
+    ]
 
 
 def _standing(decision: Decision, labels: Labels) -> list[Fact]:

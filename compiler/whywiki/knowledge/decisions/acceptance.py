@@ -13,7 +13,7 @@ _NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?
 _OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)
 _PICK = re.compile(
     r"(?:(?:ok|okay|yes|yeah|では|じゃあ|なら)\W*)?(?:let'?s |please )?(?:go with |do |use |take )?"
-    rf"{_NAME}(?:[.!。]?$|[,、]| please| because| is (?:fine|good)"
+    rf"{_NAME}(?:[.!。]?$|[,、]|\. | please| because| is (?:fine|good)"
     r"|の.*で(?:いい|良い|お願い)|で(?![はも])|にし|にす|がい|が良|を採用)",
     re.I,
 )
@@ -53,7 +53,7 @@ def _option_taken(
     is_list_of_steps = name.isdigit() and not any(
         s.has("options", "recommendation") for s in offered
     )
-    if is_list_of_steps or option.has("routine") or not option.terms:
+    if is_list_of_steps or not option.terms:
         return
     praise = [s for s in advice if s is not option and name.upper() in _NAMED.findall(s.text)][-1:]
     yield Draft(

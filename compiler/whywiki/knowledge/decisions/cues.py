@@ -7,47 +7,52 @@ from typing import Any
 
 from whywiki.knowledge.decisions.wording import WORDING
 
-_START = re.compile(r"(?<!\[)\^")
+_JAPANESE = re.compile("[ぁ-ヶ一-龥]")
 _QUOTED = re.compile(r'「[^「」]{4,}」|"[^"]{12,}"')
+_START = re.compile(r"(?<!\[)\^")
 
 
 def cues_in(sentence: str) -> frozenset[str]:
     """The names of the wordings that `sentence` holds outside quotation marks."""
-    text = _bare(sentence)
-    if "「" in text or '"' in text:
-        text = _QUOTED.sub("…", text)
-    return _named(tuple(_all_wordings().Match(text.encode()) or ()))
+    if "「" in sentence or '"' in sentence:
+        sentence = _QUOTED.sub("…", sentence)
+    is_japanese = not sentence.isascii() and bool(_JAPANESE.search(sentence))
+    numbers = _every_wording(is_japanese).Match(_bare(sentence)) or ()
+    return _named(tuple(numbers), sentence.rstrip("*)）").endswith(("?", "？")))
 
 
 def mentions(text: str, names: tuple[str, ...], *, at_line_start: bool = False) -> bool:
     """Tell cheaply whether a whole turn is worth parsing for one of `names`."""
-    return bool(_any_of(names, at_line_start).Match(_bare(text).encode()))
+    return bool(_any_of(names, at_line_start).Match(_bare(text)))
 
 
-def _bare(text: str) -> str:
-    return text.replace("**", "").replace("`", "").replace("’", "'").lower()
+def _bare(text: str) -> bytes:
+    return text.encode().translate(None, b"*`").replace("’".encode(), b"'").lower()
 
 
 @cache
-def _named(numbers: tuple[int, ...]) -> frozenset[str]:
+def _named(numbers: tuple[int, ...], has_question_mark: bool) -> frozenset[str]:
     names = list(WORDING)
-    return frozenset(names[number] for number in numbers)
+    return frozenset([names[number] for number in numbers] + ["question"] * has_question_mark)
 
 
 @cache
-def _all_wordings() -> Any:
-    return _compiled(map(_either, WORDING))
+def _every_wording(is_japanese: bool) -> Any:
+    return _compiled(w.japanese if is_japanese else _whole(w.english) for w in WORDING.values())
 
 
 @cache
 def _any_of(names: tuple[str, ...], at_line_start: bool) -> Any:
-    pattern = "|".join(map(_either, names))
+    pattern = "|".join(
+        f"{WORDING[name].japanese}|{_whole(WORDING[name].english)}" for name in names
+    )
     # In a whole turn, a sentence may start anywhere.
     return _compiled([f"(?m){pattern if at_line_start else _START.sub('', pattern)}"])
 
 
-def _either(name: str) -> str:
-    return rf"{WORDING[name].japanese}|\b(?:{WORDING[name].english})\b"
+def _whole(words: str) -> str:
+    r"""`\b` would say the same, but makes RE2 several times slower to warm up."""
+    return rf"(?:\A|\W)(?:{words})(?:$|\W)"
 
 
 def _compiled(patterns: Iterable[str]) -> Any:

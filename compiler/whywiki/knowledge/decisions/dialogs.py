@@ -13,6 +13,7 @@ from whywiki.model import Turn
 
 _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|おすすめ)[)）]", re.I)
+_OTHER = re.compile(r"other\b|その他", re.I)
 _NUMBER = re.compile(r"[1-9](?![\d.])")
 _PLAN_PREFIX = re.compile(r"^(?:implementation plan|plan|実装計画|計画|プラン) ?[:：] *", re.I)
 _MAX_ANSWER_CHARS = 300
@@ -62,7 +63,7 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
 
 def _chosen(answer: Sentence, options: list[_Option], exchange: Exchange) -> list[_Option]:
     if named := [option for option in options if f", {option.label}, " in f", {answer.text}, "]:
-        return named
+        return [option for option in named if not _OTHER.match(option.label)]
     if (number := _NUMBER.match(answer.text)) and not answer.has("no", "question"):
         return options[int(number[0]) - 1 :][:1]
     if answer.has("delegation"):  # the reply tells which one the assistant took
@@ -77,7 +78,9 @@ def _chosen(answer: Sentence, options: list[_Option], exchange: Exchange) -> lis
 def _settles(answer: Sentence, chosen: list[_Option]) -> bool:
     """Many ticks are a survey, and a bare yes is a permission."""
     if chosen:
-        return len(chosen) <= 2 and not (answer.has("yes") and not chosen[0].description)
+        return len(chosen) <= 2 and not (
+            answer.has("yes") and len(chosen[0].description or "") < 60
+        )
     is_open = answer.has("question", "hedge", "narration", "delegation", "yes")
     return not is_open and len(answer.terms) > 1 and len(answer.text) <= _MAX_ANSWER_CHARS
 

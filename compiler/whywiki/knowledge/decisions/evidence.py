@@ -1,12 +1,15 @@
 """What surrounds a choice: its reasons, the options turned down, and what came of it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
 from whywiki.knowledge.decisions.prose import Sentence, width
 from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.titles import reason_within
 
+_REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
 _MAX_REASONS = 4
 _EXCHANGES_AHEAD = 4
 
@@ -66,13 +69,15 @@ def outcome_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
         if s not in draft.choice and _is_statement(s) and not s.has("hedge", "delivery")
     }
     best = max(alike, key=alike.__getitem__, default=None)
-    return [best] if best and alike[best] >= 0.35 else []
+    is_on_topic = best and alike[best] >= (0.35 if len(terms & best.terms) > 3 else 0.6)
+    return [best] if best and is_on_topic else []
 
 
 def deliveries_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
     """The next commit or pull request that the assistant names."""
-    named = _later(draft, exchanges[:_EXCHANGES_AHEAD], "delivery")
-    return [s for s in [next(named, None)] if s and len(s.text) < 300]
+    later = _later(draft, exchanges[:_EXCHANGES_AHEAD], "delivery")
+    named = (s for s in later if _REFERENCE.search(s.text) and len(s.text) < 300)
+    return list(islice(named, 1))
 
 
 def _later(draft: Draft, exchanges: Sequence[Exchange], cue: str) -> Iterator[Sentence]:

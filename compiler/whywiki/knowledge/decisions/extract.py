@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import tzinfo
+from pathlib import PurePosixPath
 
 from whywiki.knowledge.decisions import adr, evidence
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
@@ -12,10 +13,13 @@ from whywiki.knowledge.decisions.titles import clipped, title_of
 from whywiki.model import Record
 from whywiki.vault.dates import day_in_name, parse_day
 
+_NOT_RECORDS = ("readme", "index", "template")  # they explain how to write a decision down
 _CHOICE_CHARS, _CHOICE_SENTENCES = 420, 4
 
 
 def findings_of(record: Record, zone: tzinfo) -> list[Finding]:
+    if PurePosixPath(record.shown_path).stem.lower() in _NOT_RECORDS:
+        return []
     if finding := adr.read(record, zone):
         return [finding]
     exchanges = exchanges_of(record)
@@ -31,9 +35,7 @@ def _finish(draft: Draft, exchanges: Sequence[Exchange], record: Record, zone: t
     clearest = max(draft.choice, key=_clarity)
     keeps_title = draft.title and (draft.stands_alone or not clearest.has("label", "settled"))
     is_refusal = clearest.has("declined") and not clearest.has("settled", "contrast")
-    reasons = evidence.reasons_for(draft, exchange)
     reversals = [s for s in draft.choice if s.has("reversal")]
-    draft.choice = _shortened(draft.choice)
     return Finding(
         id=decision_id(record, draft.seed),
         rule=draft.rule,
@@ -44,8 +46,8 @@ def _finish(draft: Draft, exchanges: Sequence[Exchange], record: Record, zone: t
         time=turn.time,
         anchor=turn.anchor or first.anchor,
         question=draft.question.excerpt if draft.question else None,
-        choice=_excerpts(draft.choice),
-        reasons=_excerpts(reasons),
+        choice=_excerpts(_shortened(draft.choice)),
+        reasons=_excerpts(evidence.reasons_for(draft, exchange)),
         rejected=_excerpts(evidence.rejected_beside(draft, exchange)),
         outcome=_excerpts(evidence.outcome_of(draft, exchanges)),
         deliveries=_excerpts(evidence.deliveries_of(draft, exchanges)),
@@ -58,9 +60,12 @@ def _clarity(sentence: Sentence) -> float:
     return (
         3 * sentence.has("label", "settled")
         + sentence.has("change", "resolve", "declined", "remedy", "adoption", "recommendation")
-        + 0.5 * sentence.anchor.startswith(("a", "n"))
+        + 2 * (sentence.anchor == "note")  # a summary
+        + 0.5 * (sentence.anchor[0] == "a" and sentence.has("act", "change", "adoption"))
+        - (sentence.marker == "|" or sentence.text.endswith(":"))
         - 2 * sentence.has("reversal")
         - 4 * (len(sentence.terms) < 2)
+        - 1.5 * (len(sentence.text) < 12)
         - (len(sentence.text) > 160)
     )
 

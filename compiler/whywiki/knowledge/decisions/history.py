@@ -62,23 +62,27 @@ def follow_links(decisions: list[Decision], resolver: Callable[[], Resolver]) ->
         decision.related = named(finding.amended_by, decision)
 
 
-def follow_reversals(decisions: list[Decision]) -> None:
-    """A decision that says it takes one back supersedes the earlier one that it clearly names."""
+def follow_reversals(decisions: list[Decision]) -> list[Decision]:
+    """A decision that says it takes one back supersedes the earlier one that it clearly names.
+
+    Return the decisions, less those that only recall such a reversal.
+    """
     index = _Index(decision.terms for decision in decisions)
+    kept = []
     for place, decision in enumerate(decisions):
-        for sentence in decision.finding.reversals:
-            terms = terms_of(sentence.text)
-            candidates = [
-                decisions[other]
-                for other in index.like(terms, 0.6)
-                if other < place
-                and decisions[other].status in ("accepted", "rejected")
-                and share_project(decision.record, decisions[other].record)
-            ]
-            fits = [likeness(terms, candidate.terms) for candidate in candidates]
-            if candidates and fits.count(fits[0]) == 1:
-                decision.supersede(candidates[0])
-                break
+        reversals = decision.finding.reversals
+        terms = terms_of(" ".join(excerpt.text for excerpt in reversals))
+        earlier = (decisions[other] for other in index.like(terms, 0.6) if other < place)
+        named = [d for d in earlier if share_project(decision.record, d.record)]
+        fits = [likeness(terms, candidate.terms) for candidate in named]
+        if named and fits.count(fits[0]) == 1:
+            if not named[0].successor:
+                decision.supersede(named[0])
+            elif reversals == decision.finding.choice:
+                named[0].successor.repeats += decision.sources
+                continue
+        kept.append(decision)
+    return kept
 
 
 def relate(decisions: list[Decision]) -> None:

@@ -30,7 +30,7 @@ def compile_log(
     found.sort(key=_moment)
     decisions = curator.apply(_without_repeats(found), ("merge", "hide"))
     history.follow_links(decisions, resolver)
-    history.follow_reversals(decisions)
+    decisions = history.follow_reversals(decisions)
     curator.apply(decisions, ("confirm", "retitle", "supersede"))
     history.relate(decisions)
     history.find_work(decisions, list(records.values()))

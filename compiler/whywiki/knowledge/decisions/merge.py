@@ -42,10 +42,9 @@ def _fit(old: Draft, new: Draft, is_summary: bool) -> float:
             return 0
         # "B, please" is confirmed in other words, and followed by what was turned down.
         confirms = new.rule == "statement" and first.has("label", "settled", "declined", "reversal")
-        continues = (first.anchor, first.line) == (old.choice[0].anchor, old.choice[0].line)
-        if (confirms and old.rule in ("acceptance", "stance")) or (
-            continues and first.has("declined")
-        ):
+        is_same_line = any((s.anchor, s.line) == (first.anchor, first.line) for s in old.choice)
+        goes_on = is_same_line and (new.rule == "stance" or first.has("declined"))
+        if goes_on or (confirms and old.rule in ("acceptance", "stance")):
             return 1 + alike
         return alike / _SAME_IN_EXCHANGE
     # Coming back to a subject, a person is as likely to change the decision as to repeat it.

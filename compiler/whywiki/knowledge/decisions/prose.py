@@ -80,7 +80,7 @@ def sentences_of(turn: Turn) -> Iterator[Sentence]:
         if not parts or len(line) > _MAX_LINE_CHARS or not (text := parts[4].rstrip()):
             continue
         marker, indent = parts[2] or parts[3] or "|" * (text[0] == "|"), len(parts[1])
-        if text[0] in "><" or _TABLE_RULE.match(text):
+        if text[0] in "><" or (marker == "|" and _TABLE_RULE.match(text)):
             continue
         if parts[2]:
             section = heading = plain(text)
@@ -99,9 +99,8 @@ def sentences_of(turn: Turn) -> Iterator[Sentence]:
 
 def plain(text: str) -> str:
     """Text as a reader sees it, on one line."""
-    text = (
-        text.partition("\n\n")[2] or text if text.startswith("> ") else text
-    )  # an answer's question
+    if text.startswith("> "):  # an answer, under its question
+        text = text.partition("\n\n")[2] or text
     bare = _MARKS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)
     return " ".join((bare.replace(" | ", " — ") if text.startswith("|") else bare).split())
 

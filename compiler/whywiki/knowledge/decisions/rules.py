@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions import acceptance, dialogs, stances, statements
-from whywiki.knowledge.decisions.cues import mentions
+from whywiki.knowledge.decisions.cues import cues_in, mentions
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, Setting
 
 
@@ -47,5 +47,6 @@ def _may_settle(exchange: Exchange) -> bool:
         return True
     if len(prompt.text) > acceptance.SHORT_CHARS or not exchange.offer:
         return False
-    opening = exchange.replies[0].text[:12] if exchange.replies else ""
-    return mentions(f"{prompt.text}\n{opening}", _SETTLING, at_line_start=True)
+    opening = exchange.replies[0].text[:16] if exchange.replies else ""
+    is_labelled = (":" in opening or "：" in opening) and "label" in cues_in(opening)
+    return is_labelled or mentions(prompt.text, _SETTLING, at_line_start=True)

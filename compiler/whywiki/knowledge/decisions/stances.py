@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, rest_of_line
-from whywiki.knowledge.decisions.prose import Sentence, all_terms
+from whywiki.knowledge.decisions.prose import Sentence
 from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.weights import SURE, score
 
@@ -14,7 +14,8 @@ _MAX_CHARS = 260
 
 
 def taken_up(exchange: Exchange) -> Iterator[Draft]:
-    asked = exchange.asked if exchange.prompt.label != "Answer" else []
+    prompt = exchange.prompt
+    asked = [] if prompt.label == "Answer" or prompt.text.startswith("/") else exchange.asked
     said = [s for s in asked if s.has(*_ANY) and len(s.text) <= _MAX_CHARS]
     if not said or exchange.opens_with("objection"):
         return
@@ -41,13 +42,15 @@ def taken_up(exchange: Exchange) -> Iterator[Draft]:
 
 def resolved(exchange: Exchange) -> Iterator[Draft]:
     """With nothing done about it, only a firm word on what was just discussed is a decision."""
-    for sentence in exchange.asked if not exchange.prompt.label else ():
-        if sentence.has(*_FIRM) and not sentence.has("question", "hedge"):
-            is_on_topic = len(sentence.terms & all_terms(exchange.offered)) >= min(
-                2, len(sentence.terms) or 1
-            )
-            if (is_on_topic or sentence.has("label")) and not exchange.opens_with("objection"):
-                yield Draft([sentence], "person", SURE)
+    for sentence in [] if exchange.prompt.label else exchange.asked:
+        if not sentence.has(*_FIRM) or sentence.has("question", "hedge"):
+            continue
+        terms = sentence.terms
+        named = [s for s in exchange.offered if len(terms & s.terms) >= min(2, len(terms) or 1)]
+        if (named or sentence.has("label")) and not exchange.opens_with("objection"):
+            # "Let's go with that one" says less than the proposal does.
+            proposal = [s for s in named if not s.has("question") and len(terms) < 3][-1:]
+            yield Draft([sentence, *proposal], "person", SURE)
 
 
 def _echo(said: Sentence, exchange: Exchange) -> Sentence | None:
@@ -58,7 +61,7 @@ def _echo(said: Sentence, exchange: Exchange) -> Sentence | None:
         alike = likeness(terms, sentence.terms)
         if alike < 0.3 or sentence.has("question", "hedge") or len(sentence.text) > _MAX_CHARS:
             return 0
-        if sentence.has("narration") and not sentence.has(*_CHOOSING):
+        if sentence.has("tooling") or (sentence.has("narration") and not sentence.has(*_CHOOSING)):
             return 0
         return alike + 0.4 * sentence.has(*_CHOOSING) + 0.2 * sentence.has("act")
 

@@ -68,7 +68,8 @@ def confirmed(exchange: Exchange) -> Iterator[Draft]:
 def reported(exchange: Exchange) -> Iterator[Draft]:
     for sentences in exchange.saying(_IN_WORK):
         for sentence in sentences:
-            if sentence.has(*_IN_WORK) and not sentence.has("question") and _fits(sentence):
+            cues = sentence.cues
+            if not cues.isdisjoint(_IN_WORK) and "question" not in cues and _fits(sentence):
                 yield _weighed(sentence, sentences, exchange)
 
 
@@ -86,7 +87,9 @@ def _weighed(sentence: Sentence, turn: list[Sentence], exchange: Exchange) -> Dr
     is_conceded = is_agreed and sentence.anchor == exchange.replies[0].anchor
     is_told = setting["echoed"] and any(s.has("wish", "order", "resolve") for s in exchange.asked)
     settled_by: Settler = "person" if is_conceded or is_told else "agent"
-    return Draft([sentence], settled_by, score("agent", sentence, setting))
+    return Draft(
+        [sentence], settled_by, score("agent", sentence, setting | {"told": settled_by == "person"})
+    )
 
 
 def _is_explicit(sentence: Sentence) -> bool:

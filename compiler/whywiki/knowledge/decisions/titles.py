@@ -3,12 +3,14 @@
 import re
 
 from whywiki.knowledge.decisions.prose import Sentence, plain, width
+from whywiki.knowledge.decisions.terms import terms_of
 
 _MAX_WIDTH = 90
 _MIN_WIDTH = 14
 _OPENING = re.compile(
     r"^(?:(?:ok(?:ay)?|yes|yeah|no|so|then|also|and|but|now|actually|just|please|done|agreed"
-    r"|i think|good (?:point|call|idea|catch)|you're right|let'?s|let me|i'll|i've|we(?:'ll| will)"
+    r"|i think|good (?:point|call|idea|catch)|you're right|let'?s|let me"
+    r"|i['’](?:ll|ve|m)|we(?:'ll| will)"
     r"|(?:i|we) (?:have )?decided to|(?:i|my) recommend(?:ation)?|here's the fix)\b[\s,.:—–-]*"
     r"|(?:decision|decided|fix|決定(?:事項)?|方針(?:決定)?|結論) ?[:：] *"
     r"|(?:では|じゃあ|あと|また|ただし?|なお|そして|しかし|はい|了解です|なので|代わりに)"
@@ -26,18 +28,16 @@ _DASH = re.compile(r" [—–] | -- ")
 
 def title_of(text: str) -> str:
     title = _OPENING.sub("", plain(text)) or plain(text)
-    for shorter in (_REASON_AFTER.split(title)[0], _REASON_BEFORE.split(title)[-1]):
-        if _MIN_WIDTH <= width(shorter) < width(title):
-            title = shorter
+    shorter = _REASON_BEFORE.split(_REASON_AFTER.split(title)[0])[-1]
+    if width(shorter) >= _MIN_WIDTH and len(terms_of(shorter)) > 1:
+        title = shorter
     if width(title) > _MAX_WIDTH:
         title = _ASIDE.sub("", title)
     if width(title) > _MAX_WIDTH and width(head := _DASH.split(title)[0]) >= 2 * _MIN_WIDTH:
         title = head
-    first = title.partition(" ")[0]
+    was_cut_in = title.isascii() and not text.startswith(("`", "**`", title[:8]))
     return clipped(
-        first.capitalize() + title[len(first) :]
-        if first.isascii() and first.isalpha() and first.islower() and title.isascii()
-        else title
+        title[:1].upper() + title[1:] if was_cut_in and f"`{title[:3]}" not in text else title
     )
 
 

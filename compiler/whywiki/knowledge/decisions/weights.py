@@ -24,9 +24,9 @@ WEIGHTS = {
     "settled": Weight(5, 4),
     "declined": Weight(5, 4),
     "reversal": Weight(5, 3),
-    "resolve": Weight(3, 0),
-    "wish": Weight(3, 1),
-    "order": Weight(2, 0),
+    "resolve": Weight(2, 0),
+    "wish": Weight(4, 1),
+    "order": Weight(3, 0),
     "yes": Weight(1, 0),
     "remedy": Weight(0, 4),
     "change": Weight(0, 3),
@@ -37,6 +37,8 @@ WEIGHTS = {
     "removal": Weight(0, 2),
     "contrast": Weight(2, 1),
     "recommendation": Weight(0, -2),
+    "narration": Weight(-2, -2),
+    "tooling": Weight(-2, -3),
     "routine": Weight(-1, -1),
     "hedge": Weight(-2, -3),
     # The setting.
@@ -44,9 +46,10 @@ WEIGHTS = {
     "agreed": Weight(1, 1),  # the reply opens by agreeing
     "echoed": Weight(1, 1),  # the other side says the same in its own words
     "acted_on": Weight(1, 0),  # and says that it does so
+    "told": Weight(0, 1),  # the person asked for it, or objected
     "unanswered": Weight(0, -3),  # a remedy that ends the reply, with nothing done
     "emphasised": Weight(0, 1),
-    "opening": Weight(-1, 0),  # the session's first prompt, which mostly sets the task
+    "opening": Weight(-2, 0),  # the session's first prompt, which mostly sets the task
     "lead_in": Weight(-2, -1),  # ends with a colon
     "row": Weight(0, -1),  # of a table
     "brief": Weight(-2, -2),  # names too little to stand alone

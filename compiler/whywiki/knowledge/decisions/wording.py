@@ -1,7 +1,7 @@
 """How each language says the things that the rules look for.
 
-The patterns are RE2's, so none can run away. They meet one sentence at a time, in lower case and
-without its Markdown marks. An English one matches whole words.
+The patterns are RE2's, so none can run away. They meet one sentence of their own language at a
+time, in lower case and without its Markdown marks. An English one matches whole words.
 """
 
 from typing import NamedTuple
@@ -18,6 +18,8 @@ _DID = "(?:します|しました)"
 _SOFTLY = "(?:かな|と思(?:う|います)|気がする|よ|ね)*(?:[。!！]|$)"
 _END = "(?:[。、（(:：!！]|$)"
 _WE = "(?:i|we)(?:'ve|'ll|'m|'re| have| will| am| are)?(?: also| just| now| then)?"
+# A verb's subject is the speaker, or is left out as in a list of changes.
+_OWN = rf"(?:^|(?:{_WE}|let me|now|also|\w*[:—–-]) )"
 
 # fmt: off
 WORDING = {
@@ -41,32 +43,33 @@ WORDING = {
         "|^won't fix|we (?:won't|will not) (?:use|adopt|add|support)|not adopting",
     ),
     "reversal": Wording(
-        f"(?:撤回|白紙に戻|取りやめ|取り止め)(?:{_SURU}|し、|して|{_DO})"
+        f"(?:撤回|白紙に戻|取りやめ|取り止め)(?:(?:{_SURU}|{_DO}){_END}|して?、)"
         "|(?:決定|方針|採用|判断)を(?:取り消|覆|破棄)[しす]",
-        "(?:revers|revok|overturn|withdraw|supersed|abandon|retract|replac)(?:e|es|s|ed|ing)?"
-        r" (?:the|our|my|that|\w+'s) (?:\S+ )?(?:\S+ )?(?:decision|choice)",
+        "(?:revers|revok|overturn|withdraw|supersed|abandon|retract|replac)(?:e|es|s|ed"
+        r"|ing)? (?:the|our|my|that|\w+'s) (?:\S+ )?(?:\S+ )?(?:decision|choice)",
     ),
     "change": Wording(
         f"(?:統一|一本化|一元化|移設|移行|分離|分割|廃止|全廃|委譲|限定|改名)(?:{_DID}|$)"
         f"|に(?:集約|変更){_DID}|(?:切り替え|置き換え|差し替え|作り替え|書き換え|揃え|寄せ|やめ"
-        f"|改め|に変え|に分け|書き直し|作り直し|切り出し|絞り)(?:ます|ました){_END}",
-        r"replac(?:e|ed|ing) .* with|(?:switch|migrat|mov|renam|convert)(?:ed|ing) .*\b(?:to|into)"
-        r"|now (?:\w+ )?(?:uses|runs|lives?|owns|relies|goes through)|consolidated|centrali[sz]ed"
-        "|standardi[sz]ed|pinned|(?:i'll|let me) (?:switch|convert)|changed .* to",
+        f"|改め|に変え|に分け|書き直し|切り出し|に絞り)(?:ます|ました){_END}",
+        f"{_OWN}(?:(?:replac|switch|migrat|mov|renam|convert|consolidat|centrali[sz]"
+        "|standardi[sz])(?:ed|ing)|replace|switch|convert|pinned|changed)|now (?:always )?(?:uses"
+        "|runs|lives?|owns|relies|goes through)",
     ),
     "adoption": Wording(
         "(?:使い|置き|にし|とし|選び|任せ|倣い|合わせ|(?:使用|利用|導入|明記|明示)し)(?:ます"
-        f"|ました){_END}",
-        f"(?:{_WE}|let me) (?:use|using|used|follow|put|pin)|^(?:uses|used|using)",
+        f"|ました){_END}|(?:設計|方針|方式)です",
+        f"(?:{_WE}|let me) (?:use|using|used|follow|put|pin)|^(?:uses|used|using|placed)",
     ),
     "removal": Wording(
-        f"(?:削除|除外|除去){_SURU}|外し(?:ます|ました)|不要(?:です|と判断|なので)",
-        "removed|dropped|dropping|deleted|unnecessary|no longer needed",
+        f"(?:削除|除外|除去){_SURU}{_END}|外し(?:ます|ました)|不要(?:です|と判断|なので)",
+        f"{_OWN}(?:removed|removing|dropped|dropping|deleted|cutting)|unnecessary",
     ),
     "keeping": Wording(
-        f"残し(?:ます|ました|てい)|(?:維持|保持|温存)(?:{_SURU}|{_END})|のまま(?:です|にし|とし)"
+        f"残し(?:ます|ました|てい)|(?:維持|保持|温存)(?:{_SURU}|{_END})|のまま(?:にし|とし)"
         "|(?:入れ|触れ|触り|変え|変更し|追加し|使い|含め)(?:ません|ない。)|対応不要|スコープ外",
-        f"kept|keeping|{_WE} (?:keep|leave|left|leaving|skipped)|as.is|out of scope|stays? in",
+        f"{_OWN}(?:kept|keeping)|kept —|{_WE} (?:intentionally |deliberately )?(?:keep|keeping"
+        "|leave|leaving|skipped)|as.is|out of scope|stays? in",
     ),
     "deliberate": Wording(
         "あえて|敢えて|意図的に|と判断し|判断です|を優先し|を選び(?:ます|ました)",
@@ -83,8 +86,8 @@ WORDING = {
         r"^(?:fixed|solved|resolved) (?:this |it )?by|fix: \W*\w+",
     ),
     "contrast": Wording(
-        "ではなく[^、]|ではなく、.*(?:ます|ました)|じゃなく|せず|代わりに|かわりに|をやめて",
-        "instead|rather|in favou?r of|, not",
+        "ではなく|でなく[^、]|じゃなく|せず|代わりに|かわりに|やめて[、,]",
+        r"instead|rather|in favou?r of|\w+, not",
     ),
     "act": Wording(
         f"(?:[^りいえき]ます|ました|[いりき]ます|する){_END}",
@@ -114,7 +117,7 @@ WORDING = {
         "options?|approach(?:es)?|alternatives?|which|ways|prefer",
     ),
     "yes": Wording(
-        "^(?:はい|うん|ええ|了解|おk|オッケー|いいね|いいです|良いです|良さそう|よさそう|同意"
+        "^(?:はい|うん|ええ|了解|ok|おk|オッケー|いいね|いいです|良いです|良さそう|よさそう|同意"
         "|賛成|お願い|おねがい"
         "|それで|そうし|その(?:方針|案|方向)で|進めて|すすめて|やって|(?:推奨|おすすめ)案?で)",
         "^(?:yes|yeah|yep|yup|ok|okay|sure|agreed?|sounds good|go ahead|go for it|do it|do that"
@@ -122,7 +125,7 @@ WORDING = {
     ),
     "pick": Wording(
         "^(?:では|じゃあ)?、?(?:案|選択肢 ?)?[a-eａ-ｅ1-5１-５](?:案|番)?(?:[でにがをの、。]|$)",
-        r"^(?:\w+,? ){0,3}(?:option )?[a-e1-5](?:$|[.,!]\B|[.,!] \w+| please| because| is \w+)",
+        r"^(?:\w+,? ){0,3}(?:option )?[a-e1-5](?:$|[.,!]| please| because| is \w+)",
     ),
     "no": Wording(
         "いや|いえ|でも|けど|だが|ですが|待って|違う|ちがう|やめ|ではなく|じゃなく|しない|保留",
@@ -170,12 +173,12 @@ WORDING = {
     ),
     # Look-alikes.
     "question": Wording(
-        "[？?][)）]?$|(?:ますか|ですか|でしょうか|かな|のか)。?$",
-        "^(?:should|shall) (?:we|i)",
+        "(?:ますか|ですか|でしょうか|ませんか|かな|のか)。?$",
+        "^(?:should|shall|can|could) (?:we|i)",
     ),
     "hedge": Wording(
         "かも|場合は|なら[、ば]|れば|たら、|でき(?:ます|る)(?:。|（)|でしょう|検討|未定|まだ決"
-        "|例えば|たとえば|とのこと|不安|わからな|分かりました|そうです",
+        "|例えば|たとえば|とのこと|不安|わからな|分かりました|そうです|しまいました|相談|壁打ち",
         "if|could|would|might|maybe|perhaps|you can|you should|consider|whether|not yet|haven't"
         "|tbd|for example|either|^or|think about|why",
     ),
@@ -183,11 +186,16 @@ WORDING = {
         "確認し|調べ|調査し|読み|見てみ|探し",
         "let me (?:check|look|read|see|research|explore|verify|find|start)",
     ),
+    "tooling": Wording(
+        "メモリに|記憶に|サブエージェント|スキルを(?:使|呼|読)",
+        "(?:skill|workflow|guidance|instructions) (?:for|here|because|since|as well|to)|spawn"
+        "|worktree|checkout|pane|sub-?agents?",
+    ),
     "routine": Wording(
         "コミット|プッシュ|マージ|確認し|調べ|調査し|読み|実行し|再試行|待ち|見てみ|試し|起動し"
-        "|レビューし|push|commit",
+        "|レビューし|(?:push|commit) ?[しす済]",
         "commit(?:ted)?|push(?:ed)?|pr|rebased?|merged?|check|verify|look|read|retry|rerun|run the"
-        "|lint|typo|imports?|unused|todo|try|see|start|continue|investigate",
+        "|no longer needed|lint|typo|imports?|unused|todo|try|see|start|continue|investigate",
     ),
     "undecided": Wording(
         "^[(（]?(?:特に)?(?:なし|無し|ありません)|未定|未決|検討中|まだ決",
@@ -199,7 +207,7 @@ WORDING = {
         "(?:shall|should) i proceed|ready to|looks? (?:good|right)|what next|do next",
     ),
     "inquiry": Wording(
-        "何を(?:し|作)|どんな|どのような(?:アプリ|もの)|きっかけ|状況|なぜ|懸念|課題は|教えて",
+        "何を(?:し|作)|どんな|どのような(?:アプリ|もの)|きっかけ|動機|状況|なぜ|懸念|課題は|教えて",
         "what(?:'s| is| are) your|what (?:would you like|kind)|^why|use case|like to proceed",
     ),
     # What came of it.
@@ -209,16 +217,17 @@ WORDING = {
         r"|done|deployed|works|now \w+s",
     ),
     "delivery": Wording(
-        r"/pull/\d+|/merge_requests/\d+|\bpr ?#\d+|コミット.*\b[0-9a-f]{7,12}\b"
-        r"|\b[0-9a-f]{7,12}\b.*コミット",
-        r"(?:commit(?:ted)?|pushed|merged) .*\b[0-9a-f]{7,12}|pull request #\d+",
+        r"/pull/\d|/merge_requests/\d|(?:コミット|マージ|プッシュ|push ?)(?:しました|済み|完了)"
+        r"|pr ?(?:#\d+ ?)?を作成しました",
+        r"committed|merged|pushed|(?:pull|merge_requests)/\d+"
+        "|(?:created|opened) (?:pr|pull request)",
     ),
     # Headings.
     "decisions_heading": Wording(
         "^(?:主な|主要な|今日の|本日の)?(?:決定|決定事項|決めたこと|決まったこと|設計判断"
         "|設計上の(?:判断|決定)|意思決定|合意事項|判断事項)(?:$|[ （(:：と])",
         "^(?:(?:key|main|design|technical|architectural|architecture"
-        r"|confirmed) )*decisions?(?: made| log)?(?:$| \W)",
+        r"|confirmed) )*decisions?(?: made| log)?(?:$| [^\w\s])",
     ),
     "approach_heading": Wording(
         "方針|結論|アプローチ|概要|^設計",
