@@ -38,8 +38,8 @@ DECISION_LABELS = {
     "decision:sources": ("Sources", "出典"),
     "decision:confirmed": ("Confirmed", "確認済み"),
     "decision:curate": (
-        "To correct this page, paste a line into decisions.yml, beside mkdocs.yml",
-        "このページを直すには、mkdocs.yml の隣の decisions.yml に1行貼り付けます",
+        "To correct, paste into decisions.yml",
+        "decisions.yml に貼って訂正する",
     ),
     "curate:confirm": ("It is right", "内容を確認した"),
     "curate:hide": ("It is no decision", "決定ではない"),

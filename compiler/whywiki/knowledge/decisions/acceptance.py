@@ -13,7 +13,7 @@ _NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?
 _OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)
 _PICK = re.compile(
     r"(?:(?:ok|okay|yes|yeah|では|じゃあ|なら)\W*)?(?:let'?s |please )?(?:go with |do |use |take )?"
-    rf"{_NAME}(?:[.!。]?$|[,、]|\. | please| because| is (?:fine|good)"
+    rf"{_NAME}(?:[.!。]?$|[,、]|(?<!\d)\. | please| because| is (?:fine|good)"
     r"|の.*で(?:いい|良い|お願い)|で(?![はも])|にし|にす|がい|が良|を採用)",
     re.I,
 )
@@ -27,7 +27,7 @@ def picks(exchange: Exchange) -> Iterator[Draft]:
     if prompt.label or len(prompt.text) > SHORT_CHARS or not exchange.offer:
         return
     said = [s for s in exchange.asked[:2] if not s.has("question")]
-    name = next(filter(None, (_picked(s.text) for s in said)), None)
+    name = next(filter(None, (_picked(s.text) for s in said if s.line == said[0].line)), None)
     if not name and not (said and said[0] is exchange.asked[0] and _is_consent(said)):
         return
     offered = exchange.offered
@@ -62,7 +62,8 @@ def _option_taken(
         SURE,
         _option_title(option),
         _closing_question(offered) if not praise else None,
-        reasons=[s for start in [*praise, option] for s in rest_of_line(start, offered)],
+        reasons=exchange.asked[1:2]
+        + [s for start in [*praise, option] for s in rest_of_line(start, offered)],
         rejected=[_whole_line(s, exchange) for s in options.values() if s is not option],
     )
 

@@ -23,7 +23,8 @@ _OPTION_NAME = re.compile(r"(?:選択肢|option|案) ?([0-9A-Z](?:-[0-9A-Z])?)\b
 _ITEM = re.compile(r"^ ?(?:[-*+]|\d+\.) +", re.M)
 _ROW = re.compile(r"^\|.*", re.M)
 _RESOLVED = re.compile(
-    r"\bwe (?:will|shall|are going to|(?:have )?(?:decided (?:to|on)|chose))", re.I
+    r"\bwe (?:will|shall|are going to|(?:have )?(?:decided (?:to|on)|chose|selected))|\bchosen\b",
+    re.I,
 )
 
 

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.model import Decision, Excerpt, Finding, decision_id
+from whywiki.knowledge.decisions.model import Decision, Excerpt, Finding, Settler, decision_id
 from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import SPOKEN, Record
 from whywiki.vault.curation import Entry
 from whywiki.vault.dates import parse_day
+
+_SETTLERS: dict[str, Settler] = {"user": "person", "assistant": "agent"}
 
 
 class Curation(NamedTuple):
@@ -50,7 +52,7 @@ class Curator:
             id=decision_id(record, f"added {entry.quote}"),
             rule="added",
             title=entry.title or title_of(entry.quote),
-            settled_by="writer" if homes[0].role == "note" else "person",
+            settled_by=_SETTLERS.get(homes[0].role, "writer"),
             date=(time and parse_day(time, self._curation.zone)) or record.date,
             time=time,
             anchor=homes[0].anchor,

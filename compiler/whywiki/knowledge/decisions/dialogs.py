@@ -113,9 +113,9 @@ def plans(exchange: Exchange) -> Iterator[Draft]:
     context = [s for s in prose if s.is_under("context_heading")]
     rejected = [s for s in line_starts(plan) if s.is_under("rejected_heading") and s.marker]
     title = _PLAN_PREFIX.sub("", plain(plan[0].text))
-    choice = [plan[0], *(approach[:2] or context[-1:])]
+    choice = [plan[0], *(approach[:2] or [s for s in context[-2:] if s.has("aim")][:1])]
     reasons = [s for s in context if s not in choice][:3]
-    if len(choice) > 1:  # a bare list of steps chooses nothing
+    if approach or context:  # a bare list of steps chooses nothing
         yield Draft(
             choice, "person", SURE, title, reasons=reasons, rejected=rejected, stands_alone=True
         )

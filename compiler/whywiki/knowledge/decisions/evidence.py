@@ -10,7 +10,9 @@ from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.titles import reason_within
 
 _REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
+_AGAINST = ("declined", "ruled_out", "caveat")
 _MAX_REASONS = 4
+_MAX_QUESTION_CHARS = 240
 _EXCHANGES_AHEAD = 4
 
 
@@ -30,7 +32,7 @@ def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
         if sentence in nearby:
             place = nearby.index(sentence)
             after = [s for s in nearby[place + 1 : place + 3] if s.anchor == sentence.anchor]
-            found += [s for s in after[:1] if s.has("reason") and not s.has("declined")]
+            found += [s for s in after[:1] if s.has("reason")]
             found += [s for s in rest_of_line(sentence, nearby)[:2] if s.has("reason", "drawback")]
             before = [s for s in nearby[place - 1 : place] if s.anchor == sentence.anchor]
             found += [s for s in before if s.line == sentence.line and s.has("reason", "drawback")]
@@ -42,10 +44,20 @@ def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
         alike = {s: likeness(terms, s.terms) for s in nearby if s.has("reason", "drawback")}
         found += sorted((s for s in alike if alike[s] >= 0.3), key=lambda s: -alike[s])[:2]
     taken = {s.text for s in [*draft.choice, *draft.rejected]}
-    usable = [
-        s for s in found if s.text not in taken and _is_statement(s) and not s.has("declined")
-    ]
+    usable = [s for s in found if s.text not in taken and _is_statement(s) and not s.has(*_AGAINST)]
     return list({s.text: s for s in usable}.values())[:_MAX_REASONS]
+
+
+def question_of(draft: Draft, exchange: Exchange) -> Sentence | None:
+    """The person's words that raised the subject: in this prompt, or in the one before."""
+    prompts = [exchange.previous, exchange] if draft.settled_by == "person" else [exchange]
+    said = [s for e in prompts if e for s in e.asked[:8] if s not in draft.choice]
+    if draft.settled_by == "person":  # what follows the choice explains it
+        said = [s for s in said if s.anchor != exchange.prompt.anchor or s.has("question")]
+    terms = draft.terms
+    on_topic = [s for s in said if s.terms & terms and len(s.text) < _MAX_QUESTION_CHARS]
+    best = max(on_topic, key=lambda s: len(s.terms & terms) + s.has("question"), default=None)
+    return draft.question or (None if draft.stands_alone else best)
 
 
 def rejected_beside(draft: Draft, exchange: Exchange) -> list[Sentence]:
@@ -56,7 +68,7 @@ def rejected_beside(draft: Draft, exchange: Exchange) -> list[Sentence]:
         return draft.rejected
     sentences = exchange.parsed(turns[0])
     found = [s for s in line_starts(sentences) if s.is_under("rejected_heading") and s.marker]
-    found += [s for s in sentences if s.has("declined") and s not in found]
+    found += [s for s in sentences if s.has("declined", "ruled_out") and s not in found]
     return [s for s in found if s not in draft.choice] or draft.rejected
 
 
@@ -84,8 +96,7 @@ def _later(draft: Draft, exchanges: Sequence[Exchange], cue: str) -> Iterator[Se
     own = [turn.anchor for turn in exchanges[0].replies]
     passed = own[: own.index(draft.choice[0].anchor)] if draft.choice[0].anchor in own else []
     for exchange in exchanges:
-        for sentences in exchange.saying((cue,)):
-            yield from (s for s in sentences if s.has(cue) and s.anchor not in passed)
+        yield from (s for s, _ in exchange.holding((cue,)) if s.anchor not in passed)
 
 
 def _is_statement(sentence: Sentence) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,6 +16,10 @@ from whywiki.vault.injected import is_command
 # In `work` the assistant acts on code. In a `chat` it only advises.
 Setting = Literal["note", "work", "chat"]
 
+_CODE = re.compile(r"`(?<!``)[!-_a-~]+`")
+_FILE = re.compile(
+    r"`(?<!``)[\w@~.-]{0,80}+(?:/[\w.]|(?<=\w)\(\))|`(?<!``)[\w-]{1,80}\.[a-z]{1,4}[`:]", re.A
+)
 _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
 
 
@@ -38,6 +44,10 @@ class Exchange:
         """The plain replies that may hold one of these wordings."""
         spoken = (turn for turn in self.replies if turn.label not in ("Question", "Plan"))
         return [self.parsed(turn) for turn in spoken if mentions(turn.text, names)]
+
+    def holding(self, names: tuple[str, ...]) -> Iterator[tuple[Sentence, list[Sentence]]]:
+        """The plain replies' sentences that hold one of these wordings, each with its turn's."""
+        return ((s, turn) for turn in self.saying(names) for s in turn if s.has(*names))
 
     @property
     def asked(self) -> list[Sentence]:
@@ -65,20 +75,24 @@ class Exchange:
 
 def exchanges_of(record: Record) -> list[Exchange]:
     last = Exchange(Turn("system", ""), None)
-    exchanges, can_act = [last], record.kind != "chatgpt"
+    exchanges, can_act, has_worked = [last], record.kind != "chatgpt", False
     for turn in record.turns:
         if turn.role == "note" or (turn.role == "user" and not is_command(turn.text)):
             exchanges.append(last := Exchange(turn, last))
         elif turn.role in ("assistant", "tool"):
             # Old notes have lost their tool calls, but not the code that the replies name.
-            if can_act and (turn.role == "tool" or last.replies or _names_code(turn.text)):
+            if can_act and (
+                turn.role == "tool" or last.replies or _names_code(turn.text, has_worked)
+            ):
+                has_worked = True
                 last.setting = "note" if last.setting == "note" else "work"
             (last.tools if turn.role == "tool" else last.replies).append(turn)
     return exchanges
 
 
-def _names_code(text: str) -> bool:
-    return "`" in text and "`" in text.replace("```", "")
+def _names_code(text: str, is_going_on: bool) -> bool:
+    """Advice has code too, but seldom a file's name."""
+    return "`" in text and bool((_CODE if is_going_on else _FILE).search(text))
 
 
 @dataclass(eq=False)

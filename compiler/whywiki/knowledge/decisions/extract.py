@@ -35,17 +35,24 @@ def _finish(draft: Draft, exchanges: Sequence[Exchange], record: Record, zone: t
     clearest = max(draft.choice, key=_clarity)
     keeps_title = draft.title and (draft.stands_alone or not clearest.has("label", "settled"))
     is_refusal = clearest.has("declined") and not clearest.has("settled", "contrast")
+    # In dispatched work, the prompts come from a program too.
+    is_dispatched = record.kind == "agent_work" and draft.rule in (
+        "acceptance",
+        "stance",
+        "statement",
+    )
+    question = evidence.question_of(draft, exchange)
     reversals = [s for s in draft.choice if s.has("reversal")]
     return Finding(
         id=decision_id(record, draft.seed),
         rule=draft.rule,
         title=clipped(plain(draft.title)) if keeps_title else title_of(clearest.text),
         status="rejected" if is_refusal and not keeps_title else "accepted",
-        settled_by=draft.settled_by,
+        settled_by="agent" if is_dispatched else draft.settled_by,
         date=written_day or (turn.time and parse_day(turn.time, zone)) or record.date,
         time=turn.time,
         anchor=turn.anchor or first.anchor,
-        question=draft.question.excerpt if draft.question else None,
+        question=question.excerpt if question else None,
         choice=_excerpts(_shortened(draft.choice)),
         reasons=_excerpts(evidence.reasons_for(draft, exchange)),
         rejected=_excerpts(evidence.rejected_beside(draft, exchange)),
@@ -63,9 +70,8 @@ def _clarity(sentence: Sentence) -> float:
         + 2 * (sentence.anchor == "note")  # a summary
         + 0.5 * (sentence.anchor[0] == "a" and sentence.has("act", "change", "adoption"))
         - (sentence.marker == "|" or sentence.text.endswith(":"))
-        - 2 * sentence.has("reversal")
+        - 2 * sentence.has("reversal", "caveat", "pointer")
         - 4 * (len(sentence.terms) < 2)
-        - 1.5 * (len(sentence.text) < 12)
         - (len(sentence.text) > 160)
     )
 

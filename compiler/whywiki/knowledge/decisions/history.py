@@ -8,9 +8,11 @@ from datetime import date
 from whywiki.knowledge.decisions.adr import number_of
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.terms import likeness, terms_of
+from whywiki.knowledge.fillers import JAPANESE
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
 
+NAMED = 0.6  # the likeness at which a sentence names a decision
 _COMMON = 60  # a term in more texts than this tells nothing, and would cost quadratic time
 _MAX_SHOWN = 4
 _WORK_WITHIN_DAYS = 45
@@ -72,7 +74,7 @@ def follow_reversals(decisions: list[Decision]) -> list[Decision]:
     for place, decision in enumerate(decisions):
         reversals = decision.finding.reversals
         terms = terms_of(" ".join(excerpt.text for excerpt in reversals))
-        earlier = (decisions[other] for other in index.like(terms, 0.6) if other < place)
+        earlier = (decisions[other] for other in index.like(terms, NAMED) if other < place)
         named = [d for d in earlier if share_project(decision.record, d.record)]
         fits = [likeness(terms, candidate.terms) for candidate in named]
         if named and fits.count(fits[0]) == 1:
@@ -90,7 +92,9 @@ def relate(decisions: list[Decision]) -> None:
     for place, decision in enumerate(decisions):
         later = [
             other
-            for other in (decisions[p] for p in index.like(decision.terms, 0.5) if p > place)
+            for other in (
+                decisions[p] for p in index.like(decision.terms - JAPANESE, 0.65) if p > place
+            )
             if other not in (decision.successor, *decision.related)
             and decision.date
             and other.date

@@ -7,6 +7,7 @@ from whywiki.knowledge.decisions import history
 from whywiki.knowledge.decisions.curate import Curation, Curator
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.prose import plain, width
+from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
 
@@ -70,6 +71,9 @@ def _without_repeats(decisions: list[Decision]) -> list[Decision]:
             origin.repeats.append(decision)
         else:
             kept.append(decision)
+        for reversal in finding.reversals:  # what is decided again after this is decided anew
+            terms = terms_of(reversal.text)
+            first = {key: d for key, d in first.items() if likeness(terms, d.terms) < history.NAMED}
         first |= dict.fromkeys(keys, origin or decision)
     return kept
 

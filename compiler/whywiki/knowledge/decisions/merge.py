@@ -44,7 +44,9 @@ def _fit(old: Draft, new: Draft, is_summary: bool) -> float:
         confirms = new.rule == "statement" and first.has("label", "settled", "declined", "reversal")
         is_same_line = any((s.anchor, s.line) == (first.anchor, first.line) for s in old.choice)
         goes_on = is_same_line and (new.rule == "stance" or first.has("declined"))
-        if goes_on or (confirms and old.rule in ("acceptance", "stance")):
+        if goes_on or (
+            confirms and old.rule in ("acceptance", "stance") and (alike or old.score >= SURE)
+        ):
             return 1 + alike
         return alike / _SAME_IN_EXCHANGE
     # Coming back to a subject, a person is as likely to change the decision as to repeat it.
@@ -57,7 +59,7 @@ def _fit(old: Draft, new: Draft, is_summary: bool) -> float:
 def _absorb(old: Draft, new: Draft, is_summary: bool) -> None:
     first = new.choice[0]
     is_restated = first.anchor not in {s.anchor for s in old.choice} and len(old.choice) < 3
-    added = [s for s in new.choice if s not in old.choice]
+    added = [s for s in new.choice if s.text not in {known.text for known in old.choice}]
     if first.has("declined") and old.score >= SURE and not old.choice[0].has("declined"):
         old.rejected += added if not old.rejected else []
     elif new.score > old.score and old.rule == "statement":

@@ -11,11 +11,12 @@ from whywiki.model import Turn
 from whywiki.vault.code import blank_fences
 
 _MAX_LINE_CHARS = 2000  # a longer line is data
-_LINE = re.compile(r"( *)(?:(#{1,6}) +|([-*+•・]|\d{1,3}[.)]) +(?:\[[ x]\] )?)?\s*(.*)")
+_LINE = re.compile(r"( *)(?:(#{1,6}) +|([-*+•・]|\d{1,3}[.)]) +(?:\[[ x]\] )?)?\s*(.*)", re.S)
+_UNWRAPPED = re.compile(r"(?<![a-z,`])\n|\n(?! *[a-z`])")  # people wrap their notes mid-sentence
 # A full stop inside code, brackets or quotation marks ends nothing.
 _SENTENCE = re.compile(
     r"(?:[^`（(「。！？.!?]+|`[^`]{1,200}`|（[^（）]{1,200}）|\([^()]{1,200}\)|「[^「」]{1,200}」"
-    r"|[`（(「]|[.!?](?!\**(?: |$))"
+    r"|[`（(「]|[.!?](?!\**(?:\s|$))"
     r"|(?:(?<=\b\w)|(?<=\bvs)|(?<=\betc))\.(?=\** ))++[。！？.!?]*(?:\*\*(?= |$))?"
 )
 _TABLE_RULE = re.compile(r"\|[ :|-]+$")
@@ -73,7 +74,8 @@ heading_cues = lru_cache(256)(cues_in)
 
 def sentences_of(turn: Turn) -> Iterator[Sentence]:
     """A line such as `**Rejected:**` serves as a heading, and so does a table's first row."""
-    lines = [line for line in blank_fences(turn.text).split("\n") if line]
+    prose = blank_fences(turn.text)
+    lines = filter(None, _UNWRAPPED.split(prose) if turn.role == "note" else prose.split("\n"))
     section = heading = previous = ""
     for number, line in enumerate(lines):
         parts = _LINE.match(line)

@@ -49,8 +49,8 @@ def resolved(exchange: Exchange) -> Iterator[Draft]:
         named = [s for s in exchange.offered if len(terms & s.terms) >= min(2, len(terms) or 1)]
         if (named or sentence.has("label")) and not exchange.opens_with("objection"):
             # "Let's go with that one" says less than the proposal does.
-            proposal = [s for s in named if not s.has("question") and len(terms) < 3][-1:]
-            yield Draft([sentence, *proposal], "person", SURE)
+            proposal = named[-1] if named and len(terms) < 3 else None
+            yield Draft([sentence], "person", SURE, question=proposal)
 
 
 def _echo(said: Sentence, exchange: Exchange) -> Sentence | None:

@@ -51,13 +51,15 @@ def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]
 def written(exchange: Exchange) -> Iterator[Draft]:
     if mentions(exchange.prompt.text, _EXPLICIT):
         for sentence in filter(_is_explicit, exchange.parsed(exchange.prompt)):
-            yield Draft([sentence], "writer", SURE)
+            if not sentence.has("tutorial"):
+                yield Draft([sentence], "writer", SURE)
 
 
 def confirmed(exchange: Exchange) -> Iterator[Draft]:
     """After the person's word, and not in answer to "what would you do?"."""
-    asked = exchange.asked
-    if exchange.replies and asked and not asked[0].has("question", "hedge"):
+    if not (exchange.replies and mentions(exchange.replies[0].text[:_MAX_CHARS], _EXPLICIT)):
+        return
+    if (asked := exchange.asked) and not asked[0].has("question", "hedge"):
         is_told = any(s.has("yes", "pick", "resolve", "settled") for s in asked[:2])
         for sentence in exchange.parsed(exchange.replies[0])[:2]:
             if _is_explicit(sentence) and (is_told or sentence.has("label")):
@@ -66,19 +68,20 @@ def confirmed(exchange: Exchange) -> Iterator[Draft]:
 
 
 def reported(exchange: Exchange) -> Iterator[Draft]:
-    for sentences in exchange.saying(_IN_WORK):
-        for sentence in sentences:
-            cues = sentence.cues
-            if not cues.isdisjoint(_IN_WORK) and "question" not in cues and _fits(sentence):
-                yield _weighed(sentence, sentences, exchange)
+    for sentence, turn in exchange.holding(_IN_WORK):
+        if not sentence.has("question") and _fits(sentence):
+            yield _weighed(sentence, turn, exchange)
 
 
 def _weighed(sentence: Sentence, turn: list[Sentence], exchange: Exchange) -> Draft:
     is_agreed = exchange.opens_with("agreement")
     beside = [sentence, *rest_of_line(sentence, turn)[:1]]
-    is_last_word = sentence.anchor == exchange.replies[-1].anchor and sentence.has("remedy")
+    is_last_word = sentence.anchor == exchange.replies[-1].anchor and sentence.has(
+        "remedy", "repair"
+    )
     setting = {
         "agreed": is_agreed,
+        "dangling": sentence.has("pointer") and not is_agreed,
         "explained": any(s.has("reason") for s in beside) or bool(reason_within(sentence)),
         "echoed": likeness(sentence.terms, all_terms(exchange.asked)) >= 0.3,
         "unanswered": is_last_word
@@ -87,8 +90,11 @@ def _weighed(sentence: Sentence, turn: list[Sentence], exchange: Exchange) -> Dr
     is_conceded = is_agreed and sentence.anchor == exchange.replies[0].anchor
     is_told = setting["echoed"] and any(s.has("wish", "order", "resolve") for s in exchange.asked)
     settled_by: Settler = "person" if is_conceded or is_told else "agent"
+    lead = turn[:1] if is_conceded and sentence.has("pointer") else []  # what it points to
     return Draft(
-        [sentence], settled_by, score("agent", sentence, setting | {"told": settled_by == "person"})
+        [*lead, sentence],
+        settled_by,
+        score("agent", sentence, setting | {"told": settled_by == "person"}),
     )
 
 

@@ -29,7 +29,7 @@ _DASH = re.compile(r" [—–] | -- ")
 def title_of(text: str) -> str:
     title = _OPENING.sub("", plain(text)) or plain(text)
     shorter = _REASON_BEFORE.split(_REASON_AFTER.split(title)[0])[-1]
-    if width(shorter) >= _MIN_WIDTH and len(terms_of(shorter)) > 1:
+    if width(shorter) >= _MIN_WIDTH and (shorter.isascii() or len(terms_of(shorter)) > 1):
         title = shorter
     if width(title) > _MAX_WIDTH:
         title = _ASIDE.sub("", title)
@@ -58,8 +58,9 @@ def reason_within(sentence: Sentence) -> Sentence | None:
         return sentence.part(text[after.end() :])
     if before := _REASON_BEFORE.search(text):
         return sentence.part(text[: before.end()].rstrip("、, "))
-    if sentence.has("keeping", "declined", "deliberate", "removal") and (
-        dash := _DASH.search(text)
+    choice, *after_dash = _DASH.split(text, maxsplit=1)
+    if after_dash and sentence.part(f"{choice} —").has(
+        "keeping", "declined", "deliberate", "removal"
     ):
-        return sentence.part(text[dash.end() :])
+        return sentence.part(after_dash[0])
     return None

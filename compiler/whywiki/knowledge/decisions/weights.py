@@ -22,7 +22,7 @@ WEIGHTS = {
     # Wordings, as `wording.py` defines them.
     "label": Weight(5, 5),
     "settled": Weight(5, 4),
-    "declined": Weight(5, 4),
+    "declined": Weight(5, 5),
     "reversal": Weight(5, 3),
     "resolve": Weight(2, 0),
     "wish": Weight(4, 1),
@@ -32,26 +32,28 @@ WEIGHTS = {
     "change": Weight(0, 3),
     "keeping": Weight(0, 2),
     "deliberate": Weight(0, 2),
-    "repair": Weight(0, 2),
-    "adoption": Weight(0, 2),
+    "repair": Weight(0, 3),
+    "adoption": Weight(0, 3),
     "removal": Weight(0, 2),
     "contrast": Weight(2, 1),
     "recommendation": Weight(0, -2),
     "narration": Weight(-2, -2),
-    "tooling": Weight(-2, -3),
+    "tooling": Weight(-3, -3),
     "routine": Weight(-1, -1),
-    "hedge": Weight(-2, -3),
+    "hedge": Weight(-3, -3),
     # The setting.
-    "explained": Weight(1, 2),  # a reason stands in the sentence or right after it
+    "explained": Weight(2, 2),  # a reason stands in the sentence or right after it
     "agreed": Weight(1, 1),  # the reply opens by agreeing
     "echoed": Weight(1, 1),  # the other side says the same in its own words
     "acted_on": Weight(1, 0),  # and says that it does so
     "told": Weight(0, 1),  # the person asked for it, or objected
     "unanswered": Weight(0, -3),  # a remedy that ends the reply, with nothing done
     "emphasised": Weight(0, 1),
+    "headed": Weight(0, 2),  # "**Subject** — what was done about it"
     "opening": Weight(-2, 0),  # the session's first prompt, which mostly sets the task
     "lead_in": Weight(-2, -1),  # ends with a colon
     "row": Weight(0, -1),  # of a table
+    "dangling": Weight(0, -1),  # "use that", with nothing to say what
     "brief": Weight(-2, -2),  # names too little to stand alone
 }
 
@@ -59,6 +61,7 @@ WEIGHTS = {
 def score(speaker: str, sentence: Sentence, setting: Mapping[str, bool]) -> int:
     facts = {
         "emphasised": "**" in sentence.text,
+        "headed": sentence.text.startswith("**") and "** — " in sentence.text,
         "lead_in": sentence.text.endswith((":", "：")),
         "row": sentence.marker == "|",
         "brief": len(sentence.terms) < 2,

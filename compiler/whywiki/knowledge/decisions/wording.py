@@ -19,7 +19,7 @@ _SOFTLY = "(?:かな|と思(?:う|います)|気がする|よ|ね)*(?:[。!！]|
 _END = "(?:[。、（(:：!！]|$)"
 _WE = "(?:i|we)(?:'ve|'ll|'m|'re| have| will| am| are)?(?: also| just| now| then)?"
 # A verb's subject is the speaker, or is left out as in a list of changes.
-_OWN = rf"(?:^|(?:{_WE}|let me|now|also|\w*[:—–-]) )"
+_OWN = rf"(?:^|(?:{_WE}|let me|\w*[:—–-]) )"
 
 # fmt: off
 WORDING = {
@@ -31,16 +31,21 @@ WORDING = {
     "settled": Wording(
         f"採用{_SURU}{_END}|に決(?:め{_DO}|定{_SURU}?){_END}|ことに{_SURU}{_END}|→ ?採用"
         f"|(?:方針|方式|方向|設計|構成)(?:に|と){_SURU}|で確定(?:と{_SURU}|です)?{_END}",
-        f"(?:{_WE} |^)(?:decided|chose|opted|settled on|went with|going with|sticking with)"
-        "|we(?:'ll| will) (?:use|go with|adopt|keep|stay)|i'll go with|we agreed (?:to|on)"
-        "|^(?:using|went with) (?:option|approach) [a-e1-5]",
+        f"{_OWN}(?:decided (?:to|on|that)|chose|opted|settled on|went with|going with"
+        "|sticking with)|we(?:'ll| will) (?:use|go with|adopt|keep|stay)|i'll go with"
+        f"|we agreed (?:to|on)|{_OWN}using (?:option|approach) [a-e1-5]",
     ),
     "declined": Wording(
         f"(?:見送り(?:ます|ました|です)?|見送[るっ]た?|不採用(?:です)?|却下{_SURU}?"
         "|据え置き(?:ます)?"
         f"|(?:採用|導入)(?:しません|しない)|(?:見送り|不採用|却下)[とに]{_SURU}){_END}",
-        f"(?:{_WE}|is|are|was|were) (?:rejected|ruled out|declined)|decided (?:against|not to)"
+        f"{_WE} (?:rejected|ruled out|declined)|decided (?:against|not to)"
         "|^won't fix|we (?:won't|will not) (?:use|adopt|add|support)|not adopting",
+    ),
+    # Beside a choice this names an option. By itself it is mostly a failed request.
+    "ruled_out": Wording(
+        "却下され|見送られ",
+        "(?:is|are|was|were) (?:rejected|ruled out|declined)",
     ),
     "reversal": Wording(
         f"(?:撤回|白紙に戻|取りやめ|取り止め)(?:(?:{_SURU}|{_DO}){_END}|して?、)"
@@ -53,13 +58,13 @@ WORDING = {
         f"|に(?:集約|変更){_DID}|(?:切り替え|置き換え|差し替え|作り替え|書き換え|揃え|寄せ|やめ"
         f"|改め|に変え|に分け|書き直し|切り出し|に絞り)(?:ます|ました){_END}",
         f"{_OWN}(?:(?:replac|switch|migrat|mov|renam|convert|consolidat|centrali[sz]"
-        "|standardi[sz])(?:ed|ing)|replace|switch|convert|pinned|changed)|now (?:always )?(?:uses"
-        "|runs|lives?|owns|relies|goes through)",
+        f"|standardi[sz])(?:ed|ing)|pinned|changed)|(?:{_WE}|let me|fix:|—) (?:replace|switch"
+        "|convert)|now (?:always )?(?:uses|runs|lives?|owns|relies|goes through)",
     ),
     "adoption": Wording(
         "(?:使い|置き|にし|とし|選び|任せ|倣い|合わせ|(?:使用|利用|導入|明記|明示)し)(?:ます"
         f"|ました){_END}|(?:設計|方針|方式)です",
-        f"(?:{_WE}|let me) (?:use|using|used|follow|put|pin)|^(?:uses|used|using|placed)",
+        f"(?:{_WE}|let me) (?:use|using|used|follow|put|pin)|{_OWN}(?:uses|used|using|placed)",
     ),
     "removal": Wording(
         f"(?:削除|除外|除去){_SURU}{_END}|外し(?:ます|ました)|不要(?:です|と判断|なので)",
@@ -83,7 +88,7 @@ WORDING = {
     ),
     "repair": Wording(
         f"で(?:解決|対処|回避){_DID}",
-        r"^(?:fixed|solved|resolved) (?:this |it )?by|fix: \W*\w+",
+        r"^(?:fixed|solved|resolved) (?:this |it )?by|fix: \W*\w+|the (?:fix|solution) is to",
     ),
     "contrast": Wording(
         "ではなく|でなく[^、]|じゃなく|せず|代わりに|かわりに|やめて[、,]",
@@ -98,6 +103,10 @@ WORDING = {
         "because|since|so (?:that|it|we|the|they|you|there)|to (?:avoid|prevent|keep|ensure)"
         r"|the reason|(?:reason|rationale|why): \W*\w+|that way|otherwise"
         "|(?:this|that|which) (?:keeps|avoids|lets|means|makes|prevents|ensures|allows|gives)",
+    ),
+    "caveat": Wording(
+        "^(?:ただし|ただ、|しかし|一方|デメリット|欠点)|ましたが、",
+        "^(?:but|however|note|the (?:catch|downside)|cons?:)",
     ),
     "drawback": Wording(
         "問題|できない|できません|しまう|しまい|壊れ|複雑|冗長|重複|リスク|コスト|曖昧|メリット"
@@ -124,7 +133,8 @@ WORDING = {
         "|lgtm|makes sense|please do|proceed|approved|let'?s do (?:it|that|this))",
     ),
     "pick": Wording(
-        "^(?:では|じゃあ)?、?(?:案|選択肢 ?)?[a-eａ-ｅ1-5１-５](?:案|番)?(?:[でにがをの、。]|$)",
+        "^(?:では|じゃあ)?、?(?:案|選択肢 ?)?[a-eａ-ｅＡ-Ｅ1-5１-５](?:案|番)?(?:[でにがをの、。]"
+        "|$)",
         r"^(?:\w+,? ){0,3}(?:option )?[a-e1-5](?:$|[.,!]| please| because| is \w+)",
     ),
     "no": Wording(
@@ -132,7 +142,8 @@ WORDING = {
         "no|not|but|don'?t|wait|hold|instead|later|never",
     ),
     "resolve": Wording(
-        "(?:に(?:しよう|しましょう|します|する|決め(?:た|ました))|で(?:いこう|行こう|いきましょう"
+        "(?:[^う]に(?:します|する)|に(?:しよう|しましょう|決め(?:た|ました))|で(?:いこう|行こう"
+        "|いきましょう"
         "|行きましょう|いきます|行きます|いく|行く)|(?:使お|やめよ|採用しよ)う|(?:使い|やめ"
         f"|採用し|しておき)ましょう){_SOFTLY}",
         "let'?s (?:go with|use|stay|stick|keep|not|switch|drop|skip|move)|^go with|stick with"
@@ -182,14 +193,27 @@ WORDING = {
         "if|could|would|might|maybe|perhaps|you can|you should|consider|whether|not yet|haven't"
         "|tbd|for example|either|^or|think about|why",
     ),
+    "aim": Wording(
+        "(?:する|します|ようにする|こと)。?$|本プラン",
+        "this (?:plan|change|pr)|we(?:'ll| will| need| want)|the (?:goal|fix|solution)"
+        "|^(?:add|use|move|replace|remove|make)",
+    ),
     "narration": Wording(
-        "確認し|調べ|調査し|読み|見てみ|探し",
+        "確認[しが]|調べ|調査し|読み|見てみ|探し",
         "let me (?:check|look|read|see|research|explore|verify|find|start)",
     ),
     "tooling": Wording(
         "メモリに|記憶に|サブエージェント|スキルを(?:使|呼|読)",
-        "(?:skill|workflow|guidance|instructions) (?:for|here|because|since|as well|to)|spawn"
+        "(?:skill|workflow|guidance|instructions) (?:for|here|because|since|as well)|spawn"
         "|worktree|checkout|pane|sub-?agents?",
+    ),
+    "tutorial": Wording(
+        "この記事|本記事|本書|ここでは|ことにします",
+        "we'll use|this (?:post|article|tutorial)",
+    ),
+    "pointer": Wording(
+        "^(?:では、?)?(?:[こそ]れ[がは]|[こそ]の(?:方針|方向|案)で)",
+        "(?:use|do) (?:that|this|those)",
     ),
     "routine": Wording(
         "コミット|プッシュ|マージ|確認し|調べ|調査し|読み|実行し|再試行|待ち|見てみ|試し|起動し"
@@ -202,9 +226,9 @@ WORDING = {
         r"^\(?(?:none|n/a|nothing|no decisions?)|tbd|undecided|not yet|pending",
     ),
     "sign_off": Wording(
-        "問題(?:ない|ありません)|よろしいですか|(?:進めて|で)(?:いい|良い|よい)ですか|このあと"
-        "|次[はに]",
-        "(?:shall|should) i proceed|ready to|looks? (?:good|right)|what next|do next",
+        "問題(?:ない|ありません)|よろしいですか|(?:進めて|で)(?:いい|良い|よい)ですか"
+        "|コミットしますか|このあと|次[はに]",
+        "(?:shall|should) i (?:proceed|commit)|ready to|looks? (?:good|right)|what next|do next",
     ),
     "inquiry": Wording(
         "何を(?:し|作)|どんな|どのような(?:アプリ|もの)|きっかけ|動機|状況|なぜ|懸念|課題は|教えて",
