@@ -119,6 +119,7 @@ def test_injected_text_is_no_prompt_and_no_title(wiki):
         ("date: 8 Apr 2026", "date", "2026-04-08"),
         ("date: 28/04/2026", "date", "2026-04-28"),
         ("date: 2026-04-07T18:53:00Z", "date", "2026-04-08"),
+        ("date: 0001-01-01T00:00:00Z", "date", "2025-01-02"),
         ("date: unknown", "date", "2025-01-02"),
         ("date: 2026-02-30", "date", "2025-01-02"),
         ("source: chatgpt", "source", "ChatGPT"),

@@ -29,8 +29,15 @@ WIDE = "".join(chr(ord(character) + 0xFEE0) for character in "ghp_" + TAIL)
         (f"eyJ{TAIL}.eyJ{TAIL}.{TAIL}", "[masked]"),
         (
             f"a\n-----BEGIN RSA PRIVATE KEY-----\n{TAIL}\nab==\n-----END RSA PRIVATE KEY-----\nb",
-            "a\n[masked]\nb",
+            "a\n-----BEGIN RSA PRIVATE KEY-----\n[masked]\n-----END RSA PRIVATE KEY-----\nb",
         ),
+        (f"1→-----BEGIN PRIVATE KEY-----\n2→{TAIL}", "1→-----BEGIN PRIVATE KEY-----\n2→[masked]"),
+        (rf"…\n{TAIL}\n-----END PRIVATE KEY-----", r"…\n[masked]\n-----END PRIVATE KEY-----"),
+        (f'"Authorization": "Basic {TAIL}"', '"Authorization": "Basic [masked]"'),
+        ('password: str = "correct horse 9"', 'password: str = "[masked]"'),
+        (f"secret_access_key   = /{TAIL}", "secret_access_key   = [masked]"),
+        ("パスワード：　hunter22", "パスワード：　[masked]"),
+        ("postgres://app:s3/cr@localhost", "postgres://app:[masked]@localhost"),
         ("postgres://app:s3cr-et@db/x", "postgres://app:[masked]@db/x"),
         (f"Authorization: Bearer {TAIL}", "Authorization: Bearer [masked]"),
         ('{"password": "correct-horse"}', '{"password": "[masked]"}'),
@@ -52,6 +59,7 @@ def test_masked(text, masked):
     [
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "019b04ae-b1c6-7c72-a134-a4c2de66058c",
+        "risk-admin-dashboard-redesign-plan http://localhost:8080/@types/node",
         "task-management-system-overview-and-risk-register",
         "token = read_token(path2); password: string; API_KEY=$KEY; max_tokens: 1000000",
         "git@example.com:a/b.git icon@2x.png pkg@1.2.3",
@@ -110,6 +118,9 @@ def test_a_secret_is_masked_wherever_it_stands(wiki):
         "private: true\n---\n",
         "---\ntags: [private]\n---\n",
         "#private\n",
+        "---\ntags: #private\n---\n",
+        "<!-- note -->\n---\nprivate: true\n---\n",
+        "#private\n\n## Q1\na\n\n## A1\n",
     ],
 )
 def test_withheld(wiki, head):
@@ -153,3 +164,48 @@ def test_hidden_spans_are_cut_outside_code_only(wiki):
     assert wiki.record("note.md")["turns"][0]["text"] == "a  b `%%kept%%`\n```\n%% kept\n```\nc"
     texts = [turn["text"].strip() for turn in wiki.record("chat.md")["turns"]]
     assert texts == ["100%% sure, 50%% done", "%%time"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Why is PKey<Private> not Clone?",
+        "Use %%time here. Or %%capture there.",
+        "Type `<private>` first.",
+    ],
+)
+def test_what_only_looks_hidden_is_kept(wiki, text):
+    wiki.add("a.md", session(text, "ok"))
+    assert wiki.record("a.md")["turns"][0]["text"] == text
+
+
+@pytest.mark.parametrize(
+    ("opener", "closer"),
+    [("<private>", "</private>"), ("\n%%\n", "\n%%\n"), ("```\n<private>", "</private>")],
+)
+def test_a_span_may_hide_whole_exchanges(wiki, opener, closer):
+    wiki.add("a.md", session("one", f"two {opener}", "zanzibar", f"zanzibar{closer}", "three"))
+    assert wiki.found("zanzibar") == [] and wiki.found("one two three") == ["a.md"]
+
+
+def test_hidden_words_do_not_return_through_another_note_of_the_session(wiki):
+    wiki.add("a.md", session("raise for <private>Mika</private> now", session_id="s", title="t"))
+    wiki.add("b.md", session("raise for Mika now", "Mika is told", session_id="s"))
+    assert wiki.found("mika") == [] and wiki.found("told") == ["a.md"]
+
+
+def test_a_private_mark_reaches_the_whole_session(wiki):
+    wiki.add("AI-Logs/readable/a.md", "---\nraw_session_id: a\nprivate: true\n---\ncopy")
+    wiki.add("a.md", session("a", session_id="a"))
+    wiki.add("b.md", session("b", private="true"))
+    wiki.add("b-imported.md", session("b", session_id="b", same_as="b.md"))
+    wiki.add("child.md", session("c", session_id="c", parent_session="b"))
+    assert wiki.rows("list") == []
+
+
+def test_no_title_keeps_the_start_of_a_secret_and_backfill_reveals_nothing(wiki):
+    wiki.add("cut.md", session(f"use ghp_{TAIL}", title=f"use ghp_{TAIL[:9]}"))
+    wiki.add(f"2026-01-01_use_ghp_{TAIL}.md", session("a"))
+    wiki.add("loose.md", "private: true\n\nzanzibar")
+    assert "Left alone: loose.md" in wiki.run("backfill", "--write").stderr
+    assert [row["title"] for row in wiki.rows("list")] == ["use [masked]", "use [masked]"]

@@ -191,3 +191,14 @@ def test_phrases_agree_with_a_naive_scan():
         assert {hit.document for hit in search(index, f'"{phrase}"', limit=40).hits} == wanted, (
             phrase
         )
+
+
+def test_decisions_lead_the_why_lens(wiki, visit):
+    wiki.add("log.md", "## Decisions\n- Use Redis for the queue, because it survives restarts.\n")
+    wiki.add("work.md", session("Install Redis", "Redis is up.", record_kind="agent_work"))
+    wiki.run("build")
+    [decision] = wiki.rows("decisions")
+    [why], [outcome] = (wiki.rows("search", "redis", "--lens", lens) for lens in ("why", "outcome"))
+    assert [page["url"].partition("#")[0] for page in why["pages"]] == [decision["url"]]
+    assert outcome["pages"] == []
+    assert_readers_agree(wiki, visit, ["why redis?", "redis kind:unknown", "redis kind:mixed"])

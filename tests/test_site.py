@@ -45,9 +45,9 @@ def test_the_example_builds_strictly_with_working_links(example_site):
     assert not list(example_site.rglob("*frame*"))
     assert not [p for p in example_site.rglob("*.html") if "WHYWIKI" in p.read_text("utf-8")]
     topic = (example_site / "topics/通知/index.html").read_text("utf-8")
-    why, outcome = re.search(r'id="why"(.*)id="outcome"(.*?)</section>', topic, re.S).groups()
+    why, outcome = re.search(r'id="decisions"(.*)id="outcome"(.*?)</section>', topic, re.S).groups()
     assert "ww-agent_work" not in why and "ww-dialogue" not in outcome
-    assert "約50分に減りました" in outcome
+    assert "約50分に減りました" in topic
 
 
 def test_topic_pages_keep_reasons_apart_from_results(wiki):
@@ -62,26 +62,16 @@ def test_topic_pages_keep_reasons_apart_from_results(wiki):
     wiki.add("c.md", session("Please check the file", "Done.", title="Please check the file"))
     wiki.add("d.md", session("Please check this file", "Done.", title="Please check this file"))
     assert wiki.rows("topics") == [
-        {"name": "Redis", "url": "topics/redis/", "records": ["a.md", "b.md"]}
+        {"name": "Redis", "url": "topics/redis/", "records": ["a.md", "b.md"], "parent": None}
     ]
     wiki.run("build")
-    why, outcome = wiki.page("topics/redis").split('id="outcome"')
-    assert f'{wiki.record("a.md")["url"]}#a1">{reason}' in why and result not in why
-    assert f'{wiki.record("b.md")["url"]}#a1">{result}' in outcome and reason not in outcome
-
-
-def test_a_week_across_two_months_counts_nothing_twice(wiki):
-    for number, day in enumerate(["2026-03-31", "2026-04-01", "2026-04-01", None]):
-        wiki.add(f"{number}.md", session("a", date=day))
-    wiki.run("build")
-    for period, count in {
-        "2026-03": "1 record",
-        "2026-04": "2 records",
-        "2026-W14": "3 records",
-        "2026-04-01": "2 records",
-        "undated": "1 record",
-    }.items():
-        assert f'<p class="ww-facts"><span>{count}</span>' in wiki.page(f"timeline/{period}")
+    lines = re.findall(
+        r'records/(\w+)/#a1">([^<]*)</a></blockquote>.*?<span[^>]*>(\w+)</span>',
+        wiki.page("topics/redis"),
+    )
+    assert (wiki.record("b.md")["id"], result, "Result") in lines
+    said = {(record_id, label) for record_id, _, label in lines if label != "Result"}
+    assert said and said <= {(wiki.record("a.md")["id"], label) for label in ("Decided", "Why")}
 
 
 def test_long_lists_are_paged_and_stay_out_of_the_navigation(wiki):

@@ -13,7 +13,7 @@ from whywiki.cache import Cache
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.site import builder
-from whywiki.site.compose import SKIPPED_URL
+from whywiki.site.list_pages import skipped_page
 from whywiki.site.output import check_site_dir, write_site
 from whywiki.site.page import Link
 from whywiki.vault.masking import mask
@@ -47,7 +47,7 @@ class Build:
         """Read the vault and compose the pages. Return their URLs."""
         self._wiki = wiki = Wiki(self.project, FOR_SITE)
         has_site = any(self.project.site_dir.glob("records/????????????/index.html"))
-        is_empty = not wiki.records and not any(skip.withheld_id for skip in wiki.skips)
+        is_empty = not wiki.records and not any(skip.withheld_ids for skip in wiki.skips)
         if has_site and is_empty and not self._is_preview:
             raise WhywikiError(
                 f"The vault {self.project.vault} has no records, so the site was left as it is. "
@@ -56,9 +56,9 @@ class Build:
         self._pages = list(wiki.pages)
         if self._is_local and wiki.skips:
             skips = [replace(s, path=mask(s.path), reason=mask(s.reason)) for s in wiki.skips]
-            self._pages.append(skipped := wiki.composer.skipped(skips))
+            self._pages.append(skipped := skipped_page(skips, wiki.composer.labels))
             index = next(page for page in self._pages if page.url == "records/")
-            index.pager.append(Link(skipped.title, SKIPPED_URL))
+            index.pager.append(Link(skipped.title, skipped.url))
         self._urls = {page.url for page in self._pages} | {record.url for record in wiki.records}
         return self._urls
 
@@ -68,7 +68,7 @@ class Build:
             f"{len(wiki.records) + len(wiki.skips)} files: {len(wiki.records)} records and "
             f"{len(wiki.skips)} skipped (see `whywiki skipped`); {len(wiki.graph.topics)} topics"
         )
-        problems = wiki.problems()
+        problems = [*wiki.topic_advice(), *wiki.problems()]
         yield from map(mask, problems[:_MAX_REPORTED])
         if len(problems) > _MAX_REPORTED:
             yield f"and {len(problems) - _MAX_REPORTED} more"
@@ -84,7 +84,10 @@ class Build:
             # Merging is mostly NumPy's work, which runs beside Python's.
             index = pool.submit(wiki.index_files, authored)
             yield from builder.record_files(wiki.bodies(), frames, wiki.composer, wiki.references)
-            yield from builder.compiled_files(self._pages, frames, set(authored))
+            yield from builder.compiled_files(self._pages, frames, set(authored), wiki.references)
+            yield from (
+                (url, file.read_bytes()) for url, file in wiki.references.attachments.items()
+            )
             yield builder.search_file(frames, wiki.composer)
             yield from builder.asset_files(wiki.composer.labels)
             yield from builder.sitemap_files(site_url, {*self._urls, *authored})

@@ -8,7 +8,7 @@ from whywiki.batches import CARDS, Batch, Group, cut_batches, derive, derive_all
 from whywiki.cache import Cache
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
-from whywiki.model import Record, Skip
+from whywiki.model import Record, Skip, record_id
 from whywiki.vault.scan import Entry, scan
 
 T = TypeVar("T")
@@ -82,11 +82,11 @@ class Catalog:
         withheld = _withheld(self.skips, [card for same in notes.values() for _, card in same])
         alone: set[Group] = set()
         together: list[Group] = []
-        for record_id, same in notes.items():
+        for shared_id, same in notes.items():
             # Another tool's note stays the record's file when ours is written beside it.
             same.sort(key=lambda note: note[1].is_imported)
             group = tuple(entry for entry, _ in same)
-            if record_id in withheld:
+            if shared_id in withheld:
                 self.skips += [Skip(entry.path, "part of a private session") for entry in group]
             elif len(group) == 1:
                 alone.add(group)
@@ -99,13 +99,16 @@ class Catalog:
 
 def _withheld(skips: list[Skip], records: list[Record]) -> set[str]:
     """Private records, and the sub-agents and forks that descend from them."""
+    pending = [withheld_id for skip in skips for withheld_id in skip.withheld_ids]
     children = defaultdict(list)
-    for record in records:
+    for record in records if pending else ():
         children[record.parent_id].append(record.id)
+        if record.session_id:  # its children know it by this, which `same_as` may have replaced
+            children[record.id].append(session := record_id(record.session_id))
+            children[session].append(record.id)
     withheld: set[str] = set()
-    pending = [skip.withheld_id for skip in skips if skip.withheld_id]
     while pending:
-        if (record_id := pending.pop()) not in withheld:
-            withheld.add(record_id)
-            pending += children[record_id]
+        if (found := pending.pop()) not in withheld:
+            withheld.add(found)
+            pending += children[found]
     return withheld

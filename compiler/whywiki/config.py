@@ -49,6 +49,24 @@ class Lenses(Strict, frozen=True):
     outcome: tuple[str, ...] = ("agent_work", "codex_review", "interactive", "mixed", "unknown")
 
 
+class TopicSettings(Strict, frozen=True):
+    """Corrections to the topics that are found."""
+
+    pin: tuple[str, ...] = ()
+    hide: tuple[str, ...] = ()
+    aliases: dict[str, tuple[str, ...] | str] = {}  # a topic's name, and what merges into it
+    introductions: tuple[str, ...] = ("content/topics",)
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Each spelling, with the name that it stands for."""
+        return {name: name for name in self.pin} | {
+            other: name
+            for name, others in self.aliases.items()
+            for other in (name, *([others] if isinstance(others, str) else others))
+        }
+
+
 class Recording(Strict, frozen=True):
     """How `import` and `hook` write records."""
 
@@ -65,6 +83,7 @@ class Settings(Strict, frozen=True):
     timezone: str = "UTC"
     rules: tuple[UserRule, ...] = ()
     lenses: Lenses = field(default_factory=Lenses)
+    topics: TopicSettings = field(default_factory=TopicSettings)
     recording: Recording = field(default_factory=Recording)
 
     def __post_init__(self) -> None:
@@ -109,6 +128,11 @@ class Project(Struct, frozen=True, kw_only=True):
     @property
     def curation_file(self) -> Path:
         return self.root / "decisions.yml"
+
+    @property
+    def introduction_folders(self) -> list[Path]:
+        named = self.settings.topics.introductions
+        return [(self.root / Path(name).expanduser()).resolve() for name in named]
 
     @property
     def own_folders(self) -> set[Path]:

@@ -8,6 +8,8 @@ class WhywikiError(Exception):
 class SkipFile(WhywikiError):
     """One file is not a record. The rest of the vault goes on."""
 
-    def __init__(self, reason: str, *, broken: bool = False) -> None:
+    def __init__(
+        self, reason: str, *, broken: bool = False, withheld_id: str | None = None
+    ) -> None:
         super().__init__(reason)
-        self.broken = broken
+        self.broken, self.withheld_id = broken, withheld_id

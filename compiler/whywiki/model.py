@@ -1,5 +1,7 @@
 """The data that every layer passes around."""
 
+import hashlib
+import unicodedata
 from typing import Literal
 
 from msgspec import Struct
@@ -43,7 +45,7 @@ class Record(Struct, kw_only=True, tag=True):
 
     @property
     def url(self) -> str:
-        return record_url(self.id)
+        return f"records/{self.id}/"
 
     def value(self, key: str) -> str | None:
         return next(iter(self.properties.get(key, ())), None)
@@ -55,8 +57,8 @@ class Skip(Struct, tag=True):
     path: str
     reason: str
     broken: bool = False  # the user would want it to be a record
-    withheld_id: str | None = None  # the record that a private note keeps out of the wiki
+    withheld_ids: list[str] = []  # the records that it keeps out of the wiki
 
 
-def record_url(record_id: str) -> str:
-    return f"records/{record_id}/"
+def record_id(identity: str) -> str:
+    return hashlib.sha256(unicodedata.normalize("NFC", identity).encode()).hexdigest()[:12]

@@ -106,7 +106,10 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         for line in self._build.report():
             log.info(line)
         if taken := sorted(self._authored.keys() & urls - _TOP_PAGES.keys()):
-            raise PluginError(f"{self._authored[taken[0]]} has the address of a compiled page.")
+            raise PluginError(
+                f"{self._authored[taken[0]]} has the address of a compiled page. "
+                "A topic's introduction goes in content/topics."
+            )
 
         labels = labels_for(self._build.project.language)
         titles = {url: labels[key] for url, key in _TOP_PAGES.items() if url not in self._authored}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.vault.introductions import introduction_files
 from whywiki.vault.scan import ATTACHMENT, scan
 
 if TYPE_CHECKING:
@@ -46,6 +47,9 @@ def _state(project: Project) -> object:
         notes, skips = scan(project)
         attachments = [project.vault / skip.path for skip in skips if skip.reason == ATTACHMENT]
         curation = [file for file in [project.curation_file] if file.exists()]
-        return notes, {file: os.stat(file).st_mtime_ns for file in attachments + curation}
+        return notes, {
+            file: os.stat(file).st_mtime_ns
+            for file in attachments + curation + introduction_files(project.introduction_folders)
+        }
     except (WhywikiError, OSError):
         return None

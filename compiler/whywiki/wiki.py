@@ -15,6 +15,7 @@ from whywiki.catalog import Catalog
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record
+from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT
 
 if TYPE_CHECKING:
@@ -55,6 +56,23 @@ class Wiki:
 
         return read_curation(self.project.curation_file)
 
+    def topic_advice(self) -> Iterator[str]:
+        found = {topic.key for topic in self.graph.topics}
+        for key, note in self.graph.introductions.items():
+            if key not in found:
+                yield f"{note.shown_path}: no topic is called {note.title!r}; add it to topics: pin"
+        generated = self.project.vault / "_generated/wiki/topics"
+        is_used = generated in self.project.introduction_folders
+        if not is_used and (notes := list(read_introductions([generated], self.project.settings))):
+            yield (
+                f"{len(notes)} topic pages in the vault could introduce their topics. To use them, "
+                f"add {generated} to topics: introductions"
+            )
+
+    @cached_property
+    def _introductions(self) -> list[Record]:
+        return list(read_introductions(self.project.introduction_folders, self.project.settings))
+
     def load(self, record_id: str) -> Record:
         """Read a record with its turns."""
         from whywiki.vault.load import load
@@ -79,7 +97,9 @@ class Wiki:
             gists |= catalog.part(batch, "gists", dict[str, Gist])
         attachments = [skip.path for skip in self.skips if skip.reason == ATTACHMENT]
         curation = Curation(self._curation, self.load, self.project.settings.zone)
-        return Graph(self.records, gists, attachments, curation)
+        return Graph(
+            self.records, gists, attachments, curation, self.project.settings, self._introductions
+        )
 
     @cached_property
     def composer(self) -> Composer:
@@ -111,7 +131,9 @@ class Wiki:
         """`authored` maps URLs to the pages that people wrote; by default, all of docs_dir."""
         pages = sorted((_authored_pages(self.project) if authored is None else authored).items())
         name = f"{self._vault_key}.index"
-        stamp = cache_key([(url, file.read_bytes()) for url, file in pages], self._curation)
+        stamp = cache_key(
+            [(url, file.read_bytes()) for url, file in pages], self._curation, self._introductions
+        )
         cached = self._catalog.cache.get(name, tuple[str, dict[str, memoryview]])
         if cached and cached[0] == stamp:
             return cached[1]
@@ -124,17 +146,27 @@ class Wiki:
         from whywiki.search.writer import write_index
         from whywiki.site.documents import authored_document, compiled_document
 
-        documents = [found for url, file in authored for found in authored_document(url, file)]
+        pages = {page.url: page for page in self.pages}
+        decisions = self.graph.decisions
+        documents = [compiled_document(pages.pop(d.url), d.date, d.status) for d in decisions]
+        documents += [found for url, file in authored for found in authored_document(url, file)]
         documents += [
             compiled_document(page)
-            for page in self.pages
-            if page.url.startswith(("decisions/", "topics/", "timeline/"))
+            for url, page in pages.items()
+            if url.startswith(("projects/", "topics/", "timeline/")) and "_" not in url
         ]
+        numbers = {record.id: number for number, record in enumerate(self.records)}
         catalog = self._catalog
         segments = [catalog.part(batch, "segment", Segment) for batch in catalog.batches]
         topics = {r.id: [t.name for t in self.graph.topics_of[r.id]] for r in self.records}
         lenses = self.project.settings.lenses
-        return write_index([*segments, build_segment(documents)], self.records, topics, lenses)
+        return write_index(
+            [*segments, build_segment(documents)],
+            self.records,
+            topics,
+            lenses,
+            [numbers[decision.record.id] for decision in decisions],
+        )
 
 
 def _authored_pages(project: Project) -> dict[str, Path]:

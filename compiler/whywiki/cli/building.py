@@ -49,6 +49,9 @@ def build(project: Project, strict: bool, markdown: Path | None) -> None:
     from mkdocs.commands.build import build as build_site
     from mkdocs.config import load_config
 
+    for folder in (project.docs_dir, project.site_dir):
+        if markdown and markdown.resolve().is_relative_to(folder):
+            raise click.UsageError(f"--markdown may not be inside {folder}")
     logger, handler = logging.getLogger("mkdocs"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

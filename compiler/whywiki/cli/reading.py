@@ -186,14 +186,24 @@ def topics(project: Project, as_json: bool) -> None:
     """List the topics, largest first."""
     from whywiki.wiki import FOR_TOPICS
 
-    graph = _open(project, FOR_TOPICS).graph
+    wiki = _open(project, FOR_TOPICS)
+    graph = wiki.graph
+    for advice in wiki.topic_advice():
+        note(advice)
     if not as_json:
         rows = ((len(topic.record_ids), topic.name, topic.url) for topic in graph.topics)
         print_table(("RECORDS", "TOPIC", "URL"), rows)
         return
     for topic in graph.topics:
         paths = [graph.by_id[record_id].path for record_id in topic.record_ids]
-        print_json({"name": topic.name, "url": topic.url, "records": paths})
+        print_json(
+            {
+                "name": topic.name,
+                "url": topic.url,
+                "records": paths,
+                "parent": topic.parent and topic.parent.name,
+            }
+        )
 
 
 @click.command()

@@ -13,6 +13,7 @@ from whywiki.files import write_atomically
 from whywiki.ingest.origins import Origins
 from whywiki.model import Skip
 from whywiki.vault.classify import WRITTEN, Verdict, classify
+from whywiki.vault.masking import mask
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.origin import canonical_source
 from whywiki.vault.scan import Entry
@@ -55,8 +56,10 @@ def plan_backfill(
             if wanted and (note.source or "unknown").casefold() not in wanted:
                 continue
             verdict = classify(origins.evidence(note), project.settings.rules)
-            values = _missing_values(note, verdict, project)
+            values = _missing_values(note, text, verdict, project)
             new = with_values(text, values) if values else text
+            if values and note.is_private and not Note(entry.path, new).is_private:
+                raise SkipFile("put its private mark between two --- lines first", broken=True)
             yield Plan(entry.path, note.source, verdict, values, text, new)
         except SkipFile as skip:
             yield Skip(entry.path, str(skip), broken=skip.broken)
@@ -81,10 +84,12 @@ def apply(vault: Path, plan: Plan) -> Skip | None:
     return Skip(plan.path, "another program changed it meanwhile; run again", broken=True)
 
 
-def _missing_values(note: Note, verdict: Verdict, project: Project) -> dict[str, str]:
+def _missing_values(note: Note, text: str, verdict: Verdict, project: Project) -> dict[str, str]:
+    # Cut from unmasked text, a title could hold a piece of a secret that masking no longer knows.
+    title = None if note.field("title") else Note(note.path, text, clean=mask).inferred_title()
     inferred = {
         "date": note.day(project.settings.zone),
-        "title": note.inferred_title(),
+        "title": title,
         "source": note.source,
     }
     values = {key: value for key, value in inferred.items() if value and not note.field(key)}

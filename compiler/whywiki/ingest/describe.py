@@ -7,13 +7,14 @@ from datetime import UTC, datetime
 from whywiki.config import Settings
 from whywiki.ingest.ledger import RECORDS_FOLDER
 from whywiki.ingest.projects import project_of
+from whywiki.model import record_id
 from whywiki.sources.session import Session
 from whywiki.sources.values import tidy
 from whywiki.vault.classify import Evidence
+from whywiki.vault.hidden import without_hidden
 from whywiki.vault.injected import is_command, opens_injected
 from whywiki.vault.masking import mask
-from whywiki.vault.note import first_line, record_id
-from whywiki.vault.privacy import remove_hidden
+from whywiki.vault.note import first_line
 
 UNTIL_KEY = "whywiki_until"
 _MAX_VALUE_CHARS = 1_000
@@ -80,7 +81,7 @@ def _title(session: Session) -> str:
         *replies,
     ]:
         # Masked first: cut short or turned into a file's name, a key would no longer be found.
-        shown = remove_hidden(mask(tidy(text[:_TITLE_SOURCE_CHARS])), is_note=False)
+        shown = without_hidden(mask(tidy(text[:_TITLE_SOURCE_CHARS])))
         if (
             title := " ".join(shown.split())
             if text is given

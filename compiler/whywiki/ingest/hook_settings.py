@@ -58,7 +58,10 @@ def set_hook(agent: Agent, command: str | None) -> bool:
     make_private(file.parent)
     mode = stat.S_IMODE(file.stat().st_mode) if old else 0o600
     if not write_atomically(
-        file, text.encode(), mode=mode, only_if=lambda: not old or file.read_bytes() == old
+        file,
+        text.encode(errors="backslashreplace"),
+        mode=mode,
+        only_if=lambda: not old or file.read_bytes() == old,
     ):
         raise WhywikiError(f"Another program changed {file} meanwhile. Run again.")
     return True

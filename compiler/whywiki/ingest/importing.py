@@ -18,14 +18,13 @@ from whywiki.ingest.keep import keep
 from whywiki.ingest.kinds import checked, saved_kind
 from whywiki.ingest.reading import Reading, Spooled, read_logs
 from whywiki.ingest.record import Recorder, Status
-from whywiki.model import KINDS, Skip
+from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
 from whywiki.sources.find import READ_ERRORS, failure
 from whywiki.sources.log import Log
 from whywiki.sources.session import Session
 from whywiki.sources.spool import Spool, temporary_spool
 from whywiki.sources.values import digest
-from whywiki.vault.note import record_id
 
 _READERS_VERSION = 1  # raise it when a reader learns something, so that logs are read again
 

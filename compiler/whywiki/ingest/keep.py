@@ -10,8 +10,8 @@ import pyzstd
 
 from whywiki.files import TEMPORARY_PREFIX
 from whywiki.ingest.folders import data_path, make_private
+from whywiki.model import record_id
 from whywiki.sources.log import Log
-from whywiki.vault.note import record_id
 
 KEPT_LOGS = "logs"
 _CHUNK = 1 << 20

@@ -11,7 +11,7 @@ import msgspec
 
 from whywiki.files import write_atomically
 from whywiki.ingest.folders import make_private
-from whywiki.vault.note import record_id
+from whywiki.model import record_id
 
 RECORDS_FOLDER = "Sessions"
 LEDGER_FOLDER = ".recorded"

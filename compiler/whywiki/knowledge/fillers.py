@@ -5,53 +5,54 @@ ENGLISH = frozenset(
     ability able about above accept access across act action actual actually add added additional
     address adjust after again against age ago ahead all allow almost alone along already also
     alternative always am among amount an analyse analysis analyze and another answer any anything
-    anyway appear apply approach are area aren arg argument around array as ask assign assistant
-    assume at attach attached attempt automatic automatically available avoid await away back bad
-    bar base based bash basic basically baz be because become been before begin behavior behaviour
-    behind being below best better between big bin bit block body bool both bottom branch break
-    bring broken build built bunch but by call came can cannot capability care carefully case
-    caught cause certain change character check checkout choice choose class clean clear close code
-    codebase column com come command comment commit common compare complete complex concise confirm
-    consider console const contain content context continue convert copy correct correctly could
-    couldn count couple cover create critical current currently custom dash data date day decide
-    decision def default define delete describe description detail determine dev did didn diff
-    difference different dir directly directory display div do doc does doesn doing don done down
-    due during each early easy edit either element else empty enable end enough ensure enter entire
-    entry env error etc even ever every everything exact exactly example exclude execute exist
-    expect explain explore extra fact fail failure false far fast feature feel fetch few field
-    figure file filter final finally find finding fine finish first fix flag fn focus folder follow
-    foo for form format found four from full fully func function further general generate get give
-    given go goal going gone good got grab great group had half handle handy happen hard has have
-    having he head hello help her here hey hi high him his hit hold home hour how however href http
-    https id idea identify if ignore img implement implementation import important improve in
-    include info information initial input inside inspect install instance instead instruction int
-    interest into is isn issue it item its itself json jump just keep kept key keyboard kind know
-    known label land large last later latest launch lead leading learn least leave left less let
-    level lib like likely limit line link list little ll load local long look lot low made main
-    make manual many masked match matter may maybe md me mean merge message method might min minute
-    miss missing mix mode month more most move much multiple must my name near need never new next
-    nice nil no non none nor normal not note nothing now null number object of off often ok okay
-    old on once one only onto open option or order org origin original other our out output outside
-    over overview own page parallel parse part particular pass past path per perform phase pick
-    pipe place plain plan please plus point possible pr prefer prefix prepare present pretty
-    prevent previous print prior probably problem proceed process prod produce project prompt
-    proper properly provide pull push put px question quick quickly quit quite ran rather re reach
-    read ready real really reason rebase receive recent recommend record refer reference related
-    relevant remain remove render repeat replace reply repo report request require requirement
-    reset resolve respond response rest restart result return review right row run said same save
-    say scan scope second section see seem seen select self send sense sentence separate session
-    set setup several sh shall she shell short should shouldn show side similar simple simply since
-    single size skip small so solution some someone something soon sort source space span specific
-    specify split src stale start state statement status stay step still stop store str string
-    stuff subject such suggest summarize summary support sure swap switch system table take task
-    tell ten term text than thank thanks that the their them then there these they thing think
-    third this those though three through time tip title tmp to today todo together toggle too tool
-    top total toward track trick true try turn twice two txt type unable under understand unknown
-    unless until untitled up update upon us usage use useful user usually val valid value var
-    variable various ve verify version very via view vs wait walk want was wasn watch way we week
-    well went were what whatever when where whether which while who whole whose why will with
-    within without won word work world would wrap write written wrong wrote www yaml year yes yet
-    you your
+    anyway app appear apply approach are area aren arg argument around array as ask assign
+    assistant assume at attach attached attempt author automatic automatically available avoid
+    await away back bad bar base based bash basic basically baz be because become been before begin
+    behavior behaviour behind being below best better between big bin bit block body bool both
+    bottom branch break bring broken build built bunch but by call came can cannot capability care
+    carefully case caught cause certain change character check checkout choice choose class clean
+    clear close code codebase column com come command comment commit common compare complete
+    complex concise confirm consider console const contain content context continue convert copy
+    correct correctly could couldn count couple cover create critical current currently custom dash
+    data date day decide decision def default define delete describe description detail determine
+    dev did didn diff difference different dir directly directory display div do doc does doesn
+    doing don done down due during each early easy echo edit either element else empty enable end
+    enough ensure enter entire entry env epic error etc even ever every everything exact exactly
+    example exclude execute exist expect explain explore extra fact fail failure false far fast
+    feature feel fetch few field figure file filter final finally find finding fine finish first
+    fix flag fn focus folder follow foo for form format found four from full fully func function
+    further general generate get give given go goal going gone good got grab great group had half
+    handle handy happen hard has have having he head hello help her here hey hi high him his hit
+    hold home hour how however href http https id idea identify if ignore img implement
+    implementation import important improve in include info information initial input inside
+    inspect install instance instead instruction int interest internal into is isn issue it item
+    its itself json jump just keep kept key keyboard kind know known label land large last later
+    latest launch lead leading learn least leave left less let level lib like likely limit line
+    link list little ll load local log long look lot low made main make man manual many masked
+    match matter may maybe md me mean merge message method might min minute miss missing mix mode
+    month more most move much multiple must my name near need never new next nice nil no non none
+    nor normal not note nothing now null number object of off often ok okay old on once one only
+    onto open option or order org origin original other our out output outside over overview own
+    package page parallel parse part particular pass past path per perform person phase pick pipe
+    place plain plan please plus point possible pr prefer prefix prepare present pretty prevent
+    previous print prior probably problem proceed process prod produce project prompt proper
+    properly provide public pull push put px question quick quickly quit quite ran random rather re
+    reach read readme ready real really reason rebase receive recent recommend record refer
+    reference related relevant remain remove render repeat replace reply repo report request
+    require requirement reset resolve respond response rest restart result return review right row
+    run said same save say scan scope script second section see seem seen select self send sense
+    sentence separate session set setup several sh shall she shell short should shouldn show side
+    similar simple simply since single site size skip small so solution some someone something soon
+    sort source space span specific specify split src stale start state statement status stay step
+    still stop store str string stuff subject such suggest summarize summary support sure swap
+    switch system table take task tell ten term text than thank thanks that the their them then
+    there these they thing think third this those though three through time tip title tmp to today
+    todo together toggle too tool top total toward track trick true try turn twice two txt type
+    unable under understand unknown unless until untitled up update upon url us usage use useful
+    user usually val valid value var variable various ve verify version very via view vs wait walk
+    want was wasn watch way we week well went were what whatever when where whether which while who
+    whole whose why will with within without won word work world would wrap write written wrong
+    wrote www yaml year yes yet you your
     """.split()
 )
 

@@ -1,14 +1,18 @@
 """What compiled pages need from a record, small enough to hold for the whole vault."""
 
+from collections import Counter
+
 from msgspec import Struct
 
 from whywiki.config import Settings
+from whywiki.knowledge.cues import Aspect
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.links import link_targets
 from whywiki.knowledge.phrases import Phrase, phrases_of
 from whywiki.knowledge.quotes import Quote, quotes_of
-from whywiki.model import Record
+from whywiki.knowledge.timeline import moment_of
+from whywiki.model import SPOKEN, Record
 
 
 class Gist(Struct, array_like=True):
@@ -16,15 +20,26 @@ class Gist(Struct, array_like=True):
     quotes: list[Quote]  # the best first
     links: list[str]
     findings: list[Finding]
+    turns_at: dict[str, int]  # how many were spoken at each moment
+    prompt_count: int
 
 
 def gist_of(record: Record, settings: Settings) -> Gist:
-    in_why, in_outcome = record.kind in settings.lenses.why, record.kind in settings.lenses.outcome
+    zone, lenses = settings.zone, settings.lenses
     # A kind under neither lens may hold either, as `unknown` does.
-    why = quotes_of(record, "why") if in_why or not in_outcome else []
-    outcome = quotes_of(record, "outcome") if in_outcome or not in_why else []
-    best: dict[str, Quote] = {}
-    for quote in sorted(why + outcome, key=lambda quote: -quote.score):
-        best.setdefault(quote.text, quote)
-    findings = findings_of(record, settings.zone)
-    return Gist(phrases_of(record), list(best.values()), link_targets(record), findings)
+    tells_why = record.kind in lenses.why or record.kind not in lenses.outcome
+    tells_outcome = record.kind in lenses.outcome or record.kind not in lenses.why
+    aspects: list[Aspect] = ["why"] if tells_why else []
+    aspects += ["outcome", "failure"] if tells_outcome else []
+    # Advice from a chat assistant is no lesson of one's own, and leaves no work open.
+    aspects += ["lesson", "open"] if record.kind != "chatgpt" else []
+    links = link_targets(record)
+    moments = (moment_of(turn.time, zone) for turn in record.turns if turn.role in SPOKEN)
+    return Gist(
+        phrases_of(record, links, settings.topics.renamed),
+        quotes_of(record, aspects, lambda turn: moment_of(turn.time, zone)),
+        links,
+        findings_of(record, zone),
+        Counter(filter(None, moments)),
+        sum(turn.role == "user" for turn in record.turns),
+    )

@@ -1,19 +1,23 @@
 """The whole vault at once: its records, their topics, and the links between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import chain
 
+from whywiki.config import Settings
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.gist import Gist
+from whywiki.knowledge.highlights import Cited, Highlights
 from whywiki.knowledge.links import Resolver
-from whywiki.knowledge.quotes import Lens, Quote
+from whywiki.knowledge.names import topic_key
+from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
 from whywiki.knowledge.topics import Topic, find_topics
 from whywiki.model import Record
 
-Cited = tuple[Record, Quote]
+_SHORT_SESSION_PROMPTS = 4
 
 
 class Graph:
@@ -23,13 +27,26 @@ class Graph:
         gists: Mapping[str, Gist],
         attachments: Iterable[str] = (),
         curation: Curation | None = None,
+        settings: Settings | None = None,
+        introductions: Iterable[Record] = (),
     ) -> None:
         self.records = sorted(records, key=lambda record: record.date or "", reverse=True)
         self.by_id = {record.id: record for record in self.records}
         self.by_path = {record.path: record for record in records}
         self.gists = {record_id: gists[record_id] for record_id in self.by_id}
         self._attachments, self._curation = attachments, curation or Curation()
-        self.topics = find_topics(self.gists)
+        phrases = {record_id: gist.phrases for record_id, gist in self.gists.items()}
+        projects = {name.strip("[]") for r in records for name in r.properties.get("project", ())}
+        settings = settings or Settings()
+        self._zone = settings.zone
+        self.topics = find_topics(phrases, settings.topics, projects)
+        keys = {spelling: topic.key for topic in self.topics for spelling in topic.spellings}
+        self.introductions: dict[str, Record] = {}  # by the topic that its file or its title names
+        for note in introductions:
+            named = [topic_key(note.shown_path.removesuffix(".md")), topic_key(note.title)]
+            key = next((keys[name] for name in named if name in keys), named[1])
+            self.introductions.setdefault(key, note)
+        self._decision_topics: dict[Decision, list[Topic]] = {}
         self.topics_of: defaultdict[str, list[Topic]] = defaultdict(list)
         for topic in self.topics:
             for record_id in topic.record_ids:
@@ -76,28 +93,77 @@ class Graph:
             found[record.parent_id].append(record)
         return found
 
+    @cached_property
+    def visits(self) -> Mapping[str, list[Visit]]:
+        return {r.id: visits_of(r, self.gists[r.id].turns_at) for r in self.records}
+
+    @cached_property
+    def history(self) -> list[Visit]:
+        """Every visit, newest first."""
+        return sorted(chain(*self.visits.values()), key=lambda visit: visit.moment, reverse=True)
+
+    def members(self, topic: Topic) -> list[Record]:
+        return [self.by_id[record_id] for record_id in topic.record_ids]
+
     def topics_among(self, records: Iterable[Record]) -> list[tuple[Topic, int]]:
         """The topics of these records, with how many of them each has, most first."""
-        topics = [topic for record in records for topic in self.topics_of[record.id]]
-        by_key = {topic.key: topic for topic in topics}
-        return [(by_key[key], n) for key, n in Counter(t.key for t in topics).most_common()]
+        return Counter([t for record in records for t in self.topics_of[record.id]]).most_common()
 
-    def highlights(
-        self, records: Iterable[Record], lens: Lens, limit: int, topic: Topic | None = None
-    ) -> list[Cited]:
-        """The best quotation of the best `limit` records, newest first and none twice."""
-        best: dict[str, Cited] = {}
-        for record in records:
-            gist = self.gists[record.id]
-            quotes = [quote for quote in gist.quotes if quote.lens == lens]
-            if topic:
-                phrase = gist.phrases[topic.key]
-                name = phrase.name.casefold()
-                naming = [quote for quote in quotes if name in quote.text.casefold()]
-                quotes = naming or (quotes if phrase.in_title or phrase.is_tag else [])
-            if quotes:
-                best[quotes[0].text] = record, quotes[0]  # a repeat is credited to the oldest
-        chosen = sorted(best.values(), key=lambda cited: -int(cited[1].score))[:limit]
-        # A line with no cue is better than an empty page, and worse than a short one.
-        chosen = [cited for place, cited in enumerate(chosen) if cited[1].score or place < 2]
-        return sorted(chosen, key=lambda cited: cited[0].date or "", reverse=True)
+    def concerns(self, topic: Topic, record: Record, words: str) -> bool:
+        """A short record is about its title throughout. A long one, only where it says so."""
+        gist = self.gists[record.id]
+        own = [gist.phrases[key] for key in topic.spellings if key in gist.phrases]
+        is_headline = any(phrase.in_title or phrase.is_tag for phrase in own)
+        is_whole = (
+            any(phrase.is_tag for phrase in own)
+            if topic.is_project
+            else is_headline and 0 < gist.prompt_count <= _SHORT_SESSION_PROMPTS
+        )
+        return (
+            is_whole
+            or topic.is_named_in(words)
+            or (is_headline and len(self.topics_of[record.id]) == 1)
+        )
+
+    def highlights_of(self, records: list[Record]) -> Highlights:
+        cited = ((record, quote) for record in records for quote in self.gists[record.id].quotes)
+        return Highlights(cited, self._decisions_in(records))
+
+    def highlights_about(self, topic: Topic) -> Highlights:
+        records = self.members(topic)
+        cited = (
+            (record, quote)
+            for record in records
+            for quote in self.gists[record.id].quotes
+            if self.concerns(topic, record, f"{quote.text}\n{quote.context}")
+        )
+        decisions = self._decisions_in(records)
+        return Highlights(cited, (d for d in decisions if topic in self.topics_of_decision(d)))
+
+    def topics_of_decision(self, decision: Decision) -> list[Topic]:
+        if decision not in self._decision_topics:
+            record, finding = decision.record, decision.finding
+            quoted = [*finding.choice, *finding.reasons, *filter(None, [finding.question])]
+            words = "\n".join([decision.title, *(excerpt.text for excerpt in quoted)])
+            topics = [t for t in self.topics_of[record.id] if self.concerns(t, record, words)]
+            self._decision_topics[decision] = topics
+        return self._decision_topics[decision]
+
+    def highlights_by_period(self, level: Level) -> Callable[[str], Highlights]:
+        """Each line belongs to the moment when it was said, whatever else its session spans."""
+        cited: defaultdict[str | None, list[Cited]] = defaultdict(list)
+        for record in self.records:
+            for quote in self.gists[record.id].quotes:
+                if moment := quote.moment or record.date:
+                    cited[period_of(moment, level)].append((record, quote))
+        decided = defaultdict(list)
+        for decision in self.decisions:
+            if moment := moment_of(decision.finding.time, self._zone) or decision.date:
+                decided[period_of(moment, level)].append(decision)
+        return lambda key: Highlights(cited[key], decided[key])
+
+    def _decisions_in(self, records: list[Record]) -> list[Decision]:
+        own = (
+            d for r in records for d in reversed(self.decisions_of.get(r.id, [])) if d.record is r
+        )
+        return sorted(own, key=lambda decision: decision.date or "", reverse=True)

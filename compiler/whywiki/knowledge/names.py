@@ -2,12 +2,24 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _MAX_SLUG_CHARS = 50
 _WORDS = re.compile(r"[^\W_]+")
 # Names that Windows, or a section's own index page, has taken.
 _RESERVED = {"con", "prn", "aux", "nul", "index"} | {
     f"{p}{n}" for p in ("com", "lpt") for n in range(10)
+}
+# From English spelling, and from romanised katakana, to what the two have in common.
+_SOUND_CHANGES = {
+    True: [
+        (r"(?<=[aeiou])r(?![aeiouy])|(?<=[cst])h", ""),
+        (r"ti(?=on)|c(?=[eiy])", "s"),
+        (r"g(?=[ey])|j", "z"),
+        (r"m(?=[bp])", "n"),
+        *zip(("ph|f", "[cq]", "x", "l", "v"), ("h", "k", "ks", "r", "b"), strict=True),
+    ],
+    False: [("v", "b")],
 }
 
 
@@ -29,3 +41,26 @@ def topic_key(name: str) -> str:
     if key.endswith("ies"):
         return key[:-3] + "y"
     return key[:-1] if key[-1] == "ー" or (key[-1] == "s" and key[-2] not in "isu") else key
+
+
+@lru_cache(10_000)
+def mention(name: str) -> re.Pattern[str]:
+    """Finds a name in text, in any case, and as a whole word where the script has words."""
+    words = "[ _-]?".join(map(re.escape, re.split("[ _-]", name.removesuffix("s")))) or "s"
+    before = "(?<![a-z])" if name[:1].isascii() else ""
+    return re.compile(before + words + ("(?:e?s)?(?![a-z])" if name[-1:].isascii() else ""), re.I)
+
+
+def sound(name: str) -> str | None:
+    """The consonants of an English word or a katakana one, alike for `plugin` and プラグイン."""
+    if name.isascii():
+        spoken = name.lower().removesuffix("s")
+    elif re.fullmatch("[ァ-ヺー]+", name):
+        syllables = (unicodedata.name(kana).split()[2:] for kana in name if kana not in "ーッ")
+        spoken = "".join(parts[0].lower() for parts in syllables if parts[0] != "SMALL")
+    else:
+        return None
+    for pattern, replacement in _SOUND_CHANGES[name.isascii()]:
+        spoken = re.sub(pattern, replacement, spoken)
+    consonants = re.sub(r"(.)\1", r"\1", re.sub("[aeiouwy]", "", spoken))
+    return consonants if len(consonants) >= 3 else None

@@ -1,76 +1,21 @@
-"""The sentences of one record that say why, or what came of it."""
+"""The sentences of one record that are worth quoting on a compiled page."""
 
 import re
 from bisect import bisect
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
-from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from whywiki.knowledge.cues import REASON, Aspect, judge, scanner
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.vault.code import blank_fences
 
-Lens = Literal["why", "outcome"]
-
-_PER_LENS = 6
+_PER_ASPECT = 5
 _MIN_WIDTH, _MAX_CHARS = 28, 260
+_CONTEXT_CHARS = 160
 
-
-class Cue(NamedTuple):
-    """Wordings, separated by commas. Each is a pattern; English ones are in lower case."""
-
-    weight: int
-    japanese: str
-    english: str
-
-
-_CHOICE = Cue(
-    4,
-    "採用し,採用す,不採用,見送,撤回,に決め,に決定,決定[:：],結論[:：は],ことにし,にしよう,"
-    "で行こう,でいこう,方針[:：],方針にし,と判断し",
-    "decided,decision:,chose,go with,going with,we rejected,settled on,opted,let's use,we'll use",
-)
-_REASON = Cue(
-    3,
-    "理由は,理由[:：],なぜなら,からです,からだ,ためです,ため。,ので[、。],決め手",
-    "because,so that,the reason,to avoid,trade-?off,instead of,rather than",
-)
-_ADVICE = Cue(2, "おすすめ,お勧め,推奨し,勧め", "i recommend,i suggest,i'd use")
-_RESULT = Cue(
-    4,
-    "完了し,完了で,実装しました,修正しました,解消し,成功し,失敗し,通りました,通過し,減りました,"
-    "増えました,になりました,マージしました",
-    "implemented,fixed,merged,shipped,deployed,completed,passe[sd],tests pass,failed,fell,"
-    r"dropped,is done,now \w+s",
-)
-_FINDING = Cue(
-    3, "原因は,教訓,問題は,指摘は,ませんでした", "root cause,the cause,lesson,i found,turned out"
-)
-_ACT = Cue(2, "しました,できました", "added,removed,updated,created,pushed,committed,took")
-CUES: dict[Lens, list[Cue]] = {
-    "why": [_CHOICE, _REASON, _ADVICE],
-    "outcome": [_RESULT, _FINDING, _ACT],
-}
-
-
-def _either(*wordings: str) -> str:
-    return "|".join(wordings).replace(",", "|")
-
-
-def _pattern(cue: Cue) -> re.Pattern[str]:
-    return re.compile(rf"{_either(cue.japanese)}|\b(?:{_either(cue.english)})(?![a-z])")
-
-
-# Each language has a scan of its own, since `re` is fast only when it knows the first character.
-_JAPANESE = {lens: re.compile(_either(*(c.japanese for c in CUES[lens]))) for lens in CUES}
-_ENGLISH = {
-    lens: re.compile(rf"[ \n*](?:{_either(*(c.english for c in CUES[lens]))})(?![a-z])")
-    for lens in CUES
-}
-_WEIGHTS = {lens: [(_pattern(cue), cue.weight) for cue in CUES[lens]] for lens in CUES}
-_GIVES_REASON = _pattern(_REASON)
-_FAILURE = re.compile("fail|error|flaky|失敗|エラー")
 _KANA = re.compile("[ぁ-ん]")
 _SENTENCE_END = re.compile(
     r"[。！？][」）]?|(?<!\b\d)(?<!e\.g)(?<!i\.e)(?<!\bvs)[.!?](?:\*\*)?(?= |$)"
@@ -88,50 +33,77 @@ _NOT_A_STATEMENT = re.compile(
 )
 
 
-class Quote(Struct, array_like=True, frozen=True):
-    lens: Lens
+_TASK = re.compile(r"^[-*] \[ \] (.+)", re.M)
+_NEXT_STEPS = re.compile(
+    r"^(?:#+ |\*\*)(?:next (?:actions|steps)|open questions|残課題|未解決|今後の課題).*\n+"
+    r"((?:(?:[-*]|\d+\.) .+\n?)+)",
+    re.M | re.I,
+)
+
+
+class Quote(Struct, array_like=True, frozen=True, gc=False):
+    aspect: Aspect
     text: str  # as written, less its Markdown marks
     anchor: str
     score: float
+    moment: str | None  # as in `timeline.py`
+    context: str  # how the prompt that led to it begins
 
 
-def quotes_of(record: Record, lens: Lens) -> list[Quote]:
-    """The best first. With no cue at all, how the record opens or how its work ends."""
-    turns = [turn for turn in _settled_turns(record) if lens == "why" or turn.role != "user"]
+def quotes_of(
+    record: Record, aspects: Collection[Aspect], moment_of: Callable[[Turn], str | None]
+) -> list[Quote]:
+    """The best first. With no cue at all, how the record's answer opens or its work ends."""
+    turns = _settled_turns(record)
     quotes: dict[str, Quote] = {}
+    prompt = ""
+
+    def add(aspect: Aspect, sentence: str, score: float, turn: Turn) -> None:
+        if aspect in aspects and sentence not in quotes and _is_quotable(sentence):
+            score *= 0.7 if _width(sentence) < 2 * _MIN_WIDTH else 1  # it says little
+            quotes[sentence] = Quote(aspect, sentence, turn.anchor, score, moment_of(turn), prompt)
+
     for place, turn in enumerate(turns, 1):
-        for sentence in _cued_sentences(turn, lens):
-            if sentence not in quotes and _is_quotable(sentence):
-                # A session's later words are the more settled.
-                score = _score(sentence, lens) + place / len(turns)
-                quotes[sentence] = Quote(lens, sentence, turn.anchor, score)
-    if quotes:
-        return sorted(quotes.values(), key=lambda quote: -quote.score)[:_PER_LENS]
-    answers = [turn for turn in turns if turn.role != "user"]
-    for turn in (answers if lens == "why" else answers[::-1])[:3]:
-        for line in blank_fences(turn.text[:1500]).split("\n"):
-            end = _SENTENCE_END.search(line)
-            if end and _is_quotable(sentence := _plain(line[: end.end()])):
-                return [Quote(lens, sentence, turn.anchor, 0)]
-    return []
+        prompt = turn.text[:_CONTEXT_CHARS] if turn.role == "user" else prompt
+        # What was open in the middle of a session may have been settled by its end.
+        is_last_word = place == len(turns) or turn.role == "note"
+        for sentence in _left_to_do(turn) if is_last_word else ():
+            add("open", sentence, 5, turn)
+        for sentence in _cued_sentences(turn, aspects):
+            aspect, weight = judge(sentence, aspects)
+            is_heard = turn.role != "user" or aspect == "why"
+            if weight and is_heard and (aspect != "open" or is_last_word):
+                add(aspect, sentence, weight + place / len(turns), turn)  # later is more settled
+    if not quotes:
+        answers = [turn for turn in turns if turn.role != "user"]
+        aspect, answers = ("why", answers) if "why" in aspects else ("outcome", answers[::-1])
+        for turn in answers[:3]:
+            for line in blank_fences(turn.text[:1500]).split("\n"):
+                if not quotes and (end := _SENTENCE_END.search(line)):
+                    add(aspect, _plain(line[: end.end()]), 0, turn)
+    kept: Counter[Aspect] = Counter()
+    best = []
+    for quote in sorted(quotes.values(), key=lambda quote: -quote.score):
+        kept[quote.aspect] += 1
+        best += [quote] if kept[quote.aspect] <= _PER_ASPECT else []
+    return best
 
 
 def _settled_turns(record: Record) -> list[Turn]:
-    """Leave out the running commentary between an assistant's tool calls."""
+    """Leave out the running commentary between an assistant's tool calls, and plans."""
     return [
         turn
         for turn, following in pairwise([*record.turns, None])
-        if turn and turn.role in SPOKEN
+        if turn and turn.role in SPOKEN and not turn.label
         if not (turn.role == "assistant" and following and following.role == "tool")
     ]
 
 
-def _score(sentence: str, lens: Lens) -> float:
-    lowered = sentence.lower()
-    score = sum(weight for cue, weight in _WEIGHTS[lens] if cue.search(lowered))
-    is_diagnosis = lens == "why" and _FAILURE.search(lowered)
-    says_little = _width(sentence) < 2 * _MIN_WIDTH
-    return score * (0.4 if is_diagnosis else 1) * (0.7 if says_little else 1)
+def _left_to_do(turn: Turn) -> Iterator[str]:
+    if turn.role == "note":
+        text = blank_fences(turn.text)
+        lists = "".join(_NEXT_STEPS.findall(text)).splitlines()
+        yield from map(_plain, _TASK.findall(text) + [line for line in lists if "[x]" not in line])
 
 
 def _width(sentence: str) -> int:
@@ -139,12 +111,12 @@ def _width(sentence: str) -> int:
     return len(sentence) if sentence.isascii() else len(sentence.encode()) * 3 // 4
 
 
-def _cued_sentences(turn: Turn, lens: Lens) -> Iterator[str]:
+def _cued_sentences(turn: Turn, aspects: Collection[Aspect]) -> Iterator[str]:
     text = blank_fences(turn.text)
-    if _KANA.search(text):
-        cues = _JAPANESE[lens].finditer(text)
-    else:
-        cues = _ENGLISH[lens].finditer(f" {text}".replace("İ", "I").lower())
+    is_japanese = bool(_KANA.search(text))
+    # The leading space lets a cue open the text, and İ would be longer in lower case.
+    scanned = text if is_japanese else f" {text}".replace("İ", "I").lower()
+    cues = scanner(tuple(aspects), is_japanese).finditer(scanned)
     done = 0
     for cue in cues:
         at = cue.start()
@@ -159,7 +131,7 @@ def _cued_sentences(turn: Turn, lens: Lens) -> Iterator[str]:
         done = ends[own] if own < len(ends) else done
         # A choice and the reason that follows it read as one.
         following = text[done : ends[own + 1]] if own + 1 < len(ends) else ""
-        if lens == "why" and _GIVES_REASON.search(following.lower()):
+        if "why" in aspects and following and REASON.pattern.search(following.lower()):
             done += len(following) if done + len(following) - start <= _MAX_CHARS else 0
         is_whole = (start > low or not low) and (done < high)
         if is_whole and not text.startswith(("#", ">"), start):

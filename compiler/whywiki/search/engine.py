@@ -15,6 +15,7 @@ from whywiki.search.varint import Numbers
 
 LEAN_BOOST = 1.5
 MAX_PAGES = 3
+PAGE_SHARE = 0.4
 
 
 class Hit(NamedTuple):
@@ -58,7 +59,8 @@ def search(
         matches[index.starts.searchsorted(index.positions(term) >> PASSAGE_BITS, "right") - 1] = (
             False
         )
-    allowed = matches[:records] & _meeting(index, conditions)
+    meets = _meeting(index, conditions)
+    allowed = matches[:records] & meets
     lenses = {"all": np.full(records, True)} | {
         name: _of_kinds(index, kinds) for name, kinds in index.manifest["lenses"].items()
     }
@@ -73,8 +75,16 @@ def search(
     hits = ranked(np.flatnonzero(allowed & lenses[lens]))
     if sort == "date" or not query.terms:
         hits.sort(key=index.facets["dates"].__getitem__, reverse=True)
-    narrowed = conditions or lens != "all"
-    pages = [] if narrowed else ranked(np.flatnonzero(matches[records:]) + records)
+    pages = ranked(np.flatnonzero(matches[records:]) + records)
+    # A question matches nearly anything a little. A page must be a near rival of the best record.
+    floor = PAGE_SHARE * max(scores.documents[hits], default=0) if query.is_question else 0
+    pages = [page for page in pages if scores.documents[page] >= floor]
+    homes = index.manifest["decisionOf"]
+    decisions = [p for p in pages if p - records < len(homes) and meets[homes[p - records]]]
+    if lens != "all" or conditions:
+        pages = decisions if lens != "outcome" else []
+    elif query.lean == "why":
+        pages = list(dict.fromkeys(decisions + pages))
     return Results(
         total=len(hits),
         counts={name: int((allowed & members).sum()) for name, members in lenses.items()},

@@ -26,7 +26,7 @@ _OVERLAP = 60  # so that a match at the end of a passage is shown whole
 
 
 class Document(NamedTuple):
-    """`card` is what a hit displays: url, title, date, kind and source."""
+    """`card` is what a hit displays: url, title, date, kind (or a decision's status) and source."""
 
     card: tuple[str, str, str | None, str | None, str | None]
     heading: str

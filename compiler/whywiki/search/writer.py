@@ -29,8 +29,11 @@ def write_index(
     records: Sequence[Record],
     topics: Mapping[str, Sequence[str]],
     lenses: Lenses,
+    decision_records: Sequence[int] = (),
 ) -> dict[str, bytes]:
-    """The first documents of `segments` are `records`. The rest are other pages."""
+    """The first documents of `segments` are `records`. Then come the decisions' pages, each
+    with its record's number in `decision_records`, and then all other pages.
+    """
     first_keys, shards = _shards(*_merge(segments))
     files = {f"w{number}": shard for number, shard in enumerate(shards)}
     pieces = [piece for segment in segments for piece in segment.pieces]
@@ -51,6 +54,7 @@ def write_index(
             "roots": [math.isqrt(n // 4) + 1 for segment in segments for n in segment.lengths],
             "kinds": kinds,
             "kindOf": [kinds.index(record.kind) for record in records],
+            "decisionOf": decision_records,
             "lenses": lenses,
             "wording": WORDING,
         }

@@ -18,7 +18,7 @@ from whywiki.site.labels import Labels
 from whywiki.site.page import Page
 from whywiki.site.record_page import record_html
 from whywiki.site.references import References
-from whywiki.site.transcript import Body
+from whywiki.site.transcript import Body, render_note
 
 SECTIONS = ("decisions", "topics", "timeline", "records", "search")
 FRAMED_SECTIONS = SECTIONS[:-1]
@@ -48,13 +48,17 @@ def take_frames(stage: Path) -> dict[str, Frame]:
 
 
 def compiled_files(
-    pages: Iterable[Page], frames: Mapping[str, Frame], introduced: set[str]
+    pages: Iterable[Page], frames: Mapping[str, Frame], introduced: set[str], references: References
 ) -> Iterator[File]:
     """`introduced` are the URLs where someone's own page stands above the compiled one."""
     for page in pages:
-        section = frames.get(frame_url(page.url.partition("/")[0]))
+        section = frames.get(frame_url(page.url.replace("projects/", "topics/").partition("/")[0]))
         frame = frames.get(page.url) or section or frames[frame_url("records")]
-        html, outline = page_html(page, with_title=page.url not in introduced)
+        note = page.introduction
+        introduction = references.fill(render_note(note), note) if note else ""
+        html, outline = page_html(
+            page, with_title=page.url not in introduced, introduction=introduction
+        )
         yield f"{page.url}index.html", frame.fill(page.url, page.title, html.encode(), outline)
         yield from ((page.url + name, text.encode()) for name, text in page.files.items())
 
@@ -84,8 +88,6 @@ def record_files(
     for record, body in bodies:
         html = record_html(record, body, composer, references)
         yield f"{record.url}index.html", frame.fill(record.url, record.title, html, body.outline)
-    for url, file in references.attachments.items():
-        yield url, file.read_bytes()
 
 
 def asset_files(labels: Labels) -> Iterator[File]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.knowledge.graph import Graph
-from whywiki.site.decision_page import decision_item, decision_page, topics_of
+from whywiki.site.decision_page import decision_item, decision_page
 from whywiki.site.labels import Labels
 from whywiki.site.page import Fact, Link, Page, Section
 
@@ -48,7 +48,7 @@ def _log_data(graph: Graph, labels: Labels) -> str:
             "status": decision.status,
             "project": decision.project,
             "by": decision.finding.settled_by,
-            "topic": [topic.name for topic in topics_of(decision, graph)],
+            "topic": [topic.name for topic in graph.topics_of_decision(decision)],
             "reason": _shortened(reason.text) if reason else None,
         }
         for decision in graph.decisions

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from whywiki.knowledge.decisions.model import Decision, Excerpt
 from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.graph import Graph
-from whywiki.knowledge.topics import Topic
 from whywiki.model import Record
 from whywiki.site.labels import Labels
 from whywiki.site.page import Fact, Item, Link, Page, Section
@@ -19,18 +18,6 @@ def decision_item(decision: Decision, labels: Labels) -> Item:
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]
     facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
     return Item(Link(decision.title, decision.url), facts, next(reasons, None))
-
-
-def topics_of(decision: Decision, graph: Graph) -> list[Topic]:
-    """Of its record's topics, those that it names. A session often covers several subjects."""
-    topics = graph.topics_of[decision.record.id]
-    finding = decision.finding
-    quoted = [*finding.choice, *finding.reasons, *filter(None, [finding.question])]
-    words = " ".join(excerpt.text for excerpt in quoted).casefold()
-    is_only_subject = len(graph.decisions_of[decision.record.id]) == 1
-    return [
-        topic for topic in topics if is_only_subject or topic.name.casefold() in words
-    ] or topics
 
 
 def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
@@ -63,7 +50,7 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
         )
         for s in decision.sources
     ]
-    topics = [Item(Link(topic.name, topic.url)) for topic in topics_of(decision, graph)]
+    topics = [Item(Link(topic.name, topic.url)) for topic in graph.topics_of_decision(decision)]
     sections = [
         others("successor", [decision.successor] if decision.successor else []),
         quotes("question", [(record, finding.question)] if finding.question else []),
@@ -75,7 +62,9 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
             reported,
             "" if work else "decision:no_outcome",
         ),
-        Section("work", labels["decision:work"], "decisions", work),
+        Section(
+            "work", labels["decision:work" if reported else "decision:outcome"], "decisions", work
+        ),
         quotes("status", [(record, finding.status_note)] if finding.status_note else []),
         others("predecessors", decision.predecessors),
         others("related", decision.related),
@@ -120,7 +109,7 @@ def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> I
 
 def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
     for record in sorted(decision.work, key=lambda record: record.date or ""):
-        results = (quote for quote in graph.gists[record.id].quotes if quote.lens == "outcome")
+        results = (quote for quote in graph.gists[record.id].quotes if quote.aspect == "outcome")
         quote = next((Link(q.text, f"{record.url}#{q.anchor}") for q in results), None)
         yield Item(Link(record.title, record.url), [*filter(None, [record.date])], quote)
 

@@ -21,18 +21,25 @@ def authored_document(url: str, file: Path) -> Iterator[Document]:
         yield _document(url, title, [(turn.text, "") for turn in note.turns])
 
 
-def compiled_document(page: Page) -> Document:
+def compiled_document(page: Page, date: str | None = None, status: str | None = None) -> Document:
     """Lists of titles and a period's quotations would only repeat the records in every result."""
-    is_quoting = page.url.startswith(("topics/", "decisions/"))
+    is_quoting = page.url.startswith(("decisions/", "projects/", "topics/"))
     quotations = [
         ("\n".join(item.quote.text for item in section.items if item.quote), section.key)
         for section in page.sections
         if is_quoting and section.style == "quotes"
     ]
+    quotations += [(page.introduction.turns[0].text, "")] if page.introduction else []
     facts = " · ".join(fact if isinstance(fact, str) else fact.text for fact in page.facts)
-    return _document(page.url, page.title, quotations or [(facts, "")])
+    return _document(page.url, page.title, quotations or [(facts, "")], date, status)
 
 
-def _document(url: str, title: str, parts: list[tuple[str, str]]) -> Document:
+def _document(
+    url: str,
+    title: str,
+    parts: list[tuple[str, str]],
+    date: str | None = None,
+    status: str | None = None,
+) -> Document:
     turns = [Turn("note", text, anchor) for text, anchor in parts]
-    return Document((url, title, None, None, None), title, turns)
+    return Document((url, title, date, status, None), title, turns)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.model import KINDS
+from whywiki.site.charts import CHARTS
 from whywiki.site.page import Fact, Item, Link, Page, Section
 
 ASSETS_URL = "assets/whywiki"
@@ -23,17 +24,21 @@ def href(url: str, root: str) -> str:
     return root + quote(url, "/#")
 
 
-def page_html(page: Page, *, with_title: bool = True) -> tuple[str, Outline]:
+def page_html(
+    page: Page, *, with_title: bool = True, introduction: str = ""
+) -> tuple[str, Outline]:
     root = root_of(page.url)
-    parts = [head_html(page, with_title=with_title)]
+    parts = [head_html(page, with_title=with_title), introduction]
     parts += [f"<p>{escape(page.notice)}</p>"] if page.notice else []
-    parts += [section_html(section, root) for section in page.sections]
+    sections = "\n".join([section_html(section, root, page.title) for section in page.sections])
+    parts.append(f'<div class="ww-columns">{sections}</div>' if page.in_columns else sections)
     if page.pager:
         links = (Link(link.text, "") if link.url == page.url else link for link in page.pager)
         parts.append(f'<nav class="ww-pager">{" ".join(_fact(link, root) for link in links)}</nav>')
     if page.script:
         parts.append(f'<script type="module" src="{root}{ASSETS_URL}/{page.script}"></script>')
-    return "\n".join(parts), [(section.key, section.title) for section in page.sections]
+    listed = [] if page.in_columns else [section for section in page.sections if section.title]
+    return "\n".join(parts), [(section.key, section.title) for section in listed]
 
 
 def head_html(page: Page, *, with_title: bool = True) -> str:
@@ -41,12 +46,24 @@ def head_html(page: Page, *, with_title: bool = True) -> str:
     return f'{title}<p class="ww-facts">{_facts(page.facts, root_of(page.url))}</p>'
 
 
-def section_html(section: Section, root: str) -> str:
-    items = "\n".join([_item(item, section.style, root) for item in section.items])
-    return (
-        f'<section class="ww-section ww-{section.style}">'
-        f'<h2 id="{section.key}">{escape(section.title)}</h2><ul>\n{items}\n</ul></section>'
+def section_html(section: Section, root: str, page_title: str = "") -> str:
+    heading = f'<h2 id="{section.key}">{escape(section.title)}</h2>' if section.title else ""
+    if chart := CHARTS.get(section.style):
+        body = chart(section, lambda url: href(url, root), page_title)
+    else:
+        body = _list(section, root)
+    folds = "".join(
+        f'<details class="ww-fold"><summary>{escape(fold.title)} ({len(fold.items)})</summary>'
+        f'<div class="ww-section ww-{fold.style}">{_list(fold, root)}</div></details>'
+        for fold in section.folds
+        if fold.items
     )
+    return f'<section class="ww-section ww-{section.style}">{heading}{body}{folds}</section>'
+
+
+def _list(section: Section, root: str) -> str:
+    items = "\n".join([_item(item, section.style, root) for item in section.items])
+    return f"<ul>\n{items}\n</ul>" if items else ""
 
 
 def _item(item: Item, style: str, root: str) -> str:

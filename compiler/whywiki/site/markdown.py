@@ -26,7 +26,7 @@ _OBSIDIAN = {
     "highlight": True,
     "footnotes": True,
 }
-EXTENSIONS = {
+_EXTENSIONS = {
     False: comrak.ExtensionOptions(**_COMMON),  # type: ignore[arg-type]
     True: comrak.ExtensionOptions(**_COMMON, **_OBSIDIAN),  # type: ignore[arg-type]
 }
@@ -45,7 +45,7 @@ _LINK = re.compile(
 )
 _URL_CHAR = r"(?:[A-Za-z0-9\-._~:/?#@!$'()*+,;=%]|&amp;)"
 _BARE_URL = re.compile(
-    r"<a .*?</a>|<code>.*?</code>|<[^>]*>"
+    r"<a .*?</a>|<code[ >].*?</code>|<[^>]*>"
     rf"|(https?://[A-Za-z0-9]{_URL_CHAR}*+(?:(?<=/wiki/)[一-鿿々ァ-ー]++)?(?!\[))",
     re.S,
 )
@@ -71,7 +71,7 @@ def render(text: str, *, is_note: bool, anchor_prefix: str = "") -> str:
     if is_too_complex(text):
         return plain_html(text)
     source = pin_item_numbers(shield(text, is_note=is_note))
-    html = comrak.markdown_to_html(source, EXTENSIONS[is_note], None, _RENDERING)
+    html = comrak.markdown_to_html(source, _EXTENSIONS[is_note], None, _RENDERING)
     if NUMBER in html:
         html = _PINNED_ITEM.sub(r'<li value="\2">\1', html)
     if "<img" in html:

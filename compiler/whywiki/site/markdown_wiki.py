@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -14,7 +14,7 @@ from whywiki.knowledge.links import WIKILINK
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.site.builder import FRAMED_SECTIONS
 from whywiki.site.compose import Composer
-from whywiki.site.markdown import EXTENSIONS, EXTERNAL
+from whywiki.site.markdown import EXTERNAL
 from whywiki.site.page import Fact, Link, Page, Section, file_of
 from whywiki.site.references import References
 from whywiki.site.shield import is_too_complex, shield, unshield
@@ -24,6 +24,10 @@ from whywiki.vault.note import GENERATED_MARK
 
 _HEAD = f"---\n{GENERATED_MARK}\n---\n\n"
 _SPECIAL = re.compile(r"[\\`*\[\]<>|#$~&{]|(?<![^\W_])_|_(?![^\W_])|[%=](?=[%=])")
+# Without maths: comrak would write it out unescaped, and not every reader takes it for maths.
+_EXTENSIONS = comrak.ExtensionOptions(
+    table=True, strikethrough=True, tasklist=True, cjk_friendly_emphasis=True
+)
 _NORMALISING = comrak.RenderOptions(prefer_fenced=True, hardbreaks=True)
 # In comrak's own output every literal bracket and backtick is escaped, so this cannot be misled.
 _NORMAL_TOKEN = re.compile(
@@ -38,9 +42,11 @@ def wiki_files(
 ) -> Iterator[tuple[str, str]]:
     for page in pages:
         sections = [Link(composer.labels[s], f"{s}/") for s in FRAMED_SECTIONS]
-        yield file_of(page.url), _page(page, [], page.pager if page.url else sections)
+        note = page.introduction
+        introduction = [_turn(note.turns[0], note, references, page.url)] if note else []
+        yield file_of(page.url), _page(page, introduction, page.pager if page.url else sections)
     for record in records:
-        turns = [_turn(turn, record, references) for turn in record.turns]
+        turns = [_turn(turn, record, references, record.url) for turn in record.turns]
         properties = [
             f"- {escaped(k)}: {escaped(', '.join(v))}" for k, v in record.properties.items()
         ]
@@ -85,8 +91,9 @@ def _page(page: Page, body: list[str], pager: list[Link]) -> str:
 
 
 def _section(section: Section, here: str) -> str:
-    lines = [f"## {escaped(section.title)}", ""]
-    for item in section.items:
+    lines = [f"## {escaped(section.title)}", ""] if section.title else []
+    items = [item for part in (section, *section.folds) for item in part.items]
+    for item in (item for item in items if item.amount or section.style != "bars"):
         if section.style == "code":
             lines.append(f"- `{item.link.text}` {_facts(item.facts, here)}")
             continue
@@ -114,14 +121,19 @@ def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
 
 
-def _turn(turn: Turn, record: Record, references: References) -> str:
+def _turn(turn: Turn, record: Record, references: References, here: str) -> str:
     """A turn's heading is its anchor, which is how both Obsidian and GitHub find it."""
+
+    def address_of(reference: str) -> str | None:
+        target = references.target(reference, record)
+        return _address(target.url, here) if target and target.record else None
+
     if turn.role not in SPOKEN or is_too_complex(turn.text):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", turn.text))])
         return f"## {turn.anchor.upper()}\n\n{fence}\n{turn.text}\n{fence}"
     if turn.role == "note":
-        return _inert(_with_plain_links(without_title(turn.text, record.title)), record, references)
-    quoted = _inert(turn.text, record, None).replace("\n", "\n> ")
+        return _inert(_with_plain_links(without_title(turn.text, record.title)), address_of)
+    quoted = _inert(turn.text, lambda _: None).replace("\n", "\n> ")
     return f"## {turn.anchor.upper()}\n\n> {quoted}"
 
 
@@ -133,7 +145,7 @@ def _with_plain_links(text: str) -> str:
     return "".join(pieces) + text[position:]
 
 
-def _inert(text: str, record: Record, references: References | None) -> str:
+def _inert(text: str, address_of: Callable[[str], str | None]) -> str:
     """Rewrite Markdown so that it holds no HTML, loads no image and leaves no block open."""
 
     def vetted(token: re.Match[str]) -> str:
@@ -144,12 +156,11 @@ def _inert(text: str, record: Record, references: References | None) -> str:
         address = token["address"]
         if address is None or EXTERNAL.match(address):
             return token[0]
-        target = references and references.target(unquote(address.replace("\\", "")), record)
-        if target and target.record:
-            return f"]({_address(target.url, record.url)}"
+        if within := address_of(unquote(address.replace("\\", ""))):
+            return f"]({within}"
         return f"]\\({escaped(unquote(address))}"
 
     normal = comrak.markdown_to_commonmark(
-        shield(text, is_note=False), EXTENSIONS[False], None, _NORMALISING
+        shield(text, is_note=False), _EXTENSIONS, None, _NORMALISING
     )
     return unshield(_NORMAL_TOKEN.sub(vetted, normal), "\\<").strip("\n")

@@ -8,6 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from whywiki.model import Record
+
 
 class Link(Struct, frozen=True):
     text: str
@@ -16,19 +18,22 @@ class Link(Struct, frozen=True):
 
 
 Fact = str | Link
+Style = Literal["quotes", "list", "chips", "cards", "decisions", "code", "bars", "calendar", "map"]
 
 
 class Item(Struct):
     link: Link
     facts: Sequence[Fact] = ()
     quote: Link | None = None
+    amount: int = 0  # its size in a chart
 
 
 class Section(Struct):
-    key: str
-    title: str
-    style: Literal["quotes", "list", "chips", "cards", "decisions", "code"]
+    key: str  # its anchor
+    title: str  # with none, it continues the section before it
+    style: Style
     items: list[Item]
+    folds: "list[Section]" = []  # closed until the reader opens them
 
 
 class Page(Struct):
@@ -38,11 +43,13 @@ class Page(Struct):
     sections: list[Section] = []
     pager: list[Link] = []
     notice: str | None = None
+    introduction: Record | None = None  # someone's own words, above the sections
+    in_columns: bool = False
     script: str | None = None  # one of our assets, which adds to the page
     files: dict[str, str] = {}  # what the script reads, written beside the page
 
     def __post_init__(self) -> None:
-        self.sections = [section for section in self.sections if section.items]
+        self.sections = [section for section in self.sections if section.items or section.folds]
 
 
 def file_of(url: str) -> str:

@@ -31,7 +31,6 @@ def _details(record: Record, composer: Composer) -> str:
         "tags": record.tags,
         "aliases": record.aliases,
         "session_id": [record.session_id] if record.session_id else [],
-        labels["file"]: [record.shown_path],
     }
     items = "".join(
         f"<dt>{escape(key)}</dt><dd>{', '.join(map(_value, values))}</dd>"
@@ -41,8 +40,12 @@ def _details(record: Record, composer: Composer) -> str:
     # In a note, the properties are often the content.
     state = " open" if record.properties and not record.is_transcript else ""
     return (
-        f'<details class="ww-fold ww-details"{state}>'
-        f"<summary>{labels['details']}</summary><dl>{items}</dl></details>"
+        (
+            f'<details class="ww-fold ww-details"{state}>'
+            f"<summary>{labels['details']}</summary><dl>{items}</dl></details>"
+        )
+        if items
+        else ""
     )
 
 

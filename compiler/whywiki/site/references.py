@@ -24,26 +24,28 @@ IMAGES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".webp")
 _DOWNLOADS = (".m4a", ".mp3", ".mp4", ".pdf", ".wav", ".webm")
 
 _REFERENCE = re.compile(r'<a data-ref="([^"]*)"( data-embed)?>(.*?)</a>', re.S)
+_BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+$", re.M)
 _HEADING_LINE = re.compile(r"^(#{1,6}) +(.*)", re.M)
 
 
 class Target(NamedTuple):
     url: str
     record: Record | None = None
-    part: str = ""
+    anchor: str = ""
 
 
 class References:
     def __init__(self, graph: Graph, vault: Path, load: Callable[[str], Record]) -> None:
-        self._graph, self._vault, self._load = graph, vault, lru_cache(64)(load)
+        self._graph, self._vault = graph, vault
+        self._parts = lru_cache(64)(lambda record_id: _parts_of(load(record_id)))
         self.attachments: dict[str, Path] = {}  # by URL: only what a published note refers to
 
     def target(self, reference: str, origin: Record) -> Target | None:
         path, part = self._graph.resolver.resolve(reference, origin.path)
         if record := self._graph.by_path.get(path or ""):
-            has_part = part and _has_part(self._load(record.id), part)
-            anchor = f"#{heading_anchor(part)}" if has_part else ""
-            return Target(record.url + anchor, record, part)
+            anchor = heading_anchor(part) if part else ""
+            is_there = anchor and anchor in self._parts(record.id)
+            return Target(f"{record.url}#{anchor}" if is_there else record.url, record, anchor)
         suffix = PurePosixPath(path or "").suffix.lower()
         if path and suffix in IMAGES + _DOWNLOADS and self._is_attachable(path):
             url = f"attachments/{hashlib.sha256(path.encode()).hexdigest()[:16]}{suffix}"
@@ -70,7 +72,7 @@ class References:
             if not (is_embed and embeds_left and target.record):
                 return link
             embeds_left -= 1
-            text = _part_of(self._load(target.record.id), target.part)
+            text = self._parts(target.record.id).get(target.anchor) or ""
             quoted = render(text, is_note=True, anchor_prefix=f"embed{embeds_left}-")
             inner = self.fill(quoted, target.record, embeds_left=0)
             return f'<div class="ww-embed">{link}{inner}</div>' if text else link
@@ -90,21 +92,15 @@ class References:
         return f"data:image/svg+xml;base64,{base64.b64encode(source.encode()).decode()}"
 
 
-def _has_part(record: Record, part: str) -> bool:
-    is_turn = any(turn.anchor == heading_anchor(part) for turn in record.turns)
-    return is_turn or (part != record.title and bool(_part_of(record, part)))
-
-
-def _part_of(record: Record, part: str) -> str:
-    """The Markdown of a note, or of one of its sections or blocks."""
+def _parts_of(record: Record) -> dict[str, str | None]:
+    """By anchor, the Markdown of a note and of each section and block. A turn is not embedded."""
     text = record.turns[0].text if record.turns[0].role == "note" else ""
-    if not part:
-        return without_title(text, record.title)
-    if part.startswith("^"):
-        return next((block for block in text.split("\n\n") if block.rstrip().endswith(part)), "")
-    headings = list(_HEADING_LINE.finditer(blank_fences(text)))
-    for number, heading in enumerate(headings, 1):
-        if heading_anchor(heading[2]) == heading_anchor(part):
-            ends = (h.start() for h in headings[number:] if len(h[1]) <= len(heading[1]))
-            return text[heading.end() : next(ends, len(text))]
-    return ""
+    text = without_title(text, record.title)
+    parts: dict[str, str | None] = {turn.anchor: None for turn in record.turns}
+    ends = dict.fromkeys(range(1, 7), len(text))  # where the next heading of each level starts
+    for heading in reversed(list(_HEADING_LINE.finditer(blank_fences(text)))):
+        parts[heading_anchor(heading[2])] = text[heading.end() : ends[len(heading[1])]]
+        ends |= dict.fromkeys(range(len(heading[1]), 7), heading.start())
+    for block in text.split("\n\n"):
+        parts |= dict.fromkeys(map(str.lower, _BLOCK_ID.findall(block)), block)
+    return parts | {"": text}

@@ -32,7 +32,7 @@ def render_body(record: Record, project: Project) -> Body:
             continue
         for turn in run:
             if turn.role == "note":
-                html = render(without_title(turn.text, record.title), is_note=True)
+                html = render_note(record, turn)
                 outline += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
             else:
                 who = f'<a class="ww-who" href="#{turn.anchor}">{_caption(turn, project)}</a>'
@@ -43,6 +43,10 @@ def render_body(record: Record, project: Project) -> Body:
                 f'<section class="ww-turn ww-{turn.role}" id="{turn.anchor}">{html}</section>'
             )
     return Body("\n".join(parts).encode(), outline)
+
+
+def render_note(record: Record, turn: Turn | None = None) -> str:
+    return render(without_title((turn or record.turns[0]).text, record.title), is_note=True)
 
 
 def without_title(text: str, title: str) -> str:

@@ -7,12 +7,10 @@ _FENCE = re.compile(r"^[ \t>]*(?:[-*+] +|\d+[.)] +)?(`{3,}|~{3,})([^\n]*)", re.M
 _SPAN = re.compile(r"(?<!`)(`{1,4})(?!`)[^\n]{1,1000}?(?<!`)\1(?!`)")
 
 
-def fences(text: str) -> Iterator[tuple[int, int]]:
+def fences(text: str, position: int = 0) -> Iterator[tuple[int, int]]:
     """Yield the extent of each fenced block. One left open ends past the end of the text."""
-    if "```" not in text and "~~~" not in text:
-        return
     start, opener = 0, ""
-    for line in _FENCE.finditer(text):
+    for line in _FENCE.finditer(text, position):
         marks, rest = line.groups()
         if not opener and "`" not in rest:
             start, opener = line.start(), marks
@@ -25,6 +23,8 @@ def fences(text: str) -> Iterator[tuple[int, int]]:
 
 def blank_fences(text: str) -> str:
     """Turn fenced code into line breaks of the same length, so that offsets still hold."""
+    if "```" not in text and "~~~" not in text:
+        return text
     pieces, position = [], 0
     for start, end in fences(text):
         pieces += [text[position:start], "\n" * (min(end, len(text)) - start)]

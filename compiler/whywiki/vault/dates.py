@@ -5,6 +5,7 @@ import unicodedata
 from datetime import date, datetime, tzinfo
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# Other years are slips, or a program's way of saying "none".
 _YEAR = r"(?P<y>(?:19|2\d)\d\d)"
 _NUMERIC = re.compile(rf"(?<!\d){_YEAR}\s*[-/._年]\s*(?P<m>\d\d?)\s*[-/._月]\s*(?P<d>\d\d?)(?!\d)")
 _COMPACT = re.compile(rf"^{_YEAR}(?P<m>\d\d)(?P<d>\d\d)(?:\d{{4}}|\d{{6}})?(?![0-9a-f]|-\w{{4}}-)")
@@ -26,7 +27,7 @@ def parse_day(text: str, zone: tzinfo) -> str | None:
     text = unicodedata.normalize("NFKC", text[:100])
     try:
         moment = datetime.fromisoformat(text)
-        return (moment.astimezone(zone) if moment.tzinfo else moment).date().isoformat()
+        return day_in_name(str((moment.astimezone(zone) if moment.tzinfo else moment).date()))
     except (ValueError, OverflowError):
         return _first_day(text.lower(), _SPELLINGS)
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from whywiki.config import Settings
 from whywiki.errors import SkipFile
-from whywiki.model import Record, Skip
+from whywiki.model import Record, Skip, record_id
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
+from whywiki.vault.hidden import without_hidden
 from whywiki.vault.injected import opens_injected
-from whywiki.vault.masking import SECRET, mask
+from whywiki.vault.masking import MASKS, SECRET, mask
 from whywiki.vault.merge import merge_records
-from whywiki.vault.note import Note, first_line, read_text, record_id
-from whywiki.vault.privacy import remove_hidden
+from whywiki.vault.note import Note, first_line, read_text
 
 PRIVATE = "marked private"
 _MAX_TITLE_CHARS = 300
@@ -29,20 +29,33 @@ _NOT_PROPERTIES = {
 
 def load(vault: Path, paths: Sequence[str], settings: Settings) -> Record | Skip:
     """Load the record that one note holds, or that several notes of one session hold together."""
-    records = []
+    notes = []
     for path in paths:
         try:
-            note = Note(path, read_text(vault / path), clean=mask)
+            notes.append(note := Note(path, read_text(vault / path), clean=mask))
         except SkipFile as skip:
-            return Skip("", str(skip), broken=skip.broken)
+            return Skip("", str(skip), skip.broken, list(filter(None, [skip.withheld_id])))
         if note.is_private:
-            return Skip("", PRIVATE, withheld_id=note.id)
-        records.append(_record(note, settings))
+            return Skip("", PRIVATE, withheld_ids=[note.id, record_id(note.session_id or path)])
+    records = [_record(note, settings) for note in notes]
+    for note in notes if len(notes) > 1 else ():
+        _hide_everywhere(note, records)
     return merge_records(records)
 
 
+def _hide_everywhere(note: Note, records: list[Record]) -> None:
+    """Words that one note of a session hides must not come back through another."""
+    shown = "\n".join(turn.text for turn in note.turns)
+    lines = {line.strip() for span in note.hidden for line in span.split("\n")}
+    for words in sorted((line for line in lines if line not in shown), key=lambda w: (-len(w), w)):
+        for record in records:
+            record.title = record.title.replace(words, "")
+            for turn in record.turns:
+                turn.text = turn.text.replace(words, "")
+
+
 def _clean(value: str) -> str:
-    return mask(remove_hidden(value, is_note=False))
+    return mask(without_hidden(value))
 
 
 def _record(note: Note, settings: Settings) -> Record:
@@ -78,8 +91,14 @@ def _record(note: Note, settings: Settings) -> Record:
 
 def _title(note: Note) -> str:
     title = _clean(note.field("title") or "").strip() or note.inferred_title() or mask(note.stem)
-    if note.is_transcript and opens_injected(title):
-        title = first_line(note.first_prompt) or title
+    if note.is_transcript:
+        prompt = first_line(note.first_prompt)
+        # A title cut from the prompt may end in the middle of a secret, too short to be known.
+        parting = next(
+            (n for n, (a, b) in enumerate(zip(title, prompt, strict=False)) if a != b), len(prompt)
+        )
+        if opens_injected(title) or prompt.startswith(MASKS, parting):
+            title = prompt or title
     return " ".join(title.split())[:_MAX_TITLE_CHARS]
 
 

@@ -15,7 +15,7 @@ SECRET = "[masked]"
 def _is_literal(value: str) -> bool:
     """Tell a real value from a placeholder, a variable or a type."""
     return not re.match(
-        r"(?i)[$<{%*\[(./~]|your|x{3}|(?:process\.env|os\.environ|env|secrets|config|self)[.\[]"
+        r"(?i)[$<{%*\[(.~]|/[a-z]+/|your|x{3}|(?:process\.env|os\.environ|env|secrets|config|self)[.\[]"
         r"|(?:pass(?:word)?|secret|token|string|user)$|.*\.\.\.|[\w.]+[(\[<]",
         value,
     )
@@ -44,12 +44,17 @@ _NAME = (
     r"(?:(?i:password|passwd|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?|token"
     r"|(?:api|access|private|account)[_ -]?key)|パスワード|トークン|シークレット|APIキー)"
 )
-_ASSIGNED = _NAME + r"""(?:\\?["']|\*\*|`)? ?(?:[:=]|：|は)[ \t]*(?:\*\* ?)?"""
+_GAP = "[ \t\u3000]*"
+_ASSIGNED = (
+    rf"""{_NAME}(?:\\?["']\]?|\*\*|`)?{_GAP}(?:: ?\w+ =|:=|=>|[:=|：＝]|は){_GAP}(?:\*\* ?)?"""
+)
 _HOME = "[user]"
+MASKS = (SECRET, "[email]", _HOME)
 
-RULES = {
+SHAPES = {
     "Anthropic and OpenAI": Rule(
-        rf"(sk-(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{16,}}|sk-{_ALNUM}{{20,}}{_URL_SAFE}*)"
+        rf"(sk-(?:ant|proj|svcacct|admin|or)-{_URL_SAFE}{{16,}}|sk-{_ALNUM}{{20,}}{_URL_SAFE}*)",
+        lambda key: bool(re.search(r"[A-Z\d]", key)),  # not risk-admin-dashboard-redesign
     ),
     "GitHub": Rule(rf"(gh[pousr]_{_ALNUM}{{20,}}|github_pat_\w{{20,}})"),
     "GitLab": Rule(rf"(gl(?:pat|dt|rt|ptt)-{_URL_SAFE}{{20,}}(?:\.\w\w\.\w+)?)"),
@@ -66,16 +71,6 @@ RULES = {
         rf"((?:(?:hf|npm|gsk|r8|ntn|sbp|shpat|lin_api|dop_v1)_|xai-|pplx-){_ALNUM}{{30,}})"
     ),
     "JWT": Rule(rf"(eyJ{_URL_SAFE}{{8,}}\.eyJ{_URL_SAFE}{{4,}}\.{_URL_SAFE}*)"),
-    "password in a URL": Rule(r"://[\w.%+-]*:([!-.0-~]+)@[\w\[]", _is_literal),
-    "authorization header": Rule(r"(?:[Bb]earer|: Basic) +([\w.~+/-]{16,}=*)", _is_opaque),
-    "quoted assignment": Rule(
-        _ASSIGNED + r"""(?:\\?["'`]|「)([!#-&(-\[\]-_a-~]{8,})""", _is_literal
-    ),
-    "environment variable": Rule(
-        r"(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY)=([!#-&(-\[\]-_a-~]{6,})", _is_literal
-    ),
-    "assignment": Rule(_ASSIGNED + r"([!#-&(*+\--:<-\[\]-_a-~]{7,})", _is_opaque),
-    "chat account": Rule(r"""(?:chat|user|sender)_id\\?["']? ?[:=] ?\\?["']?(-?\d{6,})"""),
     "e-mail address": Rule(r"([\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})", _is_person, "[email]"),
     "home folder": Rule(
         r"(?:/Users/|(?:^|[^\w.]|\\[nt]|/var|/usr| -[A-Z])/home/|:\\{1,2}Users\\{1,2})"
@@ -83,10 +78,24 @@ RULES = {
         mask=_HOME,
     ),
     "home folder in a project's name": Rule(
-        r"(?:^|[^\w])(?:C-)?-(?:Users|home)-(\w+)-", mask=_HOME
+        r"(?:^|[^\w])(?:C-)?-(?:Users|home)-([\w.]+)-", mask=_HOME
     ),
 }
-_BY_GROUP = dict(enumerate(RULES.values(), 1))
+# These are known by what stands beside them. What one of them lets pass may hold any of the above.
+CONTEXTS = {
+    "password in a URL": Rule(r"://[\w.%+-]*:([!-.0-~]+|[^\s\d/@][^\s@]*)@[\w\[]", _is_literal),
+    "authorization header": Rule(r"(?:[Bb]earer|[\"':] ?Basic) +([\w.~+/-]{16,}=*)", _is_opaque),
+    "quoted assignment": Rule(
+        _ASSIGNED + r"""(?:\\?["'`]|「)([!#-&(-\[\]-_a-~]{8,}|[ !#-&(-\[\]-_a-~]{8,}\d)""",
+        _is_literal,
+    ),
+    "environment variable": Rule(
+        r"(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY)=([!#-&(-\[\]-_a-~]{6,})", _is_literal
+    ),
+    "assignment": Rule(_ASSIGNED + r"([!#-&(*+\--:<-\[\]-_a-~]{7,})", _is_opaque),
+    "chat account": Rule(r"""(?:chat|user|sender)_id\\?["']? ?[:=] ?\\?["']?(-?\d{6,})"""),
+}
+_TABLES = (list(SHAPES.values()), list(CONTEXTS.values()))
 
 # Rendering or NFKC would turn these back into the characters of a key.
 _DISGUISE = r"\\[_.@:/+=-]|&#?\w+;|[０-９Ａ-Ｚａ-ｚ＿－＠𝐀-𝟿]|[\w-](?:\*+|`|~~)[\w-]"
@@ -98,37 +107,56 @@ _INVISIBLE = (
     "|[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\x7f\u00ad\u200b\u2060\ufeff\ufdd0-\ufdef]"
 )
 _INVISIBLE_TEXT = re.compile(_INVISIBLE)
-_PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-    r"(?:(?:\s|\\[rn]|[>\"',+])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version):[^\n\\]*))++"
-    r"(?:[^-]{0,80}-----END [A-Z ]{0,30}-----)?"
+# Tools print a key's lines with any prefix, such as a line number, and may cut its middle out.
+_KEY_MARK = re.compile(r"-----(?:BEGIN|END) [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_KEY_LINE = re.compile(
+    r"(?:(?<=\\[nr])|(?<![\\\w+/]))[A-Za-z0-9+/]{32,}=*|(?<=\n)[A-Za-z0-9+/=]+(?=\s*\Z)"
 )
+_KEY_REACH = 8000  # characters from a mark; an 8192-bit key fits
+_MASKS_IN_A_ROW = re.compile(r"\[masked\](?:\s*\[masked\])+")
 
 
 @cache
-def _compiled(*, with_disguises: bool) -> Any:
+def _compiled(table: int | None) -> Any:
+    """One table, with a group for each rule; or all that could make a line worth a closer look."""
     options = re2.Options()
     options.max_mem = 64 << 20
-    options.never_capture = with_disguises
-    patterns = [rule.pattern for rule in RULES.values()]
-    patterns += [_DISGUISE, _INVISIBLE] if with_disguises else []
+    options.never_capture = table is None
+    if table is None:
+        patterns = [*(rule.pattern for rules in _TABLES for rule in rules), _DISGUISE, _INVISIBLE]
+    else:
+        patterns = [rule.pattern for rule in _TABLES[table]]
     return re2.compile(("(?m)" + "|".join(patterns)).encode(), options)
 
 
 def mask(text: str) -> str:
     """Hide secrets, and drop terminal codes and invisible characters, which could split one."""
     if "PRIVATE KEY" in text:
-        text = _PRIVATE_KEY.sub(SECRET, _INVISIBLE_TEXT.sub("", text))
-    # One fast pass finds the few lines that deserve a closer look.
+        text = _mask_private_keys(_INVISIBLE_TEXT.sub("", text))
     data = text.encode()
     pieces, position = [], 0
-    while found := _compiled(with_disguises=True).search(data, position):
+    while found := _compiled(None).search(data, position):
         start = data.rfind(b"\n", 0, found.end()) + 1
         end = data.find(b"\n", found.end())
         end = len(data) if end < 0 else end
         pieces += [data[position:start].decode(), _mask_line(data[start:end].decode())]
         position = end
     return "".join(pieces) + data[position:].decode() if pieces else text
+
+
+def _mask_private_keys(text: str) -> str:
+    marks, between = _KEY_MARK.findall(text), _KEY_MARK.split(text)
+    pieces = []
+    for before, part, after in zip(["", *marks], between, [*marks, ""], strict=True):
+        head = _KEY_REACH if "BEGIN" in before else 0
+        tail = max(head, len(part) - _KEY_REACH if "END" in after else len(part))
+        pieces += [
+            _KEY_LINE.sub(SECRET, part[:head]),
+            part[head:tail],
+            _KEY_LINE.sub(SECRET, part[tail:]),
+            after,
+        ]
+    return _MASKS_IN_A_ROW.sub(SECRET, "".join(pieces))
 
 
 def _mask_line(line: str) -> str:
@@ -148,17 +176,15 @@ def _mask_line(line: str) -> str:
 
 def _secrets(line: str) -> Iterator[tuple[int, int, str]]:
     data = line.encode()
-    position = counted_bytes = counted_chars = 0
-    while found := _compiled(with_disguises=False).search(data, position):
-        rule, (start, end) = _BY_GROUP[found.lastindex], found.span(found.lastindex)
-        value = data[start:end].decode()
-        if rule.applies(value):
-            counted_chars += len(data[counted_bytes:start].decode())
-            counted_bytes = start
-            yield counted_chars, counted_chars + len(value), rule.mask
-            position = end
-        else:  # a value that this rule lets pass may still hold another rule's secret
-            position = start if start > found.start() else end
+    for table, rules in enumerate(_TABLES):
+        position = counted = 0  # in bytes, and the same in characters
+        while found := _compiled(table).search(data, position):
+            rule, (start, end) = rules[found.lastindex - 1], found.span(found.lastindex)
+            counted += len(data[position:start].decode())
+            value = data[start:end].decode()
+            if rule.applies(value):
+                yield counted, counted + len(value), rule.mask
+            position, counted = end, counted + len(value)
 
 
 def _undisguise(line: str) -> tuple[str, list[int]]:

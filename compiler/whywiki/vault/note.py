@@ -1,27 +1,30 @@
 """One file of the vault, parsed but not yet masked: what it says, and what can be inferred."""
 
-import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from datetime import tzinfo
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, tzinfo
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from msgspec.structs import replace
+
 from whywiki.errors import SkipFile
-from whywiki.model import Turn
+from whywiki.model import Turn, record_id
 from whywiki.vault.classify import Evidence
 from whywiki.vault.code import blank_code
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import read_block
+from whywiki.vault.hidden import cut_hidden
 from whywiki.vault.injected import split_prompt, strip_citations
 from whywiki.vault.origin import canonical_source, infer_source
-from whywiki.vault.privacy import is_private, remove_hidden
+from whywiki.vault.privacy import is_private
 from whywiki.vault.turns import split_turns
 from whywiki.vault.write import FORMAT_KEY, unfenced
 
 GENERATED_MARK = "generated_by: whywiki"
 _MAX_TITLE_CHARS = 80
+_COPIES = re.compile(r"(?:^|/)AI-Logs/(?:readable|automation)/")
 _HEADING = re.compile(r"\s*# +([^\n]*)\n?")
 _INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
 _DATED_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|unknown)_(.+?)(?:_[0-9a-f]{8})?(?:_\d)?")
@@ -39,10 +42,6 @@ def read_text(file: Path) -> str:
         raise SkipFile(f"unreadable: {error.strerror}", broken=True) from None
 
 
-def record_id(identity: str) -> str:
-    return hashlib.sha256(unicodedata.normalize("NFC", identity).encode()).hexdigest()[:12]
-
-
 class Note:
     """`clean` is applied to the body before anything is cut from it."""
 
@@ -53,10 +52,14 @@ class Note:
         self._clean = clean
         self.block = read_block(self._text)
         self.fields = self.block.fields
+        self.hidden: list[str] = []  # what reading the turns has cut from them
         if not self._text or self._text.isspace():
             raise SkipFile("empty file")
-        if "raw_session_id" in self.fields or "raw_ref" in self.fields:
-            raise SkipFile("derived copy of another record")
+        if {"raw_session_id", "raw_ref"} & self.fields.keys() or _COPIES.search(self.path):
+            # People read these copies, so that is where they may mark a session private.
+            original = self.field("raw_session_id")
+            withheld = record_id(original) if original and self._is_flagged else None
+            raise SkipFile("derived copy of another record", withheld_id=withheld)
         if f"generated_by: {self.field('generated_by')}" == GENERATED_MARK:
             raise SkipFile("generated file")
 
@@ -75,23 +78,34 @@ class Note:
 
     @property
     def is_private(self) -> bool:
-        tagged = any(tag.casefold().split("/")[0] == "private" for tag in self.tags)
-        return tagged or is_private(self._text, self.block)
+        return self._is_flagged or _has_private_tag(self.tags)
+
+    @property
+    def _is_flagged(self) -> bool:
+        return is_private(self._text, self.block) or _has_private_tag(self.fields.get("tags", ()))
 
     @cached_property
     def _parts(self) -> tuple[str | None, list[Turn]]:
         body = self._clean(self._text[self.block.body :])
         is_session = bool(self.session_id or self._written_source)
         preface, turns = split_turns(body, is_session=is_session)
-        preface = remove_hidden(preface, is_note=True)
-        heading = _HEADING.match(preface)
+        opening = Turn("note", preface, "note")
+        if FORMAT_KEY in self.fields:
+            turns = [replace(turn, text=unfenced(turn)) for turn in turns]
+        self.hidden = cut_hidden([opening, *turns])
+        heading = _HEADING.match(opening.text)
         # A transcript's heading repeats its title. A note is shown whole.
-        preface = preface[heading.end() :] if heading and turns else preface
-        opening = [Turn("note", preface.strip("\n").rstrip(), "note")]
-        spoken = [turn for turn in self._refine(turns) if turn.text]
-        return heading and heading[1].strip(), (
-            opening if preface.strip() or not spoken else []
-        ) + spoken
+        opening.text = (
+            opening.text[heading.end() if heading and turns else 0 :].strip("\n").rstrip()
+        )
+        # In a note that we wrote, every role is right already.
+        spoken = [
+            t for t in (turns if FORMAT_KEY in self.fields else self._refine(turns)) if t.text
+        ]
+        return heading and heading[1].strip(), [
+            opening,
+            *spoken,
+        ] if opening.text or not spoken else spoken
 
     @property
     def turns(self) -> list[Turn]:
@@ -104,11 +118,6 @@ class Note:
     def _refine(self, turns: list[Turn]) -> Iterator[Turn]:
         """Undo the noise that converters bake in."""
         for turn, following in zip(turns, [*turns[1:], None], strict=False):
-            if FORMAT_KEY in self.fields:  # we wrote it, so every role is right already
-                turn.text = remove_hidden(unfenced(turn), is_note=False)
-                yield turn
-                continue
-            turn.text = remove_hidden(turn.text, is_note=False)
             if turn.role == "user":
                 parts = split_prompt(turn.text)
                 for number, (role, text) in enumerate(parts, 1):
@@ -138,9 +147,13 @@ class Note:
         return first_line(self.first_prompt) or None
 
     def day(self, zone: tzinfo) -> str | None:
-        written = [self.field(key) for key in ("date", "created")]
-        days = (parse_day(text, zone) for text in [*written, *(t.time for t in self.turns)] if text)
-        return next(filter(None, days), None) or day_in_name(self.stem)
+        written = (parse_day(text, zone) for text in map(self.field, ("date", "created")) if text)
+        day = next(filter(None, written), None)
+        begun = next((parse_day(turn.time, zone) for turn in self.turns if turn.time), None)
+        # The date may have been written under another time zone. A turn's time holds in any.
+        if day and begun and abs((date.fromisoformat(day) - date.fromisoformat(begun)).days) <= 1:
+            return begun
+        return day or begun or day_in_name(self.stem)
 
     @cached_property
     def _written_source(self) -> str | None:
@@ -157,7 +170,7 @@ class Note:
         written = self.fields.get("tags", []) + self.fields.get("tag", [])
         separator = r"[,、，\s]+" if len(written) == 1 and "," not in written[0] else r"[,、，]"
         tags = [tag.strip(" #") for value in written for tag in re.split(separator, value)]
-        if not self.is_transcript and "#" in self.turns[0].text:
+        if self.turns[0].role == "note" and "#" in self.turns[0].text:
             tags += _INLINE_TAG.findall(blank_code(self.turns[0].text))
         return list({tag.casefold(): tag for tag in tags if tag}.values())
 
@@ -173,6 +186,10 @@ class Note:
             written_kind=self.field("record_kind"),
             written_auto=self.field("record_kind_auto"),
         )
+
+
+def _has_private_tag(tags: Iterable[str]) -> bool:
+    return any(tag.casefold().split("/")[0] == "private" for tag in tags)
 
 
 def first_line(text: str) -> str:

@@ -19,7 +19,6 @@ _NOT_RECORDS = {
     r"(.*/)?\.[^/]*\.icloud$": "not downloaded from iCloud",
     r"(.*/)?\.": "hidden file",
     r"(.*/)?_generated/": "generated file",
-    r"(.*/)?AI-Logs/(readable|automation)/": "derived copy of another record",
     r"(?!.*\.(?i:md|markdown)$)": ATTACHMENT,
     r"(?i:readme\.md)$|plans/": "describes the vault",
     r"(.*/)?(AGENTS|BOOT|BOOTSTRAP|IDENTITY|SOUL|USER)\.md$": "an agent's instructions",

@@ -1,6 +1,7 @@
 """Splitting a note's body into turns, in the `## Q1` layout and the `### User 1` layout."""
 
 import re
+import sys
 from typing import NamedTuple
 
 from whywiki.model import Role, Turn
@@ -51,7 +52,8 @@ def split_turns(body: str, *, is_session: bool) -> Body:
         new = []
     real = _real_headings(new or old, text, look_alikes_escaped=bool(new))
     if not real or not (
-        is_session or ((marker or _has_both_sides(real)) and not _in_fence(text[: real[0].start]))
+        is_session
+        or ((marker or _has_both_sides(real)) and not _Fences(text, 0).holds(real[0].start))
     ):
         return Body(body, [])
     turns = []
@@ -77,8 +79,16 @@ def _has_both_sides(headings: list[_Heading]) -> bool:
     return {"user", "assistant"} <= {heading.role for heading in headings}
 
 
-def _in_fence(text: str) -> bool:
-    return any(end > len(text) for _, end in fences(text))
+class _Fences:
+    """The fenced blocks from where a message starts, found only as far as they are asked about."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self._spans, self._span = fences(text, start), (0, 0)
+
+    def holds(self, position: int) -> bool:
+        while self._span[1] <= position:
+            self._span = next(self._spans, (sys.maxsize, sys.maxsize))
+        return self._span[0] <= position
 
 
 def _real_headings(
@@ -89,6 +99,7 @@ def _real_headings(
     expected = dict.fromkeys(ANCHOR_LETTERS, 1)
     real: list[_Heading] = []
     quoted: set[tuple[Role, int]] = set()  # look-alikes met within the current message
+    fenced = _Fences(text, 0)
 
     def comes_after(role: Role, heading: _Heading) -> bool:
         return last_seen.get((role, expected[role]), -1) > heading.start
@@ -97,8 +108,7 @@ def _real_headings(
         role, number = heading.role, heading.number
         if number == expected[role]:
             is_real = not comes_after(role, heading) or not (
-                (role, number - 1) in quoted
-                or _in_fence(text[real[-1].end if real else 0 : heading.start])
+                (role, number - 1) in quoted or fenced.holds(heading.start)
             )
         elif number < expected[role] or comes_after(role, heading):
             is_real = False
@@ -113,6 +123,7 @@ def _real_headings(
             real.append(heading)
             expected[role] = number + 1
             quoted.clear()
+            fenced = _Fences(text, heading.end)
         else:
             quoted.add((role, number))
     return real

@@ -6,13 +6,14 @@ import { bestBy, snippet } from "./search-snippet.js";
 
 const LEAN_BOOST = 1.5;
 const MAX_PAGES = 3;
+const PAGE_SHARE = 0.4;
 
 const rounded = (value) => Math.floor(value * 1e6 + 0.5);
 const plainName = (name) => name.replace(/^#|[ _-]/g, "");
 
 // `hits` and `pages` are promises, so that each can be shown as soon as its text arrives.
 export async function search(index, text, { limit = 10, lens = "all", filters = [], sort = "relevance" } = {}) {
-  const { wording, lenses: kindsOf } = index.manifest;
+  const { wording, lenses: kindsOf, decisionOf: homes } = index.manifest;
   const records = index.recordCount;
   let query, found, scores;
   for (const asQuestion of [false, true]) {
@@ -40,7 +41,11 @@ export async function search(index, text, { limit = 10, lens = "all", filters = 
     const { dates } = await index.facets();
     hits.sort((a, b) => (dates[a] < dates[b]) - (dates[a] > dates[b]));
   }
-  const pages = conditions.length || lens !== "all" ? [] : ranked(matching.filter((d) => d >= records));
+  const floor = query.isQuestion ? PAGE_SHARE * hits.reduce((best, d) => Math.max(best, documents[d]), 0) : 0;
+  let pages = ranked(matching.filter((page) => page >= records && documents[page] >= floor));
+  const decisions = pages.filter((page) => page - records < homes.length && meets(homes[page - records]));
+  if (lens !== "all" || conditions.length) pages = lens !== "outcome" ? decisions : [];
+  else if (query.lean === "why") pages = [...new Set([...decisions, ...pages])];
   const described = (document) => hitOf(index, document, query, found, scores);
   return {
     total: hits.length,

@@ -35,7 +35,7 @@ function startPage(area) {
       status.textContent = !isAsked ? labels.search_help : results.total ? found : none;
       await Promise.all([
         showHits(list, results.hits, isCurrent, (hit) => hitItem(hit, { "data-hit": "" })),
-        showHits(pages, results.pages, isCurrent, (hit) => hitItem({ ...hit, snippet: [] }, {})),
+        showHits(pages, results.pages, isCurrent, (hit) => hitItem(hit, hit.kind ? { class: "ww-lead" } : {})),
       ]);
       more.hidden = results.total <= limit;
     },

@@ -7,7 +7,7 @@ export const ROOT = new URL("../../", import.meta.url);
 let opened;
 
 export const openIndex = () => (opened ??= Index.open(new URL("search/data/", ROOT)));
-export const kindName = (kind) => labels[`kind:${kind}`] ?? kind;
+export const kindName = (kind) => labels[`kind:${kind}`] ?? labels[`status:${kind}`] ?? kind;
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
 export function element(tag, attributes, ...children) {
