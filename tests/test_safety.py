@@ -118,6 +118,8 @@ def test_a_secret_is_masked_wherever_it_stands(wiki):
         "private: true\n---\n",
         "---\ntags: [private]\n---\n",
         "#private\n",
+        "%% #private %%\n",
+        "---\ntitle: a\n\ntags: [work, private]\n",
         "---\ntags: #private\n---\n",
         "<!-- note -->\n---\nprivate: true\n---\n",
         "#private\n\n## Q1\na\n\n## A1\n",
@@ -150,10 +152,7 @@ def test_a_note_made_private_leaves_no_trace_of_an_earlier_build(wiki):
     wiki.add("closed.md", note.format(""))
     assert b"zanzibar pixels" in everything_derived(wiki)
     wiki.add("closed.md", note.format("private: true\n"))
-    everything_derived(wiki)
-    for folder in ("site", "md"):
-        files = [file for file in (wiki.root / folder).rglob("*") if file.is_file()]
-        assert not [file for file in files if b"zanzibar" in file.read_bytes() + bytes(file)]
+    assert b"zanzibar" not in everything_derived(wiki)
     assert wiki.found("zanzibar") == []
     assert wiki.found("shown") == ["open.md"]
 

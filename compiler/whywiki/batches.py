@@ -6,11 +6,12 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.cache import Cache, cache_key
 from whywiki.config import Project
-from whywiki.model import Record, Skip
+from whywiki.model import Record, record_id
 from whywiki.progress import track
 from whywiki.vault.scan import Entry
 
@@ -70,7 +71,17 @@ def _bodies(records: list[Record], project: Project) -> object:
     return {record.id: render_body(record, project) for record in records}
 
 
-CARDS = "cards"  # per group, its record without the turns, or why it is skipped
+class Tie(Struct, tag=True):
+    """How a note belongs with others. It holds no text, since the note may yet be withheld."""
+
+    id: str
+    session: str | None  # the id that its children know it by, which `same_as` may have replaced
+    parent: str | None
+    is_imported: bool
+
+
+TIES = "ties"  # per group, its tie or why it is skipped
+CARDS = "cards"  # the records without their turns, by the number of their group
 PARTS: dict[str, Callable[[list[Record], Project], object]] = {
     "gists": _gists,
     "segment": _segment,
@@ -79,17 +90,21 @@ PARTS: dict[str, Callable[[list[Record], Project], object]] = {
 
 
 def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
-    """Put a batch's cards and `parts` in the cache."""
+    """Put a batch's ties, cards and `parts` in the cache."""
     from whywiki.vault.load import load
 
     vault, cache = project.vault, Cache(project.cache_dir)
     loaded = [load(vault, [e.path for e in group], project.settings) for group in batch.groups]
-    records = [item for item in loaded if isinstance(item, Record)]
-    for part in parts:
-        if part != CARDS:
-            cache.put(f"{batch.key}.{part}", PARTS[part](records, project))
-    cards = [item if isinstance(item, Skip) else replace(item, turns=[]) for item in loaded]
-    cache.put(f"{batch.key}.{CARDS}", cards)
+    records = {number: item for number, item in enumerate(loaded) if isinstance(item, Record)}
+    for part in filter(PARTS.__contains__, parts):
+        cache.put(f"{batch.key}.{part}", PARTS[part](list(records.values()), project))
+    cache.put(f"{batch.key}.{CARDS}", {n: replace(r, turns=[]) for n, r in records.items()})
+    cache.put(f"{batch.key}.{TIES}", [_tie(x) if isinstance(x, Record) else x for x in loaded])
+
+
+def _tie(record: Record) -> Tie:
+    session = record.session_id and record_id(record.session_id)
+    return Tie(record.id, session, record.parent_id, record.is_imported)
 
 
 def derive_all(project: Project, jobs: list[tuple[Batch, Sequence[str]]]) -> None:

@@ -1,14 +1,26 @@
 """The vault as it is now: its records, the files left out, and the batches that hold them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from whywiki.batches import CARDS, Batch, Group, cut_batches, derive, derive_all, make_batch
+from msgspec.structs import replace
+
+from whywiki.batches import (
+    CARDS,
+    TIES,
+    Batch,
+    Group,
+    Tie,
+    cut_batches,
+    derive,
+    derive_all,
+    make_batch,
+)
 from whywiki.cache import Cache
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
-from whywiki.model import Record, Skip, record_id
+from whywiki.model import Record, Skip
 from whywiki.vault.scan import Entry, scan
 
 T = TypeVar("T")
@@ -22,34 +34,37 @@ class Catalog:
         notes, self.skips = scan(project)
         self.cache.prepare()
         singles = list(cut_batches(project, [(note,) for note in notes]))
-        cards = dict(self._cards(singles, expected_parts))
-        alone, together = self._sort_out(cards)
-        kept = (make_batch(project, [g for g in b.groups if g in alone]) for b in singles)
+        self._prepare(singles, [TIES], expected_parts)
+        ties = {
+            group: tie
+            for batch in singles
+            for group, tie in zip(
+                batch.groups, self.part(batch, TIES, list[Tie | Skip]), strict=True
+            )
+        }
+        moved, together = self._sort_out(ties)
         self.batches = [
-            # A file that yields no record adds nothing to a part, so its batch can stay.
-            single if all(g in alone or isinstance(cards[g], Skip) for g in single.groups) else rest
-            for single, rest in zip(singles, kept, strict=True)
+            batch
+            if moved.isdisjoint(batch.groups)
+            else make_batch(project, [g for g in batch.groups if g not in moved])
+            for batch in singles
         ]
         self.batches += cut_batches(project, together)
-        cards |= self._cards([b for b in self.batches if b not in singles], expected_parts)
         self.cache_names = {batch.key for batch in self.batches}
-        self.cache_names |= {f"{batch.key}.{CARDS}" for batch in singles}
+        self.cache_names |= {f"{batch.key}.{TIES}" for batch in singles}
+
+        self._prepare(self.batches, [CARDS], expected_parts)
         self.records: list[Record] = []
-        self.homes: dict[str, tuple[Batch, Group]] = {}
+        self.groups: dict[str, Group] = {}
         for batch in self.batches:
-            for group in batch.groups:
-                if isinstance(card := cards[group], Record):
-                    self.records.append(card)
-                    self.homes[card.id] = batch, group
+            for number, card in self.part(batch, CARDS, dict[int, Record]).items():
+                self.groups[card.id] = batch.groups[number]
+                card.path = batch.groups[number][0].path  # unmasked, so it is not cached
+                self.records.append(card)
         self.skips.sort(key=lambda skip: skip.path)
 
     def prepare(self, parts: Sequence[str]) -> None:
-        jobs = [
-            (batch, missing)
-            for batch in self.batches
-            if (missing := [part for part in parts if not self.cache.has(f"{batch.key}.{part}")])
-        ]
-        derive_all(self.project, list(jobs))
+        self._prepare(self.batches, parts, parts)
 
     def part(self, batch: Batch, part: str, shape: type[T]) -> T:
         name = f"{batch.key}.{part}"
@@ -60,55 +75,52 @@ class Catalog:
             raise WhywikiError("The vault changed while it was being read. Run again.")
         return value
 
-    def _cards(
-        self, batches: list[Batch], parts: Sequence[str]
-    ) -> Iterator[tuple[Group, Record | Skip]]:
-        unread = [batch for batch in batches if not self.cache.has(f"{batch.key}.{CARDS}")]
-        derive_all(self.project, [(batch, parts) for batch in unread])
-        for batch in batches:
-            cards = self.part(batch, CARDS, list[Record | Skip])
-            for group, card in zip(batch.groups, cards, strict=True):
-                card.path = group[0].path  # unmasked, so it is not cached
-                yield group, card
+    def _prepare(self, batches: list[Batch], needed: Sequence[str], wanted: Sequence[str]) -> None:
+        """Read each batch that lacks a `needed` part, and derive the `wanted` ones on the way."""
 
-    def _sort_out(self, cards: dict[Group, Record | Skip]) -> tuple[set[Group], list[Group]]:
-        """Return the notes that are records by themselves, and those that share a session."""
-        notes: defaultdict[str, list[tuple[Entry, Record]]] = defaultdict(list)
-        for (entry,), card in cards.items():
-            if isinstance(card, Skip):
-                self.skips.append(card)
+        def missing(batch: Batch, parts: Sequence[str]) -> Sequence[str]:
+            return [part for part in parts if not self.cache.has(f"{batch.key}.{part}")]
+
+        derive_all(self.project, [(b, missing(b, wanted)) for b in batches if missing(b, needed)])
+
+    def _sort_out(self, ties: dict[Group, Tie | Skip]) -> tuple[set[Group], list[Group]]:
+        """Return the notes that are no record by themselves, and the groups that some form."""
+        notes: defaultdict[str, list[tuple[Entry, Tie]]] = defaultdict(list)
+        for (entry,), tie in ties.items():
+            if isinstance(tie, Skip):
+                self.skips.append(replace(tie, path=entry.path))
             else:
-                notes[card.id].append((entry, card))
-        withheld = _withheld(self.skips, [card for same in notes.values() for _, card in same])
-        alone: set[Group] = set()
+                notes[tie.id].append((entry, tie))
+        withheld = _withheld(self.skips, (tie for same in notes.values() for _, tie in same))
+        moved: set[Group] = set()
         together: list[Group] = []
-        for shared_id, same in notes.items():
+        for record_id, same in notes.items():
+            if len(same) == 1 and record_id not in withheld:
+                continue
             # Another tool's note stays the record's file when ours is written beside it.
-            same.sort(key=lambda note: note[1].is_imported)
-            group = tuple(entry for entry, _ in same)
-            if shared_id in withheld:
+            group = tuple(entry for entry, _ in sorted(same, key=lambda note: note[1].is_imported))
+            moved.update((entry,) for entry in group)
+            if record_id in withheld:
                 self.skips += [Skip(entry.path, "part of a private session") for entry in group]
-            elif len(group) == 1:
-                alone.add(group)
             else:
                 together.append(group)
                 reason = f"same session as {group[0].path}, and shown with it"
                 self.skips += [Skip(entry.path, reason) for entry in group[1:]]
-        return alone, together
+        return moved, together
 
 
-def _withheld(skips: list[Skip], records: list[Record]) -> set[str]:
+def _withheld(skips: list[Skip], ties: Iterable[Tie]) -> set[str]:
     """Private records, and the sub-agents and forks that descend from them."""
     pending = [withheld_id for skip in skips for withheld_id in skip.withheld_ids]
-    children = defaultdict(list)
-    for record in records if pending else ():
-        children[record.parent_id].append(record.id)
-        if record.session_id:  # its children know it by this, which `same_as` may have replaced
-            children[record.id].append(session := record_id(record.session_id))
-            children[session].append(record.id)
+    followers = defaultdict(list)
+    for tie in ties if pending else ():
+        followers[tie.parent].append(tie.id)
+        if tie.session:
+            followers[tie.id].append(tie.session)
+            followers[tie.session].append(tie.id)
     withheld: set[str] = set()
     while pending:
         if (found := pending.pop()) not in withheld:
             withheld.add(found)
-            pending += children[found]
+            pending += followers[found]
     return withheld

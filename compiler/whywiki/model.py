@@ -22,7 +22,7 @@ class Turn(Struct):
     label: str | None = None  # such as a tool's name
 
 
-class Record(Struct, kw_only=True, tag=True):
+class Record(Struct, kw_only=True):
     """A session or a note, already classified and masked."""
 
     id: str

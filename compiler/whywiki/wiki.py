@@ -77,7 +77,7 @@ class Wiki:
         """Read a record with its turns."""
         from whywiki.vault.load import load
 
-        paths = [entry.path for entry in self._catalog.homes[record_id][1]]
+        paths = [entry.path for entry in self._catalog.groups[record_id]]
         record = load(self.project.vault, paths, self.project.settings)
         if not isinstance(record, Record):
             raise WhywikiError(f"{paths[0]}: {record.reason}")

@@ -23,16 +23,18 @@ _KANJI, _KATAKANA = "[一-鿿々]", "[ァ-ヺー]"
 _REST = r"[A-Za-z0-9]*+(?:[.-][A-Za-z][A-Za-z0-9]*+)*+(?:\+\+|#)?"
 _WORD = rf"[A-Za-z]{_REST}"
 _SINGLE = re.compile(rf"{_KANJI}{{2,}}|{_KATAKANA}{{2,}}|{_WORD}")
+# Each of these opens with a plain class, so that `re` skips quickly to where it can match.
+_JAPANESE_WORDS = [re.compile(f"{script}{script}+") for script in (_KANJI, _KATAKANA)]
+_LATIN_RUN = re.compile(r"[!-~][ -~]+")
 # Two capitalised words, as in Web Push, may be one name. Addresses, paths and tags are passed over.
-_TOKEN = re.compile(
-    rf"{_KANJI}{{2,}}|{_KATAKANA}{{2,}}|/[!-~]*|```\w+|\[(?:masked|email|user)\]|<[\w/-]+>"
-    rf"|[A-Z]{_REST}(?: [A-Z]{_REST})?|{_WORD}"
+_LATIN_WORD = re.compile(
+    rf"/[!-~]*|```\w+|\[(?:masked|email|user)\]|<[\w/-]+>|[A-Z]{_REST}(?: [A-Z]{_REST})?|{_WORD}"
 )
 _NAME = re.compile(
     rf"[A-Z](?:(?<=[a-z,ぁ-ん、] [A-Z])|(?<=[\[ぁ-ん、][A-Z])){_REST}(?: [A-Z]{_REST})?"
 )
 # Tools in lower case show themselves as commands, and as in "with jq".
-_TOOL = re.compile(r"(?:`|\n\$ | (?:in|with|using|via) )([a-z][a-z0-9]+)(?=[`.,]| [^=])")
+_TOOL = re.compile(r"(?:`|\n\$ | (?:in|with|using|via) )([a-z][a-z0-9]+)(?=[`.,\n]| [^=])")
 _TITLE_PAIR = re.compile(
     rf"(?<![一-鿿々ァ-ヺーA-Za-z0-9.-])(?=({_WORD} {_WORD}"
     rf"|{_KANJI}{{2,}}{_KATAKANA}{{2,}}|{_KATAKANA}{{2,}}{_KANJI}{{2,}}))"
@@ -112,9 +114,12 @@ def _opening(text: str, size: int) -> str:
 
 
 def _in_text(sample: str) -> dict[str, Phrase]:
-    counts = Counter(_TOKEN.findall(sample))
+    latin = "\n".join(_LATIN_RUN.findall(sample))
+    counts = Counter(_LATIN_WORD.findall(latin))
+    for script in _JAPANESE_WORDS:
+        counts.update(script.findall(sample))
     names = {word for name in _NAME.findall(sample) for word in (name, *name.split())}
-    names.update(_TOOL.findall(sample))
+    names.update(_TOOL.findall(f"{latin}\n"))
     for pair in [name for name, count in counts.items() if " " in name and count == 1]:
         counts.update(pair.split())
     phrases: dict[str, Phrase] = {}
@@ -167,7 +172,7 @@ def _is_latin_noise(name: str) -> bool:
 
 
 def _is_japanese_noise(word: str) -> bool:
-    is_fragment = word[0] in "ーッンャュョ々/<" or word[-1] in "的様下頂致" or len(word) > 12
+    is_fragment = word[0] in "ーッンャュョ々`" or word[-1] in "的様下頂致" or len(word) > 12
     is_two_kana = len(word) == 2 and word[0] < "一"
     # Such as 確認済 and 再実行.
     return is_fragment or is_two_kana or word[:-1] in JAPANESE or word[1:] in JAPANESE

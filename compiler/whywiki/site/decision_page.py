@@ -90,8 +90,8 @@ def _choice(decision: Decision) -> list[tuple[Record, Excerpt]]:
 
 def _standing(decision: Decision, labels: Labels) -> list[Fact]:
     status = Link(labels[f"status:{decision.status}"], "", decision.status)
-    # Only a record's own day is sure to have a timeline page.
-    is_listed = decision.date and decision.date == decision.record.date
+    # A day named in a note's heading may have no timeline page.
+    is_listed = decision.date and (decision.finding.time or decision.date == decision.record.date)
     day = decision.date or labels["undated"]
     return [status, Link(day, f"timeline/{day}/") if is_listed else day]
 

@@ -110,7 +110,7 @@ def _present_state(lines: Highlights, members: list[Record], parts: Parts) -> It
         ):
             if quotation and (quotation is turn or quotation.text not in turn.text):
                 badge = Link(parts.labels[f"now:{label}"], "", "label")
-                yield Item(page, [badge, parts.day(decision.date)], quotation)
+                yield Item(page, [badge, decision.date or parts.labels["undated"]], quotation)
     else:
         yield from (parts.quote(cited, "why") for cited in lines.latest("why"))
     for cited in lines.latest("outcome", "failure") + lines.latest(

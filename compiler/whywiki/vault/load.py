@@ -1,6 +1,7 @@
 """The one door from files to records. What comes out is classified, withheld and masked."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from whywiki.config import Settings
@@ -54,6 +55,7 @@ def _hide_everywhere(note: Note, records: list[Record]) -> None:
                 turn.text = turn.text.replace(words, "")
 
 
+@lru_cache(1000)  # most values are the same few sources, kinds and tags
 def _clean(value: str) -> str:
     return mask(without_hidden(value))
 

@@ -73,7 +73,7 @@ SHAPES = {
     "JWT": Rule(rf"(eyJ{_URL_SAFE}{{8,}}\.eyJ{_URL_SAFE}{{4,}}\.{_URL_SAFE}*)"),
     "e-mail address": Rule(r"([\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})", _is_person, "[email]"),
     "home folder": Rule(
-        r"(?:/Users/|(?:^|[^\w.]|\\[nt]|/var|/usr| -[A-Z])/home/|:\\{1,2}Users\\{1,2})"
+        r"(?:/Users/|(?:^|[^\w.]|\\[nt]|/var|/usr| -[A-Z])/home/|:\\{1,2}[Uu]sers\\{1,2})"
         r"([\w.-]*\w|[ぁ-龥]+)",
         mask=_HOME,
     ),
@@ -84,15 +84,19 @@ SHAPES = {
 # These are known by what stands beside them. What one of them lets pass may hold any of the above.
 CONTEXTS = {
     "password in a URL": Rule(r"://[\w.%+-]*:([!-.0-~]+|[^\s\d/@][^\s@]*)@[\w\[]", _is_literal),
-    "authorization header": Rule(r"(?:[Bb]earer|[\"':] ?Basic) +([\w.~+/-]{16,}=*)", _is_opaque),
+    "authorization header": Rule(r"(?:[Bb]earer|[\"':] ?[Bb]asic) +([\w.~+/-]{16,}=*)", _is_opaque),
     "quoted assignment": Rule(
         _ASSIGNED + r"""(?:\\?["'`]|「)([!#-&(-\[\]-_a-~]{8,}|[ !#-&(-\[\]-_a-~]{8,}\d)""",
         _is_literal,
     ),
     "environment variable": Rule(
-        r"(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY)=([!#-&(-\[\]-_a-~]{6,})", _is_literal
+        r"(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|API_KEY)=([!#-&(-\[\]-_a-~]{6,})", _is_literal
     ),
     "assignment": Rule(_ASSIGNED + r"([!#-&(*+\--:<-\[\]-_a-~]{7,})", _is_opaque),
+    "option or sentence": Rule(
+        r"(?:--(?:password|token|api-key) |[Pp]assword is )([!#-&(*+\--:<-\[\]-_a-~]{7,})",
+        _is_opaque,
+    ),
     "chat account": Rule(r"""(?:chat|user|sender)_id\\?["']? ?[:=] ?\\?["']?(-?\d{6,})"""),
 }
 _TABLES = (list(SHAPES.values()), list(CONTEXTS.values()))

@@ -78,7 +78,8 @@ class Note:
 
     @property
     def is_private(self) -> bool:
-        return self._is_flagged or _has_private_tag(self.tags)
+        inline = self.tags + _INLINE_TAG.findall("\n".join(self.hidden))
+        return self._is_flagged or _has_private_tag(inline)
 
     @property
     def _is_flagged(self) -> bool:

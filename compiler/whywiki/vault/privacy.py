@@ -8,13 +8,15 @@ from whywiki.vault.frontmatter import MAX_FRONTMATTER_CHARS, Block
 _YES = {"true", "yes", "y", "on", "1", "はい", "公開"}
 _NO = {"false", "no", "n", "off", "0", "いいえ", "null"}
 _FLAG = re.compile(
-    r"""(?:^|[{,])[ \t\ufeff]*["']?(private|publish)["']?[ \t]*[:=][ \t]*["']?([\w-]*)""", re.M
+    r"""(?:^|[{,])[ \t\ufeff]*["']?(private|publish)["']?[ \t]*[:=][ \t]*["']?"""
+    r"""([\w-]+|[^\s"'#,}]?)""",
+    re.M,
 )
 _OPENS_LIKE_FRONTMATTER = re.compile(r"[\s\ufeff]*(?:[-+—]{3}|[\w-]+[ \t]*[:：])")
 _CLOSED_HEAD = re.compile(r"\s*[-+—]{3}.*?\n[-+—]{3}", re.S)
 # A block that a comment or a heading has pushed down a few lines.
 _LATE_BLOCK = re.compile(r"(?:(?!## [QA]\d|```)[^\n]*\n){1,6}?(---\n(?:[^\n]+\n){1,40}?---)")
-_TAG = re.compile(r"(?<![^\s\[,\"'])#private\b(?!-)")
+_TAG = re.compile(r"(?<![^\s\[,\"'])#private\b(?!-)|^tags?:.*(?<![\w-])private(?![\w-])", re.M)
 
 
 def is_private(text: str, block: Block) -> bool:

@@ -14,7 +14,7 @@ from whywiki.model import Turn
 _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
 _RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|おすすめ)[)）]", re.I)
 _OTHER = re.compile(r"other\b|その他", re.I)
-_NUMBER = re.compile(r"[1-9](?![\d.])")
+_NUMBER = re.compile(r"[1-9](?![\d.])(?![A-Za-z])")
 _PLAN_PREFIX = re.compile(r"^(?:implementation plan|plan|実装計画|計画|プラン) ?[:：] *", re.I)
 _MAX_ANSWER_CHARS = 300
 _SELF_EXPLAINING_WIDTH = 36

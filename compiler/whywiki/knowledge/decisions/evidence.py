@@ -13,7 +13,7 @@ _REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a 
 _AGAINST = ("declined", "ruled_out", "caveat")
 _MAX_REASONS = 4
 _MAX_QUESTION_CHARS = 240
-_EXCHANGES_AHEAD = 4
+EXCHANGES_AHEAD = 4
 
 
 def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
@@ -55,6 +55,7 @@ def question_of(draft: Draft, exchange: Exchange) -> Sentence | None:
     if draft.settled_by == "person":  # what follows the choice explains it
         said = [s for s in said if s.anchor != exchange.prompt.anchor or s.has("question")]
     terms = draft.terms
+    said = [s for s in said if len(s.terms) > 2 or s.has("question")]
     on_topic = [s for s in said if s.terms & terms and len(s.text) < _MAX_QUESTION_CHARS]
     best = max(on_topic, key=lambda s: len(s.terms & terms) + s.has("question"), default=None)
     return draft.question or (None if draft.stands_alone else best)
@@ -87,7 +88,7 @@ def outcome_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
 
 def deliveries_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
     """The next commit or pull request that the assistant names."""
-    later = _later(draft, exchanges[:_EXCHANGES_AHEAD], "delivery")
+    later = _later(draft, exchanges, "delivery")
     named = (s for s in later if _REFERENCE.search(s.text) and len(s.text) < 300)
     return list(islice(named, 1))
 

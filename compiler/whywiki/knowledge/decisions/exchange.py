@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from whywiki.knowledge.decisions.cues import mentions
@@ -20,6 +21,7 @@ _CODE = re.compile(r"`(?<!``)[!-_a-~]+`")
 _FILE = re.compile(
     r"`(?<!``)[\w@~.-]{0,80}+(?:/[\w.]|(?<=\w)\(\))|`(?<!``)[\w-]{1,80}\.[a-z]{1,4}[`:]", re.A
 )
+_MAX_SENTENCES = 1500  # of a turn; evidence is sought among all of them for each decision
 _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
 
 
@@ -37,7 +39,7 @@ class Exchange:
 
     def parsed(self, turn: Turn) -> list[Sentence]:
         if turn.anchor not in self._parsed:
-            self._parsed[turn.anchor] = list(sentences_of(turn))
+            self._parsed[turn.anchor] = list(islice(sentences_of(turn), _MAX_SENTENCES))
         return self._parsed[turn.anchor]
 
     def saying(self, names: tuple[str, ...]) -> list[list[Sentence]]:

@@ -23,7 +23,10 @@ def findings_of(record: Record, zone: tzinfo) -> list[Finding]:
     if finding := adr.read(record, zone):
         return [finding]
     exchanges = exchanges_of(record)
-    findings = (_finish(d, exchanges[d.place :], record, zone) for d in settled_drafts(exchanges))
+    findings = (
+        _finish(d, exchanges[d.place : d.place + evidence.EXCHANGES_AHEAD], record, zone)
+        for d in settled_drafts(exchanges)
+    )
     return list({finding.id: finding for finding in findings}.values())
 
 

@@ -36,7 +36,9 @@ def taken_up(exchange: Exchange) -> Iterator[Draft]:
             }
             choice = [sentence, echo] if echo else [sentence]
             yield Draft(choice, "person", score("person", sentence, setting))
-        elif echo:
+        elif (
+            echo and echo.has(*_CHOOSING, "wish", "recommendation", "act") and echo.text[-1] != ":"
+        ):  # not a mere explanation
             yield Draft([echo], "person", SURE, question=sentence, seed=sentence.text)
 
 

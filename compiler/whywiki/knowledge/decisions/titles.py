@@ -37,7 +37,9 @@ def title_of(text: str) -> str:
         title = head
     was_cut_in = title.isascii() and not text.startswith(("`", "**`", title[:8]))
     return clipped(
-        title[:1].upper() + title[1:] if was_cut_in and f"`{title[:3]}" not in text else title
+        title[:1].upper() + title[1:]
+        if was_cut_in and f"`{title[:3]}" not in text and title.split(" ")[0].isalpha()
+        else title
     )
 
 

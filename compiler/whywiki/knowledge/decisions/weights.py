@@ -1,5 +1,6 @@
 """How much each wording, or fact about its setting, speaks for a sentence being a decision."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ SURE = 10  # given by the rules that need no weighing
 ENOUGH = 5  # to be shown
 WORTH_KEEPING = 2  # to count as a restatement of another sentence
 RESTATED = 1  # added when a later turn says it again
+
+# A file or a function at the head makes a line of a change list.
+_SUBJECT_HEAD = re.compile(r"\*\*[^`*]+\*\* — ")
+_DESCRIPTION = re.compile(r"(?:^|[:—–-] |\*\*)(?:[Uu]ses|[Uu]sing|[Uu]sed by) ")
 
 
 class Weight(NamedTuple):
@@ -40,6 +45,8 @@ WEIGHTS = {
     "narration": Weight(-2, -2),
     "tooling": Weight(-3, -3),
     "routine": Weight(-1, -1),
+    "housekeeping": Weight(-2, -2),
+    "errand": Weight(-3, 0),
     "hedge": Weight(-3, -3),
     # The setting.
     "explained": Weight(2, 2),  # a reason stands in the sentence or right after it
@@ -47,6 +54,7 @@ WEIGHTS = {
     "echoed": Weight(1, 1),  # the other side says the same in its own words
     "acted_on": Weight(1, 0),  # and says that it does so
     "told": Weight(0, 1),  # the person asked for it, or objected
+    "described": Weight(0, -1),  # how the code works, with nobody choosing
     "unanswered": Weight(0, -3),  # a remedy that ends the reply, with nothing done
     "emphasised": Weight(0, 1),
     "headed": Weight(0, 2),  # "**Subject** — what was done about it"
@@ -61,7 +69,8 @@ WEIGHTS = {
 def score(speaker: str, sentence: Sentence, setting: Mapping[str, bool]) -> int:
     facts = {
         "emphasised": "**" in sentence.text,
-        "headed": sentence.text.startswith("**") and "** — " in sentence.text,
+        "headed": bool(_SUBJECT_HEAD.match(sentence.text)),
+        "described": bool(_DESCRIPTION.search(sentence.text)),
         "lead_in": sentence.text.endswith((":", "：")),
         "row": sentence.marker == "|",
         "brief": len(sentence.terms) < 2,

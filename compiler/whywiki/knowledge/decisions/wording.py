@@ -205,7 +205,7 @@ WORDING = {
     "tooling": Wording(
         "メモリに|記憶に|サブエージェント|スキルを(?:使|呼|読)",
         "(?:skill|workflow|guidance|instructions) (?:for|here|because|since|as well)|spawn"
-        "|worktree|checkout|pane|sub-?agents?",
+        "|using \\S*skill|worktree|checkout|pane|sub-?agents?",
     ),
     "tutorial": Wording(
         "この記事|本記事|本書|ここでは|ことにします",
@@ -220,6 +220,16 @@ WORDING = {
         "|レビューし|(?:push|commit) ?[しす済]",
         "commit(?:ted)?|push(?:ed)?|pr|rebased?|merged?|check|verify|look|read|retry|rerun|run the"
         "|no longer needed|lint|typo|imports?|unused|todo|try|see|start|continue|investigate",
+    ),
+    "housekeeping": Wording(
+        "誤字|タイポ|未使用|コメントを(?:追加|削除|修正)",
+        r"test\w{5,}|\w+_test|(?:removed|renamed|moved|converted|replaced) .*tests?|nolint|unused"
+        "|assertions?|dead code|cleaned up",
+    ),
+    "errand": Wording(
+        "(?:知り|聞き|見てみ|相談し|確認し|話し)たい|続け(?:よう|ましょう)",
+        "let'?s (?:fix|do|keep going|continue|look|go ahead|address|get|tackle|work)"
+        "|want to (?:talk|know|understand|see|discuss|ask)|should have been",
     ),
     "undecided": Wording(
         "^[(（]?(?:特に)?(?:なし|無し|ありません)|未定|未決|検討中|まだ決",
