@@ -11,12 +11,14 @@ from pathlib import Path
 
 from harness import Cost, measure, start_wiki
 
-# The peers at their fastest: thousands of pages in the navigation would slow both a great deal.
+# The peers at their fastest. A full navigation would slow both a great deal, and Zensical's
+# default extensions nearly double its time.
 PEER_CONFIG = """\
 site_name: Peer
 theme: {name: material, language: ja, font: false}
 nav: [index.md]
 plugins: [search]
+markdown_extensions: [toc, tables, fenced_code]
 """
 NO_VALIDATION = {
     "mkdocs": "validation: {omitted_files: ignore, links: {not_found: ignore, anchors: ignore}}",

@@ -47,6 +47,8 @@ def assert_inert(html):
         ("1. yes\n3. no", '<li value="3">no</li>'),
         ("```python\nif a < b: pass\n```", '<span class="k">if</span> a <span class="o">&lt;'),
         ('```python\nu = "https://example.com"\n```', '<span class="o">=</span>'),
+        (r"so \(a_1 + b_1\)", '<span class="ww-math">$a_1 + b_1$</span>'),
+        ("```mermaid\na --> b\n```", "mermaid </span><pre><code>a --&gt; b"),
         ("## 決定", '<h4 id="a1-決定">'),
         ("## 背景\n## 決定", '<h4 id="a1-決定">'),
     ],

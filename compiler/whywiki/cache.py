@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import mmap
 import os
 import time
 import zlib
@@ -35,8 +36,9 @@ class Cache:
 
     def get(self, name: str, shape: type[T]) -> T | None:
         try:
-            data = memoryview((self._folder / name).read_bytes())
-        except OSError:
+            with open(self._folder / name, "rb") as file:
+                data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        except (OSError, ValueError):  # missing, or empty
             return None
         if data[-4:] != _checksum(data[:-4]) or len(data) <= 4:
             return None

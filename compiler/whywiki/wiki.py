@@ -137,6 +137,7 @@ class Wiki:
         cached = self._catalog.cache.get(name, tuple[str, dict[str, memoryview]])
         if cached and cached[0] == stamp:
             return cached[1]
+        del cached  # Windows cannot replace a file that is still mapped
         files = self._write_index(pages)
         self._catalog.cache.put(name, (stamp, files))
         return files

@@ -1,5 +1,6 @@
 """The `whywiki` command. A command's module is imported only when it runs."""
 
+import gc
 import io
 import os
 import sys
@@ -61,5 +62,11 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    if not run_for_agent(sys.argv[1:]):
+    if run_for_agent(sys.argv[1:]):
+        return
+    # The collector would spend a tenth of a query walking objects that live to its end anyway.
+    gc.set_threshold(200_000)
+    try:
         whywiki(prog_name="whywiki")
+    finally:
+        gc.freeze()

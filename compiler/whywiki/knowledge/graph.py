@@ -109,21 +109,15 @@ class Graph:
         """The topics of these records, with how many of them each has, most first."""
         return Counter([t for record in records for t in self.topics_of[record.id]]).most_common()
 
-    def concerns(self, topic: Topic, record: Record, words: str) -> bool:
+    def concerns(self, topic: Topic, record: Record, words: str, context: str = "") -> bool:
         """A short record is about its title throughout. A long one, only where it says so."""
         gist = self.gists[record.id]
         own = [gist.phrases[key] for key in topic.spellings if key in gist.phrases]
-        is_headline = any(phrase.in_title or phrase.is_tag for phrase in own)
-        is_whole = (
-            any(phrase.is_tag for phrase in own)
-            if topic.is_project
-            else is_headline and 0 < gist.prompt_count <= _SHORT_SESSION_PROMPTS
-        )
-        return (
-            is_whole
-            or topic.is_named_in(words)
-            or (is_headline and len(self.topics_of[record.id]) == 1)
-        )
+        if topic.is_project or not any(phrase.in_title or phrase.is_tag for phrase in own):
+            return topic.is_project or topic.is_named_in(words)
+        is_short = 0 < gist.prompt_count <= _SHORT_SESSION_PROMPTS
+        has_one_subject = len(self.topics_of[record.id]) == 1
+        return is_short or has_one_subject or topic.is_named_in(f"{words}\n{context}")
 
     def highlights_of(self, records: list[Record]) -> Highlights:
         cited = ((record, quote) for record in records for quote in self.gists[record.id].quotes)
@@ -135,7 +129,7 @@ class Graph:
             (record, quote)
             for record in records
             for quote in self.gists[record.id].quotes
-            if self.concerns(topic, record, f"{quote.text}\n{quote.context}")
+            if self.concerns(topic, record, quote.text, quote.context)
         )
         decisions = self._decisions_in(records)
         return Highlights(cited, (d for d in decisions if topic in self.topics_of_decision(d)))
@@ -143,9 +137,12 @@ class Graph:
     def topics_of_decision(self, decision: Decision) -> list[Topic]:
         if decision not in self._decision_topics:
             record, finding = decision.record, decision.finding
-            quoted = [*finding.choice, *finding.reasons, *filter(None, [finding.question])]
-            words = "\n".join([decision.title, *(excerpt.text for excerpt in quoted)])
-            topics = [t for t in self.topics_of[record.id] if self.concerns(t, record, words)]
+            stated = [*finding.choice[:1], *filter(None, [finding.question])]
+            words = "\n".join([decision.title, *(excerpt.text for excerpt in stated)])
+            around = "\n".join(excerpt.text for excerpt in finding.choice + finding.reasons)
+            topics = [
+                t for t in self.topics_of[record.id] if self.concerns(t, record, words, around)
+            ]
             self._decision_topics[decision] = topics
         return self._decision_topics[decision]
 

@@ -12,6 +12,7 @@ from whywiki.model import Record
 Cited = tuple[Record, Quote]
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+_TELLING = 2.5  # a score that a weak line or a weak cue alone does not reach
 _SAME_OPENING = 40  # letters
 
 
@@ -55,6 +56,7 @@ class Highlights:
     def latest(self, *aspects: Aspect, since: str = "") -> list[Cited]:
         """The best line of the last moment that has one. A tie goes to the first aspect."""
         cited = [each for each in self._cited if each[1].aspect in aspects and each[1].score]
+        cited = [each for each in cited if each[1].score >= _TELLING] or cited
         cited.sort(key=lambda each: aspects.index(each[1].aspect))
         for each in sorted(cited, key=moment_of_quote, reverse=True):
             if moment_of_quote(each) >= since and self._is_new(each[1].text):
@@ -85,7 +87,8 @@ def moment_of_quote(cited: Cited) -> str:
 
 def _weakness(decision: Decision) -> tuple[bool, ...]:
     is_agents = decision.finding.settled_by == "agent"
-    return not decision.is_confirmed, is_agents, not decision.finding.reasons
+    is_inferred = decision.finding.rule in ("stance", "statement")
+    return not decision.is_confirmed, is_agents, not decision.finding.reasons, is_inferred
 
 
 def _letters(text: str) -> str:

@@ -45,10 +45,11 @@ def topic_key(name: str) -> str:
 
 @lru_cache(10_000)
 def mention(name: str) -> re.Pattern[str]:
-    """Finds a name in text, in any case, and as a whole word where the script has words."""
+    """Finds a name in any case. A Latin one must be a whole word, and no part of a path."""
     words = "[ _-]?".join(map(re.escape, re.split("[ _-]", name.removesuffix("s")))) or "s"
-    before = "(?<![a-z])" if name[:1].isascii() else ""
-    return re.compile(before + words + ("(?:e?s)?(?![a-z])" if name[-1:].isascii() else ""), re.I)
+    before = r"(?<![a-z./_@-])" if name[:1].isascii() else ""
+    after = r"(?:e?s)?(?![a-z/_-]|\.[a-z])" if name[-1:].isascii() else ""
+    return re.compile(before + words + after, re.I)
 
 
 def sound(name: str) -> str | None:

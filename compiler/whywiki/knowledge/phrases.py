@@ -39,6 +39,7 @@ _TITLE_PAIR = re.compile(
     rf"(?<![一-鿿々ァ-ヺーA-Za-z0-9.-])(?=({_WORD} {_WORD}"
     rf"|{_KANJI}{{2,}}{_KATAKANA}{{2,}}|{_KATAKANA}{{2,}}{_KANJI}{{2,}}))"
 )
+_COMMAND = re.compile(r"`(?<![\w`]`)[\w.@~-]+[ /][^`\n]*`", re.A)
 _ADDRESS = re.compile(r"[!-~]*/[!-~]*/[!-~]*")
 _IDENTIFIER = re.compile(
     r"^\W|\d.*[a-z].*\d|\d{3}|^[a-z]\d+$|\.(?:md|txt|jsonl?|ya?ml|tsx?|py|png|com|org)$"
@@ -84,7 +85,9 @@ def phrases_of(record: Record, links: Iterable[str], wanted: Iterable[str]) -> d
         spoken[0] = spoken[0].partition("\n")[2]
     share = max(_MIN_TURN_SAMPLE_CHARS, _SAMPLE_CHARS // len(spoken))
     sample = "\n".join([_opening(text, share) for text in spoken])
-    phrases = _in_text(sample)
+    # What an agent runs and touches on the way is not what the session is about.
+    sample = _COMMAND.sub(" ", sample) if record.is_transcript else sample
+    phrases = _in_text(sample, counts_one_mention=not record.is_transcript or len(spoken) <= 4)
     title = _ADDRESS.sub(" ", unicodedata.normalize("NFKC", record.title))
     for name in _TITLE_PAIR.findall(title):
         key = _key(name)
@@ -113,7 +116,7 @@ def _opening(text: str, size: int) -> str:
     return text if len(text) <= size else text[:size].rstrip(ascii_letters)
 
 
-def _in_text(sample: str) -> dict[str, Phrase]:
+def _in_text(sample: str, *, counts_one_mention: bool) -> dict[str, Phrase]:
     latin = "\n".join(_LATIN_RUN.findall(sample))
     counts = Counter(_LATIN_WORD.findall(latin))
     for script in _JAPANESE_WORDS:
@@ -124,7 +127,9 @@ def _in_text(sample: str) -> dict[str, Phrase]:
         counts.update(pair.split())
     phrases: dict[str, Phrase] = {}
     for name, count in counts.most_common():
-        if count == 1 and not (name.isascii() and (name in names or len(sample) < _SHORT_CHARS)):
+        if count == 1 and not (
+            counts_one_mention and name.isascii() and (name in names or len(sample) < _SHORT_CHARS)
+        ):
             continue
         if (key := _key(name)) and (key in phrases or len(phrases) < _MAX_PHRASES or name in names):
             phrase = phrases.setdefault(key, Phrase(name))

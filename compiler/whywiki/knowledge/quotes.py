@@ -33,6 +33,13 @@ _NOT_A_STATEMENT = re.compile(
 )
 
 
+# It leans on the sentence before it, is a line of a change list, or reports a chore.
+_WEAK = re.compile(
+    r"^(?:(?:but|it|this|that|these|they|or|and|so|also|because|then)\b|[\w.-]*[/.]\w"
+    r"|ただし?|そして|しかし|また|なお|まさに|[こそ][れの]|ご指摘)"
+    r"|typecheck|lint|checks? passed|passed[ .]*$|(?:コミット|確認|記録|更新)(?:しました|完了)",
+    re.I,
+)
 _TASK = re.compile(r"^[-*] \[ \] (.+)", re.M)
 _NEXT_STEPS = re.compile(
     r"^(?:#+ |\*\*)(?:next (?:actions|steps)|open questions|残課題|未解決|今後の課題).*\n+"
@@ -61,6 +68,7 @@ def quotes_of(
     def add(aspect: Aspect, sentence: str, score: float, turn: Turn) -> None:
         if aspect in aspects and sentence not in quotes and _is_quotable(sentence):
             score *= 0.7 if _width(sentence) < 2 * _MIN_WIDTH else 1  # it says little
+            score *= 0.5 if _WEAK.search(sentence) else 1
             quotes[sentence] = Quote(aspect, sentence, turn.anchor, score, moment_of(turn), prompt)
 
     for place, turn in enumerate(turns, 1):

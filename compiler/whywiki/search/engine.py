@@ -15,7 +15,7 @@ from whywiki.search.varint import Numbers
 
 LEAN_BOOST = 1.5
 MAX_PAGES = 3
-PAGE_SHARE = 0.4
+PAGE_SHARE = 0.3
 
 
 class Hit(NamedTuple):

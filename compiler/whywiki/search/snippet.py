@@ -1,6 +1,7 @@
 """The words around a match. `assets/search-snippet.js` is its twin."""
 
 import re
+from collections.abc import Sequence
 
 from whywiki.search.analysis import fold
 
@@ -13,7 +14,9 @@ _MARKUP = re.compile(r"\*\*|`+|^#+ |(?:\| *:?-{3,}:? *)+\|?", re.M)
 
 def snippet(text: str, matches: list[tuple[int, int]]) -> str:
     """`matches` are (offset in the folded text, term), in order."""
-    origins = [found.start() for found in _CLUSTER.finditer(text) for _ in fold(found[0])]
+    origins: Sequence[int] = range(len(text))
+    if len(fold(text)) != len(text):
+        origins = [found.start() for found in _CLUSTER.finditer(text) for _ in fold(found[0])]
 
     def terms_shown(first: int) -> int:
         return len({term for at, term in matches if 0 <= at - first < _WIDTH - 2 * _LEAD})

@@ -8,7 +8,7 @@ a about after again all also am an and any are as at be because been before bein
 did do does doing for from get got had has have he her him his how i if in instead into is it its
 just me my no not of on only or our rather s she should so some t than that the their them then
 there these they this those to up us was we were what when where which while who whom whose why will
-with would you your happened happen came reason decide decided
+with would you your happened happen came reason decide decided choose chose
 てい いる して です ます した ない ある する のは ので には では から いた った って れた れる され
 こと なの たの るの てる いて ませ せん まし につ つい とは なっ にな なく
 """

@@ -1,6 +1,7 @@
 """Charts as inline SVG. Every mark is a link with a title, which is its text alternative."""
 
 import math
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, timedelta
 from html import escape
@@ -31,12 +32,13 @@ def bars(section: Section, address: Address, _: str) -> str:
 
 
 def calendar(section: Section, address: Address, _: str) -> str:
-    """One year, with a column for each week."""
+    """From the first active month to the last, with a column for each week."""
     by_day = {item.link.text: item for item in section.items}
     most = max(item.amount for item in section.items)
-    first = date(int(section.items[0].link.text[:4]), 1, 1)
+    first, last = date.fromisoformat(min(by_day)).replace(day=1), date.fromisoformat(max(by_day))
+    last = last.replace(day=monthrange(last.year, last.month)[1])
     marks = []
-    for number in range((first.replace(month=12, day=31) - first).days + 1):
+    for number in range((last - first).days + 1):
         day = first + timedelta(number)
         x, y = (number + first.weekday()) // 7 * 14, 16 + day.weekday() * 14
         shape = f'<rect x="{x}" y="{y}" width="12" height="12" rx="2"'
@@ -46,7 +48,7 @@ def calendar(section: Section, address: Address, _: str) -> str:
         else:
             marks.append(f'{shape} class="ww-faint"/>')
         marks += [_label(x, 11, f"{day.month:02}")] if day.day == 1 else []
-    return _figure(section, 756, 116, marks)
+    return _figure(section, x + 14, 116, marks)
 
 
 def neighbours(section: Section, address: Address, centre: str) -> str:

@@ -18,6 +18,7 @@ _COMMON = {
     "strikethrough": True,
     "tasklist": True,
     "math_dollars": True,
+    "math_latex": True,
     "cjk_friendly_emphasis": True,
 }
 _OBSIDIAN = {

@@ -10,7 +10,7 @@ from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.titles import reason_within
 
 _REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
-_AGAINST = ("declined", "ruled_out", "caveat")
+_NO_REASON = ("declined", "ruled_out", "caveat", "tooling")
 _MAX_REASONS = 4
 _MAX_QUESTION_CHARS = 240
 EXCHANGES_AHEAD = 4
@@ -44,7 +44,9 @@ def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
         alike = {s: likeness(terms, s.terms) for s in nearby if s.has("reason", "drawback")}
         found += sorted((s for s in alike if alike[s] >= 0.3), key=lambda s: -alike[s])[:2]
     taken = {s.text for s in [*draft.choice, *draft.rejected]}
-    usable = [s for s in found if s.text not in taken and _is_statement(s) and not s.has(*_AGAINST)]
+    usable = [
+        s for s in found if s.text not in taken and _is_statement(s) and not s.has(*_NO_REASON)
+    ]
     return list({s.text: s for s in usable}.values())[:_MAX_REASONS]
 
 

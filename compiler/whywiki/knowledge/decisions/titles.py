@@ -23,6 +23,7 @@ _REASON_AFTER = re.compile(
 )
 _REASON_BEFORE = re.compile(r"(?:ので|ため(?![のにで])|だから)[、, ]?")
 _ASIDE = re.compile(r" ?\([^()]*\)(?<!\(\))|（[^（）]*）")
+_PATH = re.compile(r"[!-~]+")
 _DASH = re.compile(r" [—–] | -- ")
 
 
@@ -34,7 +35,7 @@ def title_of(text: str) -> str:
     if width(title) > _MAX_WIDTH:
         title = _ASIDE.sub("", title)
     if width(title) > _MAX_WIDTH and width(head := _DASH.split(title)[0]) >= 2 * _MIN_WIDTH:
-        title = head
+        title = head if not _PATH.fullmatch(head) else title.removeprefix(head)[3:].strip()
     was_cut_in = title.isascii() and not text.startswith(("`", "**`", title[:8]))
     return clipped(
         title[:1].upper() + title[1:]

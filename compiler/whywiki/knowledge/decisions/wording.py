@@ -205,7 +205,8 @@ WORDING = {
     "tooling": Wording(
         "メモリに|記憶に|サブエージェント|スキルを(?:使|呼|読)",
         "(?:skill|workflow|guidance|instructions) (?:for|here|because|since|as well)|spawn"
-        "|using \\S*skill|worktree|checkout|pane|sub-?agents?",
+        "|using \\S*skill|i'm (?:checking|looking|reading|inspecting)"
+        "|worktree|checkout|pane|sub-?agents?",
     ),
     "tutorial": Wording(
         "この記事|本記事|本書|ここでは|ことにします",

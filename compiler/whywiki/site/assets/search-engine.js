@@ -6,7 +6,7 @@ import { bestBy, snippet } from "./search-snippet.js";
 
 const LEAN_BOOST = 1.5;
 const MAX_PAGES = 3;
-const PAGE_SHARE = 0.4;
+const PAGE_SHARE = 0.3;
 
 const rounded = (value) => Math.floor(value * 1e6 + 0.5);
 const plainName = (name) => name.replace(/^#|[ _-]/g, "");
