@@ -265,3 +265,11 @@ def test_serve_shows_a_changed_note_and_does_not_loop(wiki):
         finally:
             server.terminate()
     assert log.read_text().count("Detected file changes") == 1
+
+
+def test_a_long_session_has_an_outline_and_spares_the_theme_its_code(wiki):
+    wiki.add("a.md", session(*["go on", "```python\nimport os\n```"] * 201))
+    wiki.run("build")
+    html = wiki.page(wiki.record("a.md")["url"])
+    assert '<a href="#q201" class="md-nav__link">' in html
+    assert html.count('<span class="kn">import</span>') == 201 and "<pre><code>" not in html

@@ -16,6 +16,8 @@ from whywiki.vault.note import first_line
 
 _OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
 _OUTLINE_CHARS = 44
+# The theme's script takes 2 ms over each `pre > code`, to give it a copy button.
+_MAX_THEMED_BLOCKS = 200
 
 
 class Body(Struct, array_like=True):
@@ -42,7 +44,11 @@ def render_body(record: Record, project: Project) -> Body:
             parts.append(
                 f'<section class="ww-turn ww-{turn.role}" id="{turn.anchor}">{html}</section>'
             )
-    return Body("\n".join(parts).encode(), outline)
+    html = "\n".join(parts)
+    if html.count("<pre><code>") > _MAX_THEMED_BLOCKS:
+        html = html.replace("<pre><code>", '<pre class="ww-plain">')
+        html = html.replace("</code></pre>", "</pre>")
+    return Body(html.encode(), outline)
 
 
 def render_note(record: Record, turn: Turn | None = None) -> str:
