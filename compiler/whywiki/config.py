@@ -106,7 +106,6 @@ class Project(Struct, frozen=True, kw_only=True):
 
     config_file: Path
     settings: Settings
-    name: str
     language: str
     docs_dir: Path
     site_dir: Path
@@ -161,7 +160,6 @@ def load_project(config_file: Path | None = None) -> Project:
     return Project(
         config_file=config_file,
         settings=parse_settings(_plugin_options(config, config_file), config_file),
-        name=str(config.get("site_name", "")),
         language=str(theme.get("language", "en")),
         docs_dir=folder(config.get("docs_dir") or "docs"),
         site_dir=folder(config.get("site_dir") or "site"),

@@ -66,7 +66,6 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         project = Project(
             config_file=Path(config.config_file_path or "mkdocs.yml").resolve(),
             settings=self._settings,
-            name=config.site_name,
             language=str(config.theme.get("language", "en")),
             docs_dir=Path(config.docs_dir).resolve(),
             site_dir=Path(config.site_dir).resolve(),

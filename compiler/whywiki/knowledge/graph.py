@@ -25,19 +25,18 @@ class Graph:
         self,
         records: list[Record],
         gists: Mapping[str, Gist],
-        attachments: Iterable[str] = (),
-        curation: Curation | None = None,
-        settings: Settings | None = None,
-        introductions: Iterable[Record] = (),
+        attachments: Iterable[str],
+        curation: Curation,
+        settings: Settings,
+        introductions: Iterable[Record],
     ) -> None:
         self.records = sorted(records, key=lambda record: record.date or "", reverse=True)
         self.by_id = {record.id: record for record in self.records}
         self.by_path = {record.path: record for record in records}
         self.gists = {record_id: gists[record_id] for record_id in self.by_id}
-        self._attachments, self._curation = attachments, curation or Curation()
+        self._attachments, self._curation = attachments, curation
         phrases = {record_id: gist.phrases for record_id, gist in self.gists.items()}
         projects = {name.strip("[]") for r in records for name in r.properties.get("project", ())}
-        settings = settings or Settings()
         self._zone = settings.zone
         self.topics = find_topics(phrases, settings.topics, projects)
         keys = {spelling: topic.key for topic in self.topics for spelling in topic.spellings}

@@ -9,6 +9,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from whywiki.knowledge.cues import REASON, Aspect, judge, scanner
+from whywiki.knowledge.links import unlinked
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.vault.code import blank_fences
 
@@ -23,7 +24,6 @@ _SENTENCE_END = re.compile(
 _MARKUP = re.compile(
     r"^[\s>#]*(?:(?:[-*+•]|\d+[.)]) +)?(?:\[[ x]\] )?|\*\*|`|!?\[\[(?:[^\]|]*\|)?|\]\]"
 )
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 # Questions, introductions, narration, apologies, table rows and code.
 _NOT_A_STATEMENT = re.compile(
     r"[?？:：、,{;]$|か。$|ください。?$|以下の|次の(?:とおり|通り|よう)|\| .* \|"
@@ -147,7 +147,7 @@ def _cued_sentences(turn: Turn, aspects: Collection[Aspect]) -> Iterator[str]:
 
 
 def _plain(sentence: str) -> str:
-    return _MARKUP.sub("", _LINK.sub(r"\1", sentence) if "](" in sentence else sentence).strip()
+    return _MARKUP.sub("", unlinked(sentence)).strip()
 
 
 def _is_quotable(sentence: str) -> bool:

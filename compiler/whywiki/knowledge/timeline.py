@@ -5,12 +5,12 @@ A moment is a day, `2026-04-08`, or a quarter of one, `2026-04-08_06`, in the wi
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, tzinfo
+from datetime import date, tzinfo
 from functools import cache
 from typing import Literal, NamedTuple
 
 from whywiki.model import Record
-from whywiki.vault.dates import day_in_name
+from whywiki.vault.dates import day_in_name, local_time
 
 Level = Literal["hours", "day", "week", "month", "quarter", "half"]
 
@@ -54,12 +54,7 @@ class Period:
 
 
 def moment_of(time: str | None, zone: tzinfo) -> str | None:
-    if not time:
-        return None
-    try:
-        written = datetime.fromisoformat(time)
-        local = written.astimezone(zone) if written.tzinfo else written
-    except (ValueError, OverflowError):
+    if not (time and (local := local_time(time, zone))):
         return None
     day = day_in_name(str(local.date()))
     return day and f"{day}_{local.hour // 6 * 6:02}"

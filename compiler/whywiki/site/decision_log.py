@@ -7,7 +7,7 @@ from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.knowledge.graph import Graph
 from whywiki.site.decision_page import decision_item, decision_page
 from whywiki.site.labels import Labels
-from whywiki.site.page import Fact, Link, Page, Section
+from whywiki.site.page import Fact, Link, Page, Section, shortened
 
 LOG_URL = "decisions/"
 _PER_PAGE = 100
@@ -49,7 +49,7 @@ def _log_data(graph: Graph, labels: Labels) -> str:
             "project": decision.project,
             "by": decision.finding.settled_by,
             "topic": [topic.name for topic in graph.topics_of_decision(decision)],
-            "reason": _shortened(reason.text) if reason else None,
+            "reason": shortened(reason.text, _REASON_CHARS) if reason else None,
         }
         for decision in graph.decisions
         for reason in [decision_item(decision, labels).quote]
@@ -58,7 +58,3 @@ def _log_data(graph: Graph, labels: Labels) -> str:
     keys += [f"status:{status}" for status in STATUSES]
     data = {"labels": {key: labels[key] for key in keys}, "decisions": rows}
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _REASON_CHARS else f"{text[:_REASON_CHARS]}…"

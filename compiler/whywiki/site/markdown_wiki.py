@@ -21,6 +21,7 @@ from whywiki.site.shield import is_too_complex, shield, unshield
 from whywiki.site.transcript import without_title
 from whywiki.vault.code import blank_code
 from whywiki.vault.note import GENERATED_MARK
+from whywiki.vault.write import fenced
 
 _HEAD = f"---\n{GENERATED_MARK}\n---\n\n"
 _SPECIAL = re.compile(r"[\\`*\[\]<>|#$~&{]|(?<![^\W_])_|_(?![^\W_])|[%=](?=[%=])")
@@ -129,8 +130,7 @@ def _turn(turn: Turn, record: Record, references: References, here: str) -> str:
         return _address(target.url, here) if target and target.record else None
 
     if turn.role not in SPOKEN or is_too_complex(turn.text):
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", turn.text))])
-        return f"## {turn.anchor.upper()}\n\n{fence}\n{turn.text}\n{fence}"
+        return f"## {turn.anchor.upper()}\n\n{fenced(turn.text)}"
     if turn.role == "note":
         return _inert(_with_plain_links(without_title(turn.text, record.title)), address_of)
     quoted = _inert(turn.text, lambda _: None).replace("\n", "\n> ")

@@ -56,3 +56,7 @@ def file_of(url: str) -> str:
     """The Markdown file that stands for a page: `topics/sqlite/` is `topics/sqlite.md`."""
     path, mark, anchor = url.partition("#")
     return (f"{path[:-1]}.md" if path.count("/") > 1 else f"{path}index.md") + mark + anchor
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from html import escape
 from itertools import groupby
 
@@ -12,6 +11,8 @@ from whywiki.config import Project
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.site.labels import labels_for
 from whywiki.site.markdown import plain_html, render, text_of
+from whywiki.site.page import shortened
+from whywiki.vault.dates import local_time
 from whywiki.vault.note import first_line
 
 _OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
@@ -40,7 +41,7 @@ def render_body(record: Record, project: Project) -> Body:
                 who = f'<a class="ww-who" href="#{turn.anchor}">{_caption(turn, project)}</a>'
                 html = who + render(turn.text, is_note=False, anchor_prefix=f"{turn.anchor}-")
             if turn.role == "user":
-                outline.append((turn.anchor, _shortened(first_line(turn.text))))
+                outline.append((turn.anchor, shortened(first_line(turn.text), _OUTLINE_CHARS)))
             parts.append(
                 f'<section class="ww-turn ww-{turn.role}" id="{turn.anchor}">{html}</section>'
             )
@@ -77,15 +78,10 @@ def _folded(turns: list[Turn], project: Project) -> Iterator[str]:
 
 def _caption(turn: Turn, project: Project) -> str:
     caption = escape(turn.label or labels_for(project.language)[turn.role])
-    if turn.time and turn.role in SPOKEN:
-        try:
-            moment = datetime.fromisoformat(turn.time)
-            local = moment.astimezone(project.settings.zone) if moment.tzinfo else moment
-        except (ValueError, OverflowError):
-            return caption
+    if (
+        turn.role in SPOKEN
+        and turn.time
+        and (local := local_time(turn.time, project.settings.zone))
+    ):
         caption += f" <time>{local:%Y-%m-%d %H:%M}</time>"
     return caption
-
-
-def _shortened(line: str) -> str:
-    return line if len(line) <= _OUTLINE_CHARS else f"{line[:_OUTLINE_CHARS]}…"

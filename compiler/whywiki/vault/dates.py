@@ -22,14 +22,20 @@ _SPELLINGS = (
 )
 
 
+def local_time(text: str, zone: tzinfo) -> datetime | None:
+    """Read an ISO 8601 time. One with an offset is moved to `zone`."""
+    try:
+        written = datetime.fromisoformat(text)
+        return written.astimezone(zone) if written.tzinfo else written
+    except (ValueError, OverflowError):
+        return None
+
+
 def parse_day(text: str, zone: tzinfo) -> str | None:
     """Return YYYY-MM-DD. A time with an offset is filed under its day in `zone`."""
     text = unicodedata.normalize("NFKC", text[:100])
-    try:
-        moment = datetime.fromisoformat(text)
-        return day_in_name(str((moment.astimezone(zone) if moment.tzinfo else moment).date()))
-    except (ValueError, OverflowError):
-        return _first_day(text.lower(), _SPELLINGS)
+    local = local_time(text, zone)
+    return day_in_name(str(local.date())) if local else _first_day(text.lower(), _SPELLINGS)
 
 
 def day_in_name(name: str) -> str | None:

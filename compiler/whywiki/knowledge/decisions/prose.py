@@ -7,6 +7,7 @@ from functools import lru_cache
 from whywiki.knowledge.decisions.cues import cues_in
 from whywiki.knowledge.decisions.model import Excerpt
 from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.knowledge.links import unlinked
 from whywiki.model import Turn
 from whywiki.vault.code import blank_fences
 
@@ -21,7 +22,6 @@ _SENTENCE = re.compile(
 )
 _TABLE_RULE = re.compile(r"\|[ :|-]+$")
 _MARKS = re.compile(r"\*\*|`|\[\[(?:[^\[\]|]*\|)?|\]\]|^\| *| *\|$")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 
 
 class Sentence:
@@ -103,7 +103,7 @@ def plain(text: str) -> str:
     """Text as a reader sees it, on one line."""
     if text.startswith("> "):  # an answer, under its question
         text = text.partition("\n\n")[2] or text
-    bare = _MARKS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)
+    bare = _MARKS.sub("", unlinked(text))
     return " ".join((bare.replace(" | ", " — ") if text.startswith("|") else bare).split())
 
 
