@@ -21,6 +21,7 @@ from whywiki.model import Record
 from whywiki.site import builder
 from whywiki.site.builder import File, Frames, Sheet
 from whywiki.site.labels import labels_for
+from whywiki.site.last_scan import checked_attachment
 from whywiki.site.output import Ledger, Output, check_site_dir
 from whywiki.site.page import Page
 from whywiki.site.transcript import Body
@@ -130,7 +131,8 @@ class Build:
             if linking := [r for r in records if f"{r.url}index.html" not in written]:
                 bodies = cached_part(self.project, batch, "bodies", dict[str, Body])
                 output.add(edition.record_file(record, bodies[record.id]) for record in linking)
-        output.add((url, file.read_bytes()) for url, file in wiki.references.attachments.items())
+        attachments = wiki.references.attachments
+        output.add((url, checked_attachment(file)) for url, file in attachments.items())
 
     def _start_index(self, wiki: Wiki, shell: Shell) -> None:
         output = self._output

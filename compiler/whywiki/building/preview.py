@@ -14,7 +14,7 @@ from whywiki.building.edition import Edition
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
 from whywiki.site.builder import INDEX_URL, page_files
-from whywiki.site.last_scan import check_output
+from whywiki.site.last_scan import check_output, checked_attachment
 from whywiki.site.transcript import render_body
 from whywiki.vault.state import input_state
 
@@ -91,4 +91,4 @@ class Preview:
             files = dict(page_files(edition.sheet(page), edition.shell.frames))
             return [(name, files[name])] if name in files else []
         attachment = wiki.references.attachments.get(name)
-        return [(name, attachment.read_bytes())] if attachment else []
+        return [(name, checked_attachment(attachment))] if attachment else []

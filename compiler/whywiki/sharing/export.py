@@ -11,7 +11,7 @@ from whywiki.progress import track
 from whywiki.sharing.attachments import attached_paths, is_drawing
 from whywiki.sharing.folder import Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
-from whywiki.site.last_scan import check_output
+from whywiki.site.last_scan import check_output, checked_attachment
 from whywiki.vault.git import author_of
 from whywiki.vault.masking import mask
 from whywiki.vault.reflections.load import exported_lines
@@ -66,5 +66,7 @@ def _files(wiki: Wiki, author: str) -> Iterator[tuple[str, Shared]]:
         yield "reflections.jsonl", Shared("".join(f"{x}\n" for x in reflections).encode())
     for path in attached_paths(wiki):
         name, file = portable(mask(unicodedata.normalize("NFC", path))), vault / path
+        if not is_drawing(path):
+            checked_attachment(file)
         content = mask(file.read_text("utf-8", "replace")).encode() if is_drawing(path) else file
         yield name, Shared(content, record_id(path))

@@ -4,10 +4,14 @@ Recorded text has been cut, joined and slugged since it was masked, so only what
 way fails a build: a key's shape. People's own pages were never masked, and meet every rule.
 """
 
+import contextlib
 import re
+import zlib
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import re2
@@ -31,6 +35,12 @@ _KEY_BODY = r"(?:\s|\\[nr]|</?(?:span|p|br|pre|code)[^<>]*>)+([A-Za-z0-9+/]{40,}
 _EMBEDDED_FILE = r";base64,[A-Za-z0-9+/]+"
 # In a pattern: what matches no character; else what matches one.
 _TOKEN = re.compile(r"(\(\?:|\{[\d,]+\}|\\b|[()|?*+])|\[(?:\\.|[^\]])+\]|\\.|.")
+_PDF_HEADER_BYTES = 1024
+_PDF_STREAM = re.compile(rb">>\s*stream\r?\n")
+_PDF_PICTURE = re.compile(rb"/Subtype\s*/Image\b")
+# A shift of less than a tenth of an em, as in `[(gh)-20(p)]`. A larger one is a space.
+_PDF_KERNING = re.compile(rb"\) ?-?\d{1,2}(?:\.\d+)? ?\(")
+_MAX_STREAM_BYTES = 25_000_000
 
 
 def check_output(name: str, data: bytes | memoryview) -> None:
@@ -45,6 +55,29 @@ def check_output(name: str, data: bytes | memoryview) -> None:
             f"{name} would publish a secret ({kinds[0]}), so nothing was published. Pages and "
             "files in docs_dir are not masked: remove it, or write a placeholder such as <token>."
         )
+
+
+def checked_attachment(file: Path) -> bytes:
+    """Return an attached file's content, or fail if it holds a key: masking cannot change it."""
+    data = file.read_bytes()
+    for part in chain([data], _pdf_streams(data)):
+        if kind := next(_keys(part), None):
+            raise WhywikiError(
+                f"{file} would publish a secret ({kind}), so nothing was published. Attachments "
+                "are not masked: remove the secret from the file, or the link to it from your note."
+            )
+    return data
+
+
+def _pdf_streams(data: bytes) -> Iterator[bytes]:
+    """The deflated parts of a PDF, other than pictures, with kerned letters joined again."""
+    if b"%PDF-" not in data[:_PDF_HEADER_BYTES]:
+        return
+    for part in data.split(b"endstream"):
+        if (start := _PDF_STREAM.search(part)) and not _PDF_PICTURE.search(part, 0, start.start()):
+            with contextlib.suppress(zlib.error):  # it is stored in some other way
+                stream = zlib.decompressobj().decompress(part[start.end() :], _MAX_STREAM_BYTES)
+                yield _PDF_KERNING.sub(b"", stream)
 
 
 def _keys(data: bytes) -> Iterator[str]:
