@@ -56,7 +56,7 @@ def test_any_message_reads_back_the_same(tmp_path, messages):
     assert said(imported(Wiki(folder / "wiki"), log.save())) == [
         ("user", prompt),
         ("assistant", reply),
-        ("tool", f"Bash\n\n→ {output}"),
+        ("tool", f"Bash\n\n→✓ {output}"),
         ("user", "Last"),
     ]
 

@@ -40,7 +40,7 @@ def test_a_session_with_its_facts(wiki, log):
         "cost_usd": "0.25",
     }
     assert record.turns[0].time == "2026-03-02T03:00:00+09:00"
-    assert labelled(record) == [("tool", "Bash", "command: ls\n\n→ warp.py")]
+    assert labelled(record) == [("tool", "Bash", "command: ls\n\n→✓ warp.py")]
 
 
 def test_injected_text_is_no_prompt_and_no_title(wiki, log):
@@ -123,7 +123,7 @@ def test_plans_and_refusals(wiki, log):
         ("user", "Plan rejected", "Too slow"),
         ("assistant", "Plan", "# Plain"),
         ("user", "Plan approved", "(approved)"),
-        ("tool", "Bash", "command: rm x\n\n→ Rejected."),
+        ("tool", "Bash", "command: rm x\n\n→✗ Rejected."),
         ("user", "Tool rejected", "Keep x"),
     ]
 

@@ -14,12 +14,40 @@ Role = Literal["user", "assistant", "tool", "system", "note"]
 SPOKEN: frozenset[Role] = frozenset({"user", "assistant", "note"})
 
 
+class Commit(Struct, omit_defaults=True):
+    subject: str
+    body: str = ""
+    sha: str | None = None  # as short as git printed it
+
+
+class PullRequest(Struct, omit_defaults=True):
+    title: str
+    body: str = ""
+    url: str | None = None
+
+
+class Check(Struct):
+    kind: str  # "tests", "lint", "types" or "build"
+    passed: bool
+
+
+class Facts(Struct, omit_defaults=True):
+    """What a tool call did, as far as the call and its output prove."""
+
+    succeeded: bool | None = None
+    files: list[str] = []  # those that it edited, relative to the repository
+    commits: list[Commit] = []
+    pull_requests: list[PullRequest] = []
+    checks: list[Check] = []
+
+
 class Turn(Struct):
     role: Role
     text: str
     anchor: str = ""
     time: str | None = None  # ISO 8601, with an offset
     label: str | None = None  # such as a tool's name
+    facts: Facts | None = None  # of a tool call
 
 
 class Record(Struct, kw_only=True):

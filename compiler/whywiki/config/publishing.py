@@ -1,6 +1,7 @@
 """The `publish:` settings."""
 
 import re
+from typing import Literal
 
 import msgspec
 from msgspec import field
@@ -45,6 +46,9 @@ class Filter(Strict, frozen=True):
 class Publishing(Strict, frozen=True):
     """What builds leave out. The owner's local view shows it all the same."""
 
+    # How much of a record goes out. `speech` leaves out tool input and output and injected text,
+    # `all` keeps them, and `cited` gives only the passages that compiled pages cite.
+    text: Literal["cited", "speech", "all"] = "speech"
     allow_list: bool = False  # nothing goes out until `include` names it
     include: Filter | tuple[Filter, ...] | None = None  # all keys of any one entry must hold
     exclude: Filter | tuple[Filter, ...] | None = None  # any one key is enough

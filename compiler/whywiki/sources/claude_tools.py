@@ -46,7 +46,8 @@ class Tools:
         refused = text.startswith(_REFUSAL)
         said = found[1] if refused and (found := _USER_SAID.search(text)) else ""
         if not label:
-            session.result(block.get("tool_use_id"), "Rejected." if said else text)
+            succeeded = not (block.get("is_error") or refused or details.get("interrupted"))
+            session.result(block.get("tool_use_id"), "Rejected." if said else text, succeeded)
             session.say("user", said, dialogs.TOOL_REJECTED)
         elif label == dialogs.QUESTION and (answers := _answers(fields, details, text)):
             dialogs.answer(session, answers)

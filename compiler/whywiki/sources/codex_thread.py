@@ -100,7 +100,10 @@ class Thread:
             dialogs.answer(self.session, [(question, text_of(a)) for question, a in given])
         elif isinstance(output, dict):
             inner = text_of(output.get("output") or output.get("content"))
-            self.session.result(call_id, inner or json.dumps(output, ensure_ascii=False))
+            # Newer rollouts state the exit code in the output's own text.
+            code = _dig(output, "metadata", "exit_code")
+            succeeded = None if code is None else code == 0
+            self.session.result(call_id, inner or json.dumps(output, ensure_ascii=False), succeeded)
         else:
             self.session.result(call_id, text_of(output))
 

@@ -15,6 +15,7 @@ from whywiki.sources.values import blocks, text_of, texts, total
 _INJECTED = ("<session_context>", "<hook_context>", "<state_snapshot>")
 _NUDGES = ("Please continue.", "System: Please continue.")
 _SHELL_ESCAPE = "I ran the following shell command:\n```"
+_SUCCEEDED = {"success": True, "error": False, "cancelled": False}
 _SUMMARY_END, _SUMMARY_THANKS = "</state_snapshot>", "Got it. Thanks for the additional context!"
 _FILES_FOLLOW = "--- Content from referenced files ---"
 
@@ -131,7 +132,7 @@ def _reply(session: Session, message: Entry) -> None:
             dialogs.answer(session, [(questions[int(n)]["question"], given[n]) for n in given])
         else:
             session.call(call.get("id"), call.get("name"), call.get("args"))
-            session.result(call.get("id"), output)
+            session.result(call.get("id"), output, _SUCCEEDED.get(str(call.get("status"))))
 
 
 def _project_root(folder: Path) -> str | None:

@@ -70,10 +70,11 @@ class OpenClaw(Reader):
         if role == "user":
             self._prompt(session, text, (message.get("provenance") or {}).get("kind"))
         elif role == "toolResult":
-            session.result(message.get("toolCallId"), text)
+            session.result(message.get("toolCallId"), text, not message.get("isError"))
         elif role == "bashExecution":
             session.call(role, "Shell", message.get("command"))
-            session.result(role, text_of(message.get("output")))
+            succeeded = message["exitCode"] == 0 if "exitCode" in message else None
+            session.result(role, text_of(message.get("output")), succeeded)
         elif role != "assistant":
             session.say("system", text)
             if role not in ("system", "custom"):

@@ -1,6 +1,5 @@
 """A session as every reader builds it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,14 +9,15 @@ from msgspec.structs import replace
 from whywiki.model import SPOKEN, Role
 from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
+from whywiki.vault.calls.layout import WRITES_MESSAGE, answered, cut, is_shell
 from whywiki.vault.injected import split_prompt
 
 MAX_FOLDED_CHARS = 2_000
 # Once a session has this much folded text, the rest is cut shorter still.
 _FOLDED_BUDGET, _CHARS_PAST_BUDGET = 4_000_000, 200
+_MAX_MESSAGE_CALL_CHARS = 100_000
 MAX_PART_BYTES = 24_000_000
 _HEADING_BYTES = 60
-_LAST_WORD = re.compile(r"(?<![!-~])[!-~]+\Z")
 
 
 class Message(Struct, array_like=True, gc=False):
@@ -71,7 +71,9 @@ class Session(Struct, dict=True):
             self.ended = max(self.ended or 0, self._time)
 
     def say(self, role: Role, text: str, label: str | None = None) -> Message | None:
-        text = tidy(text) if role in SPOKEN else self._fold(text)
+        return self._add(role, tidy(text) if role in SPOKEN else self._fold(text), label)
+
+    def _add(self, role: Role, text: str, label: str | None) -> Message | None:
         if not text:
             return None
         if self.spool and self._bytes > MAX_PART_BYTES:
@@ -95,15 +97,24 @@ class Session(Struct, dict=True):
         return self.say("user", "\n\n".join(t for role, t in parts if role == "user"), label)
 
     def call(self, call_id: object, name: object, arguments: object) -> None:
+        """Add a tool call. One that commits or opens a pull request is kept whole."""
         label = str(name or "tool")
-        if message := self.say("tool", arguments_text(arguments).strip() or label, label):
+        text = arguments_text(arguments).strip() or label
+        is_whole = len(text) <= _MAX_MESSAGE_CALL_CHARS and (
+            "pull_request" in label or (is_shell(label) and WRITES_MESSAGE.search(text))
+        )
+        if message := self._add("tool", tidy(text) if is_whole else self._fold(text), label):
             self._calls[call_id] = message
 
-    def result(self, call_id: object, output: str) -> None:
+    def result(self, call_id: object, output: str, succeeded: bool | None = None) -> None:
+        """Add a call's output, and whether the call succeeded if the log says so."""
         if not (message := self._calls.pop(call_id, None)):
             self.say("tool", output, "result")
-        elif output := self._fold(output):
-            message.text += f"\n\n→ {output}"
+            return
+        output = self._fold(output)
+        if output or succeeded is not None:
+            message.text = answered(message.text, output, succeeded)
+        if output:
             message.key = digest(message.key, "answered")
             self._bytes += len(output.encode())
 
@@ -140,8 +151,4 @@ class Session(Struct, dict=True):
     def _fold(self, text: str) -> str:
         limit = MAX_FOLDED_CHARS if self._folded < _FOLDED_BUDGET else _CHARS_PAST_BUDGET
         self._folded += min(len(text), limit)
-        if len(text) <= limit:
-            return tidy(text)
-        # Half of a key would pass the masking rules, so no word is split.
-        head = _LAST_WORD.sub("", tidy(text[:limit] + "x"))
-        return f"{head}\n[… {len(text) - len(head):,} more characters in the kept log]".lstrip("\n")
+        return tidy(text if len(text) <= limit else cut(text, limit))

@@ -1,0 +1,43 @@
+"""How a tool call stands in a note: its input, an arrow with the call's status, and its output."""
+
+import re
+
+_ARROWS = {True: "→✓", False: "→✗", None: "→"}
+STATUS_OF_ARROW = {arrow: succeeded for succeeded, arrow in _ARROWS.items()}
+ARROW = re.compile(r"\n\n(→[✓✗](?= |\Z)|→(?= )) ?")
+CUT_MARK = re.compile(r"\n?\[… [\d,]+ more characters in the kept log\]")
+
+_SHELL_TOOL = re.compile(r"bash|shell|terminal|^exec(?:_command)?$|^run_command$", re.I)
+# A call whose input holds the message of a commit or a pull request.
+WRITES_MESSAGE = re.compile(r"\bgit\b[^\n|;&]{0,200}\bcommit\b|\b(?:gh +pr|glab +mr) +create\b")
+# The lines that facts are read from, which a cut keeps wherever they stand.
+_TELLING_LINE = re.compile(
+    r"^(?:(?:file_path|notebook_path|path): |\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
+    r"|\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |https://\S+/(?:pull|merge_requests)/\d+$)[^\n]{0,300}$",
+    re.M,
+)
+_MAX_TELLING_LINES = 100
+_SEARCHED_CHARS = 200_000
+_LAST_WORD = re.compile(r"(?<![!-~\x1b])[!-~\x1b]+\Z")  # terminal codes may stand inside it
+
+
+def is_shell(tool: str) -> bool:
+    """Tell whether a tool of this name runs shell commands."""
+    return bool(_SHELL_TOOL.search(tool))
+
+
+def answered(call: str, output: str, succeeded: bool | None) -> str:
+    """Return the text of a call with its result. `succeeded` is None if the log does not say."""
+    return f"{call}\n\n{_ARROWS[succeeded]} {output}".rstrip()
+
+
+def cut(text: str, limit: int) -> str:
+    """Keep the start of a long text, and any later line that names a file, commit or request."""
+    # Half of a key would pass the masking rules, so no word is split.
+    head = _LAST_WORD.sub("", text[:limit] + "x")
+    lines = [head, f"[… {len(text) - len(head):,} more characters in the kept log]"]
+    searched = text[:_SEARCHED_CHARS]
+    if "<private" not in searched.lower():
+        later = _TELLING_LINE.findall(searched, head.rfind("\n") + 1)
+        lines += later[:_MAX_TELLING_LINES]
+    return "\n".join(lines)
