@@ -269,7 +269,7 @@ def test_a_reader_that_words_a_turn_anew_does_not_repeat_it(wiki, tmp_path, monk
         earlier_release.setattr("whywiki.sources.openclaw.OpenClaw.wording", 0)
         wiki.run("import", write_lines(tmp_path / "o.jsonl", *openclaw_events("o", asked)))
     log = write_lines(tmp_path / "o.jsonl", *openclaw_events("o", asked, later))
-    assert spoken(imported(wiki, log)) == ["[Zalo Ren] Swarm?", "Honey?"]
+    assert spoken(imported(wiki, log)) == ["Swarm?", "Honey?"]
 
 
 @pytest.mark.parametrize("indent", [None, 1])

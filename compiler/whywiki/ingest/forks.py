@@ -24,7 +24,7 @@ def drop_replay(session: Session, ledger: Ledger) -> Overlap:
         session.parent = leads[0] if len(leads) == 1 else None
     # A log may write a line twice.
     session.messages = list({message.key: message for message in session.messages}.values())
-    opening = islice((message for message in session.messages if message.role in SPOKEN), 2)
+    opening = islice((message for message in session.messages if message.speaker in SPOKEN), 2)
     holders = [ledger.owners.get(message.key, session.id) for message in opening]
     is_shared = bool(holders) and session.id not in holders
     if not is_shared and not (session.parent and set(holders) - {session.id}):

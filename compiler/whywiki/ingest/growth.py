@@ -9,6 +9,7 @@ from whywiki.errors import SkipFile
 from whywiki.ingest.describe import UNTIL_KEY
 from whywiki.ingest.ledger import Account
 from whywiki.ingest.transcript import Transcript
+from whywiki.ingest.turns import update_turns
 from whywiki.sources.session import Session
 from whywiki.sources.values import digest, seconds
 from whywiki.vault.classify import WRITTEN, Evidence, classify
@@ -23,25 +24,22 @@ def grow(
     evidence: Evidence,
     account: Account,
     settings: Settings,
-) -> bool:
-    """Return whether anything changed."""
+) -> None:
+    """Bring the note's turns and frontmatter up to date."""
     note = Note(evidence.path, transcript.head)
     if note.field(FORMAT_KEY) != str(FORMAT_VERSION):
         raise SkipFile(f"{note.path} is in a newer format; upgrade whywiki", broken=True)
     until = seconds(note.field(UNTIL_KEY)) or 0
-    known = set(account.keys.split())
     # The note is written before the ledger, so a kill between the two leaves the ledger behind.
     is_behind = account.fields.get(UNTIL_KEY, digest(None)) != digest(note.field(UNTIL_KEY))
-    if not known or account.wording < session.wording:  # the note's own date has to do
-        known |= {m.key for m in session.messages if m.time and m.time <= until}
     if is_behind:
         alike = [key for key, value in values.items() if value == note.field(key)]
         ours = [key for key in (UNTIL_KEY, *NUMBER_KEYS, *alike) if note.field(key)]
         account.fields = account.fields | {key: digest(note.field(key)) for key in ours}
     is_latest = round(session.ended or 0, 3) >= round(until, 3)
     if session.is_snapshot and not is_latest:
-        session.messages = []  # all that an older export could add is an abandoned branch
-    added = transcript.add(session.messages, known)
+        session.messages = []  # the later export has told which turns stand
+    update_turns(transcript, session, account, until)
 
     # The repository may have left the disk since, so only an alias renames a project.
     aliases = settings.recording.project_aliases.values()
@@ -64,11 +62,9 @@ def grow(
     verdict = classify(evidence, settings.rules)
     if verdict.rule != WRITTEN and verdict.auto != written.written_auto:
         changes |= {"record_kind": verdict.kind, "record_kind_auto": verdict.auto}
-    head = transcript.head
     for key, value in changes.items():
         with suppress(SkipFile):  # a value that the user laid out in some other way
             transcript.head = with_values(transcript.head, {key: value})
-    return bool(added) or transcript.head != head
 
 
 def _is_ours(key: str, value: str, note: Note, account: Account) -> bool:

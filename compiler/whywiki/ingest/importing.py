@@ -27,7 +27,7 @@ from whywiki.sources.spool import Spool, temporary_spool
 from whywiki.sources.values import digest
 from whywiki.vault.git import refuse_committed_vault
 
-_READERS_VERSION = 2  # raise it when a reader learns something, so that logs are read again
+_READERS_VERSION = 3  # raise it when a reader learns something, so that logs are read again
 
 
 class Outcome(NamedTuple):
@@ -138,7 +138,7 @@ class _Run:
         self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
         if self._recorder.writing and path and str(log) not in self._kept:
             self._kept.add(str(log))
-            keep(log, session.id)
+            keep(log, session)
         return session.id
 
     def _kind_of(self, session: Session, log: Log) -> str | None:

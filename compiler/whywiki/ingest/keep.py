@@ -4,23 +4,26 @@ import hashlib
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 import pyzstd
 
-from whywiki.files import TEMPORARY_PREFIX, remove_abandoned
+from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
 from whywiki.ingest.folders import data_path, make_private
 from whywiki.model import record_id
-from whywiki.sources.log import Log
+from whywiki.sources.log import BESIDE_FILE, Log
+from whywiki.sources.session import Session
 
 KEPT_LOGS = "logs"
 _CHUNK = 1 << 20
 _VERSION = re.compile(r"(\d+)-[0-9a-f]{16}")
 
 
-def keep(log: Log, session_id: str) -> None:
+def keep(log: Log, session: Session) -> None:
     """Store the log as `logs/<id>/<size>-<hash>/<name>.zst`. Only its own beginnings go."""
-    folder = make_private(data_path(KEPT_LOGS, record_id(session_id)))
+    folder = make_private(data_path(KEPT_LOGS, record_id(session.id)))
     remove_abandoned(folder.iterdir())
     sizes = {int(found[1]) for old in folder.iterdir() if (found := _VERSION.fullmatch(old.name))}
     name = re.sub(r"[^\w.-]", "_", log.path.name.removesuffix(".zst"))[-80:].lstrip(".")
@@ -37,6 +40,24 @@ def keep(log: Log, session_id: str) -> None:
         version = folder / f"{size}-{checksum.hexdigest()[:16]}"
         if not version.exists():
             file.parent.rename(version)
-    for old in folder.iterdir():
-        if old.name in beginnings and old != version:
-            shutil.rmtree(old, ignore_errors=True)
+    replaced = [old for old in folder.iterdir() if old.name in beginnings and old != version]
+    _keep_beside(session, version, replaced)
+    for old in replaced:
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def kept_under(log: Log) -> str | None:
+    """Return the id of the record that a kept log is filed under, or None for any other log."""
+    folder = log.file.absolute().parent
+    return folder.parent.name if _VERSION.fullmatch(folder.name) else None
+
+
+def _keep_beside(session: Session, version: Path, replaced: list[Path]) -> None:
+    """A copy of the log that was moved from its folder knows less, and takes nothing away."""
+    facts: dict[str, object] = {}
+    for folder in (*replaced, version):
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            facts |= msgspec.json.decode((folder / BESIDE_FILE).read_bytes(), type=dict)
+    facts |= {name: value for name, value in session.beside.items() if value}
+    if facts:
+        write_atomically(version / BESIDE_FILE, msgspec.json.encode(facts), durable=False)

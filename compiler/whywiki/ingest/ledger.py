@@ -25,6 +25,9 @@ class Account(msgspec.Struct, omit_defaults=True):
     readers: list[str] = []  # those that wrote a note
     fields: dict[str, str] = {}  # a hash of each frontmatter value as we last wrote it
     keys: str = ""  # of its messages, separated by spaces
+    rewound: str = ""  # the keys of those that we marked as taken back
+    rewound_times: list[tuple[float, float]] = []  # stretches that one log took back from another
+    missing: dict[str, int] = {}  # the turn number of each key that an older copy of the note lost
 
 
 class Ledger:

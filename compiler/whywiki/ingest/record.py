@@ -18,6 +18,7 @@ from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.notes import READER_KEY, Held, Notes
 from whywiki.ingest.projects import is_excluded
 from whywiki.ingest.transcript import Transcript
+from whywiki.ingest.turns import write_turns
 from whywiki.model import SPOKEN, record_id
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import digest
@@ -70,8 +71,9 @@ class Recorder:
         status: Status
         if own:
             with self._editing(path) as transcript:
-                changed = grow(transcript, session, values, evidence, account, self._settings)
-            status = "updated" if changed else "unchanged"
+                old = transcript.encode()
+                grow(transcript, session, values, evidence, account, self._settings)
+                status = "unchanged" if transcript.encode() == old else "updated"
         elif known and (reader in account.readers or not held) and not self._restore:
             return "deleted", None
         elif held and not self._holds_more(session, evidence, held):
@@ -143,7 +145,7 @@ class Recorder:
         fields |= {FORMAT_KEY: str(FORMAT_VERSION), READER_KEY: reader}
         ordered = dict(sorted(fields.items(), key=lambda item: item[0].startswith("whywiki_")))
         transcript = Transcript(with_values("\n## Transcript\n\n", ordered), self._settings.zone)
-        transcript.add(session.messages, set())
+        write_turns(transcript, session, account)
         if not self.writing:
             self._unwritten[evidence.path] = transcript.encode()
         elif not file.parent.resolve().is_relative_to(self._vault):

@@ -2,83 +2,141 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
 from whywiki.model import Turn
 from whywiki.sources.session import Message
 from whywiki.sources.values import seconds
-from whywiki.vault.turns import DETAIL_SEPARATOR
+from whywiki.vault.turns import DETAIL_SEPARATOR, REWOUND_LABELS, REWOUND_ROLES, unescaped
 from whywiki.vault.write import heading, stored_text
 
 _SECTION_START = re.compile(r"(?<=\n)(?=### (?:User|Assistant|Tool|System) \d+\b)")
-_HEADING = re.compile(rf"### (\w+) (\d+)(?:{DETAIL_SEPARATOR}(\d\S+))?.*\n?")
+_HEADING = re.compile(rf"### (\w+) (\d+)(?:{DETAIL_SEPARATOR}(\d\S+))?[^\r\n]*")
 _FENCE_LINES = re.compile(r"\A`{3,}text\n|\n`{3,}\Z")
 
-_Slot = tuple[str, float | None]  # a role and a time
+Slot = tuple[str, float | None]  # who spoke, and in which second
+
+
+@dataclass(eq=False)
+class Section:
+    """A turn as the note holds it."""
+
+    heading: str
+    rest: str  # from the end of the heading's line to the next heading
+    slot: Slot
+    inserted: list["Section"] = field(default_factory=list)  # new ones, to stand before it
+
+    @property
+    def stored(self) -> str:
+        return self.rest.replace("\r\n", "\n").strip("\n")
+
+    @property
+    def text(self) -> str:
+        """The message's text, without the fence and the escapes that storing added."""
+        is_fenced = self.heading.startswith(("### Tool", "### System"))
+        return unescaped(_FENCE_LINES.sub("", self.stored) if is_fenced else self.stored)
+
+    @property
+    def label(self) -> str | None:
+        details = self.heading.split(DETAIL_SEPARATOR)[2 if self.slot[1] else 1 :]
+        return details[0] if details else None
 
 
 class Transcript:
-    """`head` is all that stands above the first turn. Each section is a heading and its text."""
+    """`head` is all that stands above the first turn."""
 
     def __init__(self, text: str, zone: tzinfo) -> None:
-        self.head, *self._sections = _SECTION_START.split(text)
+        self.head, *pieces = _SECTION_START.split(text)
         self._zone = zone
         self._newline = "\r\n" if self.head.partition("\n")[0].endswith("\r") else "\n"
         self._numbers: Counter[str] = Counter()
-        self._unclaimed: dict[_Slot, list[tuple[int, str]]] = {}
-        for place, section in enumerate(self._sections):
-            if found := _HEADING.match(section):
-                role, text = found[1].lower(), section[found.end() :].replace("\r\n", "\n")
-                self._numbers[role] = max(self._numbers[role], int(found[2]))
-                slot = role, seconds(found[3])
-                self._unclaimed.setdefault(slot, []).append((place, text.strip("\n")))
+        self.sections = [self._parse(piece) for piece in pieces]
+        self._is_timed = all(section.slot[1] for section in self.sections)
 
     def encode(self) -> bytes:
-        return b"".join(piece.encode() for piece in (self.head, *self._sections))
+        """Return the whole note."""
+        pieces = [self.head]
+        for section in self.sections:
+            for part in (*section.inserted, section):
+                if not pieces[-1].endswith("\n"):
+                    pieces.append(self._newline * 2)
+                pieces.append(part.heading + part.rest)
+        return "".join(pieces).encode()
 
-    def add(self, messages: Sequence[Message], known: set[str]) -> int:
-        """Add the messages whose keys are not `known`, and return how many that changed."""
-        missing = [m for m in messages if self._claim(m) is None and m.key not in known]
-        for message in missing:
-            turn = self._turn(message)
-            text = stored_text(turn).replace("\n", self._newline)
-            gap = self._newline * 2
-            if (place := self._claim(message, grown=True)) is not None:
-                self._sections[place] = self._sections[place].splitlines()[0] + gap + text + gap
-                continue
-            last = self._sections[-1] if self._sections else self.head
-            if not last.endswith("\n"):
-                self._sections.append(gap)
-            self._numbers[turn.role] += 1
-            self._sections.append(heading(turn, self._numbers[turn.role]) + gap + text + gap)
-        return len(missing)
+    def match(self, messages: Sequence[Message]) -> dict[str, Section]:
+        """Find the sections that hold messages word for word, by the messages' keys."""
+        by_text: dict[tuple[Slot, str], list[Section]] = {}
+        for section in reversed(self.sections):
+            by_text.setdefault((section.slot, section.text), []).append(section)
+        found = {}
+        for message in messages:
+            if alike := by_text.get((slot_of(message), message.text)):
+                found[message.key] = alike.pop()
+        return found
 
-    def remove(self, messages: Sequence[Message]) -> None:
+    def next_number(self, message: Message) -> int:
+        """Take the next free number of the message's side. The number gives the turn's anchor."""
+        self._numbers[message.speaker] += 1
+        return self._numbers[message.speaker]
+
+    def add(self, message: Message, number: int, before: Section | None = None) -> None:
+        """Add a turn at the end, or before another. No other turn's number changes."""
+        turn = self._turn(message)
+        self._numbers[turn.role] = max(self._numbers[turn.role], number)
+        section = Section(heading(turn, number), self._body(turn), slot_of(message))
+        # Readers accept numbers out of order only where every heading has a time.
+        if before and self._is_timed and message.time:
+            before.inserted.append(section)
+        else:
+            self.sections.append(section)
+
+    def rewrite(self, section: Section, message: Message) -> None:
+        """Give a section the message's text, under the heading that it has."""
+        section.rest = self._body(self._turn(message))
+
+    def remove(self, messages: Iterable[Message]) -> None:
         """Remove the first unedited copy of each message, whatever time it bears."""
-        wanted = Counter((str(m.role), stored_text(self._turn(m))) for m in messages)
-        held = [(*at, role) for (role, _), texts in self._unclaimed.items() for at in texts]
-        for place, text, role in sorted(held):
-            if wanted[role, text] > 0:
-                wanted[role, text] -= 1
-                self._sections[place] = ""
+        wanted = Counter((str(message.speaker), message.text) for message in messages)
+        kept = []
+        for section in self.sections:
+            if wanted[section.slot[0], section.text] > 0:
+                wanted[section.slot[0], section.text] -= 1
+            else:
+                kept.append(section)
+        self.sections = kept
 
-    def _claim(self, message: Message, *, grown: bool = False) -> int | None:
-        """Find the section that holds the message, or its beginning: a call with no result yet."""
-        slot = message.role, message.time and int(message.time)
-        if not (candidates := self._unclaimed.get(slot)):
-            return None
-        text = stored_text(self._turn(message))
-        for number, (place, held) in enumerate(candidates):
-            if held == text or (grown and _bare(text).startswith(_bare(held) + "\n")):
-                del candidates[number]
-                return place
-        return None
+    def _parse(self, piece: str) -> Section:
+        found = _HEADING.match(piece)
+        assert found  # the text was split where a heading starts
+        role = found[1].lower()
+        self._numbers[role] = max(self._numbers[role], int(found[2]))
+        speaker = REWOUND_ROLES.get(found[0].rpartition(DETAIL_SEPARATOR)[2], role)
+        return Section(found[0], piece[found.end() :], (speaker, seconds(found[3])))
+
+    def _body(self, turn: Turn) -> str:
+        return f"\n\n{stored_text(turn)}\n\n".replace("\n", self._newline)
 
     def _turn(self, message: Message) -> Turn:
         time = message.time and datetime.fromtimestamp(int(message.time), self._zone).isoformat()
-        return Turn(message.role, message.text, time=time or None, label=message.label)
+        return Turn(message.speaker, message.text, time=time or None, label=message.label)
 
 
-def _bare(stored: str) -> str:
-    return _FENCE_LINES.sub("", stored)
+def slot_of(message: Message) -> Slot:
+    """Return what a turn's heading tells of its message."""
+    return message.speaker, message.time and int(message.time)
+
+
+def mark_rewound(section: Section) -> None:
+    """Label a person's or the assistant's turn as taken back. It keeps its number and its text."""
+    label = REWOUND_LABELS.get(section.slot[0])
+    if label and not section.heading.endswith(label):
+        section.heading = section.heading.rstrip() + DETAIL_SEPARATOR + label
+
+
+def unmark_rewound(section: Section) -> None:
+    """Make a turn stand again."""
+    rest, _, label = section.heading.rpartition(DETAIL_SEPARATOR)
+    if label in REWOUND_ROLES and not rest.startswith("### System"):
+        section.heading = rest

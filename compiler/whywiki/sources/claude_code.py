@@ -46,7 +46,11 @@ class ClaudeCode(Reader):
         self._threads: dict[str, Thread] = {}
         self._thread_of: dict[object, Thread] = {}  # by the uuid of each line
         self._labels: list[Entry] = []
-        self._folder, self._stem = self.log.path.parent, self.log.stem
+        self._stem: str = self.beside("name", lambda: self.log.stem)
+        folder = self.log.path.absolute().parent
+        self._dispatcher: str | None = self.beside(
+            "parent", lambda: folder.parent.name if folder.name == "subagents" else None
+        )
         # An old file may begin with lines that bear the id of the session it continues.
         own = re.compile(rf'"sessionId": ?"{re.escape(self._stem)}"')
         with self.log.text() as text:
@@ -62,15 +66,22 @@ class ClaudeCode(Reader):
             if uuid := entry.get("uuid"):
                 self._thread_of[uuid] = thread
             thread.feed(entry)
+        elif kind == "queue-operation":
+            if thread := self._threads.get(self._own_id or str(entry.get("sessionId"))):
+                thread.queue.feed(entry)
+        elif kind == "progress":  # some releases make it a link in the chain of lines
+            if thread := self._thread_of.get(entry.get("parentUuid")):
+                self._thread_of[entry.get("uuid")] = thread
+                thread.link(entry, [])
         elif kind not in _BOOKKEEPING:
             self.unknown(kind)
 
     def _thread(self, entry: Entry) -> Thread:
         written = entry.get("sessionId") or next(iter(self._threads), self._stem)
-        is_subagent = entry.get("isSidechain") or self._folder.name == "subagents"
+        is_subagent = entry.get("isSidechain") or self._dispatcher
         session_id = parent = self._own_id or written
         if is_subagent and parent.startswith("agent-"):  # it names itself; the folder, its parent
-            session_id = parent = self._folder.parent.name
+            session_id = parent = self._dispatcher or parent
         if is_subagent:
             named = self._stem if self._stem.startswith("agent-") else None
             agent = entry.get("agentId") or named
@@ -89,7 +100,7 @@ class ClaudeCode(Reader):
 
     def finish(self) -> None:
         for thread in self._threads.values():
-            thread.session.entry_point = thread.entry_point()
+            thread.finish()
         first = next(iter(self._threads.values()), None)
         titles: dict[tuple[Thread, str], object] = {}
         for entry in self._labels:

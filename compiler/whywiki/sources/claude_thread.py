@@ -2,9 +2,11 @@
 
 import re
 
+from whywiki.sources.claude_queue import Queue
+from whywiki.sources.claude_rewinds import Branches, Part
 from whywiki.sources.claude_tools import Tools
 from whywiki.sources.log import Entry
-from whywiki.sources.session import Session
+from whywiki.sources.session import Message, Session
 from whywiki.sources.values import blocks, text_of, texts, total
 from whywiki.vault.injected import is_command, opens_channel
 
@@ -20,12 +22,53 @@ class Thread:
         self._tools = Tools(session)
         self._host = ""
         self._prompted = False
+        self.queue = Queue()
+        self._branches = Branches()
+        self._places: dict[str, list[str]] = {}  # the entries that each line brought
+        self._typed: Message | None = None  # on the current line
 
     def feed(self, entry: Entry) -> None:
+        """Read a line of the conversation."""
+        places = self._add_queued() if entry["type"] == "assistant" else []
+        self._typed = None
+        place = (entry.get("forkedFrom") or {}).get("messageUuid") or entry.get("uuid")
+        places.append(str(place or self.session.id))
+        self.session.at(places[-1], entry.get("timestamp"))
+        self._read(entry)
+        self.link(entry, places)
+
+    def link(self, entry: Entry, places: list[str]) -> None:
+        """Note where a line stands in the tree of the conversation."""
+        if "uuid" not in entry or "parentUuid" not in entry:
+            return
+        uuid, typed = str(entry["uuid"]), self._typed
+        part: Part = "work" if _is_work(entry) else "filler"
+        if entry["type"] == "user" and typed:
+            part = "prompt"
+        parent = entry["parentUuid"] or entry.get("logicalParentUuid")
+        can_restart = not self._host.startswith("sdk") and not (typed and is_command(typed.text))
+        root = f"start of {entry.get('sessionId')}"
+        self._branches.add(uuid, parent and str(parent), root, part, can_restart)
+        self._places.setdefault(uuid, places)
+
+    def finish(self) -> None:
+        """Settle how the session began, and what was taken back."""
+        self.session.entry_point = self._entry_point()
+        if "subagent" not in self.signals:
+            for uuid in self._branches.taken_back():
+                self.session.retract_entries(self._places[uuid])
+
+    def _add_queued(self) -> list[str]:
+        places = []
+        for queued in self.queue.take_unlogged():
+            places.append(f"queued {queued.get('timestamp')}")
+            self.session.at(places[-1], queued.get("timestamp"))
+            self._prompt(queued, texts(queued["content"]))
+        return places
+
+    def _read(self, entry: Entry) -> None:
         session, kind = self.session, entry["type"]
         fork = entry.get("forkedFrom") or {}
-        uuid = fork.get("messageUuid") or entry.get("uuid")
-        session.at(str(uuid or session.id), entry.get("timestamp"))
         session.parent = session.parent or fork.get("sessionId")
         session.cwd = session.cwd or entry.get("cwd")
         session.branch = entry.get("gitBranch") or session.branch
@@ -39,8 +82,10 @@ class Thread:
                 self._tools.result(block, entry.get("toolUseResult"))
             words = texts([block for block in content if block.get("type") != "tool_result"])
             if words and not (results and words == ["Tool loaded."]):
+                self.queue.forget("\n\n".join(words))
                 self._prompt(entry, words)
         elif kind == "attachment" and entry["attachment"].get("type") == "queued_command":
+            self.queue.forget(text_of(entry["attachment"]["prompt"]))
             self._prompt(entry | entry["attachment"], texts(entry["attachment"]["prompt"]))
         elif entry.get("subtype") == "local_command":
             session.prompt(*texts(entry.get("content")))
@@ -87,15 +132,17 @@ class Thread:
         ):
             session.say("system", text)
             return
-        elif not (typed := session.prompt(*words)) or is_command(typed.text):
-            return
-        elif origin.get("kind") == "human" or entry.get("promptSource") in ("typed", "queued"):
-            self.signals.add("keyboard")
-        elif not self._host.startswith("sdk"):
-            self.signals.add("prompt")
+        else:
+            self._typed = session.prompt(*words)
+            if not self._typed or is_command(self._typed.text):
+                return
+            if origin.get("kind") == "human" or entry.get("promptSource") in ("typed", "queued"):
+                self.signals.add("keyboard")
+            elif not self._host.startswith("sdk"):
+                self.signals.add("prompt")
         self._prompted = True
 
-    def entry_point(self) -> str | None:
+    def _entry_point(self) -> str | None:
         signals = self.signals
         if "channel" in signals and signals & {"keyboard", "prompt"}:
             signals.add("mixed")
@@ -104,3 +151,8 @@ class Thread:
         ranked = ("subagent", "teammate", "mixed", "channel", "keyboard", "schedule")
         by_host = "sdk" if self._host.startswith("sdk") else "keyboard" if self._host else None
         return next((signal for signal in ranked if signal in signals), by_host)
+
+
+def _is_work(entry: Entry) -> bool:
+    is_compaction = entry.get("isCompactSummary") or entry.get("subtype") == "compact_boundary"
+    return entry["type"] == "assistant" or "toolUseResult" in entry or bool(is_compaction)

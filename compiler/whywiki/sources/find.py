@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
+import msgspec
 import pyzstd
 
 from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX
 from whywiki.model import Skip
-from whywiki.sources.log import Log
+from whywiki.sources.log import BESIDE_FILE, Entry, Log
 from whywiki.sources.openclaw_store import stored_sessions
 from whywiki.sources.table import READERS
 from whywiki.sources.zips import zipped_logs
@@ -89,9 +90,20 @@ def _logs_in_file(file: Path) -> Iterator[Log | Skip]:
             yield from stored_sessions(file)
         else:
             stamp = f"{status.st_size} {status.st_mtime_ns}"
-            yield Log(file, "", stamp, partial(_open_file, file, magic.startswith(_ZSTD)))
+            is_packed = magic.startswith(_ZSTD)
+            facts = _kept_facts(file.with_name(BESIDE_FILE)) if is_packed else None
+            yield Log(file, "", stamp, partial(_open_file, file, is_packed), facts)
     except READ_ERRORS as error:
         yield failure(file, error)
+
+
+def _kept_facts(file: Path) -> Entry | None:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=Entry)
+    except FileNotFoundError:
+        return None
+    except msgspec.DecodeError:
+        raise SkipFile(f"{file} is damaged; delete it to read the log alone", broken=True) from None
 
 
 def _open_file(file: Path, is_packed: bool) -> IO[bytes]:

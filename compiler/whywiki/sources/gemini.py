@@ -59,14 +59,15 @@ class Gemini(Reader):
         if not self.sessions or self.sessions[-1].id != entry["sessionId"]:
             self.begin(entry["sessionId"])
             self._added.clear()
-        session, folders = self.sessions[-1], self.log.path.parents
+        session, folders = self.sessions[-1], self.log.path.absolute().parents
         session.at("", entry.get("startTime"))
         session.title = entry.get("summary") or session.title
         if entry.get("kind") == "subagent":
             session.entry_point = "subagent"
-            session.parent = folders[0].name if folders[0].parent.name == "chats" else None
-        if chats := next((folder for folder in folders if folder.name == "chats"), None):
-            session.cwd = _project_root(chats.parent)
+            parent = folders[0].name if folders[0].parent.name == "chats" else None
+            session.parent = self.beside("parent", lambda: parent)
+        chats = next((folder for folder in folders if folder.name == "chats"), None)
+        session.cwd = self.beside("cwd", lambda: chats and _project_root(chats.parent))
         self._messages(session, entry.get("messages"))
 
     def _messages(self, session: Session, messages: object) -> None:

@@ -17,6 +17,7 @@ MAX_ENTRY_CHARS = 64_000_000
 MAX_LOG_BYTES = 16_000_000_000
 MAX_PACKING_RATIO = 1_000
 _ALWAYS_UNPACKED = 200_000_000
+BESIDE_FILE = ".beside.json"  # holds a kept log's `facts`
 _CHUNK = 1 << 20
 ARRAY_OPENING = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[(?=\s*[{\]])')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -31,7 +32,7 @@ class Log(NamedTuple):
     member: str
     stamp: str  # changes whenever the content may have
     open: Callable[[], AbstractContextManager[IO[bytes]]]
-    facts: Entry | None = None  # what its container knows about it
+    facts: Entry | None = None  # what its container knows, or what stood beside a kept log
 
     def __str__(self) -> str:
         return f"{self.file}:{self.member}" if self.member else str(self.file)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from whywiki.sources.log import Entry
@@ -41,7 +42,6 @@ class OpenClaw(Reader):
         return [(agents, "*/agent/openclaw-agent.sqlite"), (agents, "*/sessions/**/*.jsonl*")]
 
     def start(self) -> None:
-        self._facts = self.log.facts or {}
         self._last_reply = ""
         self._person_spoke = self._scheduled = False
 
@@ -49,7 +49,7 @@ class OpenClaw(Reader):
         kind = entry.get("type")
         if not self.sessions:
             named = entry["id"] if kind == "session" else self.log.stem
-            self.begin(self._facts.get("id") or named)
+            self.begin(self.beside("id", lambda: named))
         session, message = self.sessions[0], entry.get("message") or {}
         time = entry.get("timestamp") or message.get("timestamp")
         # A fork replays its parent's entries under their ids, which are too short to stand alone.
@@ -112,7 +112,7 @@ class OpenClaw(Reader):
 
     def finish(self) -> None:
         for session in self.sessions:
-            facts = self._facts or self._indexed(session.id)
+            facts = self.beside("listing", partial(self._indexed, session.id))
             key, via = f":{facts.get('session_key')}:", facts.get("created_via")
             session.title = facts.get("label")
             session.parent = facts.get("parent") or session.parent

@@ -13,6 +13,8 @@ import pyzstd
 from whywiki.errors import SkipFile
 from whywiki.sources.log import MAX_ENTRY_CHARS, Entry, Log, too_large, unpacking_limit
 
+_LISTED = ("session_key", "created_via", "label")
+
 
 def stored_sessions(file: Path) -> Iterator[Log]:
     with closing(_connect(file)) as database:
@@ -26,8 +28,10 @@ def stored_sessions(file: Path) -> Iterator[Log]:
     id_of_key = {window.get("session_key"): key for key, window in windows.items()}
     for session_id, count, last in sessions:
         window = windows.get(session_id, {})
-        facts = nodes.get(window.get("session_key"), {}) | window
-        facts |= {"id": session_id, "parent": id_of_key.get(window.get("spawned_by") or "")}
+        row = nodes.get(window.get("session_key"), {}) | window
+        listing = {key: row[key] for key in _LISTED if isinstance(row.get(key), str)}
+        listing["parent"] = id_of_key.get(window.get("spawned_by") or "")
+        facts = {"id": session_id, "listing": listing}
         opener = partial(_events, file, session_id)
         yield Log(file, f"{session_id}.jsonl", f"{count} {last}", opener, facts)
 

@@ -1,8 +1,9 @@
 """What a source's module provides."""
 
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from whywiki.sources.log import Entry, Log
 from whywiki.sources.session import Session
@@ -20,6 +21,7 @@ class Reader:
     def __init__(self, log: Log, spool: Spool, faults: Counter[str]) -> None:
         self.log, self.faults, self._spool = log, faults, spool
         self.sessions: list[Session] = []
+        self._beside: dict[str, object] = dict(log.facts or {})
         self.start()
 
     @staticmethod
@@ -44,9 +46,18 @@ class Reader:
         if not session_id or not isinstance(session_id, str | int):
             raise ValueError("no session id")
         session = Session(str(session_id), self.source, self._spool, self.one_session_per_entry)
-        session.wording = self.wording
+        session.wording, session.beside = self.wording, self._beside
         self.sessions.append(session)
         return session
+
+    def beside(self, name: str, find: Callable[[], object]) -> Any:
+        """Return something that stands outside the log, such as its folder's name or a title.
+
+        `find` returns it as JSON data. The kept log stores it, so it lasts when the folder is gone.
+        """
+        if name not in self._beside:
+            self._beside[name] = find()
+        return self._beside[name]
 
     def unknown(self, kind: object) -> None:
         self.faults[f"unknown type {str(kind)[:40]!r}"] += 1

@@ -1,7 +1,7 @@
 """A session as every reader builds it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
 from whywiki.vault.calls.layout import WRITES_MESSAGE, answered, cut, is_shell
 from whywiki.vault.injected import split_prompt
+from whywiki.vault.turns import REWOUND_LABELS, REWOUND_ROLES
 
 MAX_FOLDED_CHARS = 2_000
 # Once a session has this much folded text, the rest is cut shorter still.
@@ -27,6 +28,31 @@ class Message(Struct, array_like=True, gc=False):
     label: str | None
     key: str  # the same in every log that holds this message
     spent: tuple[int, int]  # the session's tokens, in and out, before it
+    place: str  # the name of its entry in the log
+
+    @property
+    def is_rewound(self) -> bool:
+        return self.label in REWOUND_ROLES
+
+    @property
+    def speaker(self) -> Role:
+        """The role that the message had when it was said."""
+        return REWOUND_ROLES.get(self.label or "", self.role)
+
+    def retract(self) -> None:
+        """Mark speech as taken back. A tool call stays as it is, since it did run."""
+        if self.role in REWOUND_LABELS:
+            self.role, self.label = "system", REWOUND_LABELS[self.role]
+
+
+def message_key(place: str, role: Role, content: str | None, repeat: int) -> str:
+    """Return a message's key. `content` is the text of speech, and the label of anything else."""
+    return digest(place, digest(role, content), repeat)
+
+
+def answered_key(key: str) -> str:
+    """Return the key that a tool call takes once it has output."""
+    return digest(key, "answered")
 
 
 class Session(Struct, dict=True):
@@ -51,11 +77,14 @@ class Session(Struct, dict=True):
     tokens_in: int = 0
     tokens_out: int = 0
     messages: list[Message] = []
+    rewound_times: list[tuple[float, float]] = []  # what it takes back from its other logs
+    beside: dict[str, object] = {}  # what the reader learned from outside the log
 
     def __post_init__(self) -> None:
         self._place = ""
         self._time: float | None = None
-        self._repeats: Counter[str] = Counter()
+        self._repeats: Counter[tuple[Role, str | None]] = Counter()
+        self._rewound_places: set[str] = set()
         self._calls: dict[object, Message] = {}
         self._usage: dict[object, tuple[int, int]] = {}
         self._spilled: list[str] = []
@@ -80,11 +109,12 @@ class Session(Struct, dict=True):
             self._spilled.append(self.spool.put(self.messages))
             self.messages, self._calls, self._bytes = [], {}, 0
         # How folded text is cut and laid out may change. Its key must not.
-        content = digest(role, text if role in SPOKEN else label)
-        self._repeats[content] += 1
-        key = digest(self._place, content, self._repeats[content])
+        content = text if role in SPOKEN else label
+        self._repeats[role, content] += 1
+        key = message_key(self._place, role, content, self._repeats[role, content])
         spent = self.tokens_in, self.tokens_out
-        self.messages.append(Message(role, text, self._time, label and tidy(label), key, spent))
+        label = label and tidy(label)
+        self.messages.append(Message(role, text, self._time, label, key, spent, self._place))
         self._bytes += len(text.encode()) + _HEADING_BYTES
         return self.messages[-1]
 
@@ -115,7 +145,7 @@ class Session(Struct, dict=True):
         if output or succeeded is not None:
             message.text = answered(message.text, output, succeeded)
         if output:
-            message.key = digest(message.key, "answered")
+            message.key = answered_key(message.key)
             self._bytes += len(output.encode())
 
     def count(self, reply: object, tokens_in: int, tokens_out: int) -> None:
@@ -130,11 +160,18 @@ class Session(Struct, dict=True):
         places = reversed(range(len(self.messages)))
         return next((place for place in places if self.messages[place] is message), None)
 
-    def retract(self, first: int) -> None:
-        """Fold away the messages that a rewind took back. They were said, so they stay."""
-        for message in self.messages[first:]:
-            if message.role in SPOKEN:
-                message.role, message.label = "system", f"Rewound {message.role} turn"
+    def retract(self, first: int, last: int | None = None) -> None:
+        """Mark `messages[first:last]` as taken back. They were said, so they stay."""
+        for message in self.messages[first:last]:
+            message.retract()
+
+    def retract_entries(self, places: Iterable[str]) -> None:
+        """Mark all that these entries hold as taken back, once the log has been read."""
+        self._rewound_places.update(places)
+
+    def retract_times(self, first: float, last: float) -> None:
+        """Mark what the session said from `first` to `last` as taken back, in any of its logs."""
+        self.rewound_times.append((first, last))
 
     def parts(self) -> Iterator["Session"]:
         """Yield the session itself, or in several records if one note could not hold it."""
@@ -142,6 +179,9 @@ class Session(Struct, dict=True):
             part = replace(self, spool=None)
             if self.spool and place is not None:
                 part.messages = self.spool.take(place)
+            for message in part.messages:
+                if message.place in self._rewound_places:
+                    message.retract()
             if number > 1:
                 part.id, part.parent = f"{self.id}:part-{number}", self.id
                 part.tokens_in = part.tokens_out = 0

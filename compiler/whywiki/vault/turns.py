@@ -9,6 +9,12 @@ from whywiki.vault.code import fences
 
 ANCHOR_LETTERS: dict[Role, str] = {"user": "q", "assistant": "a", "tool": "t", "system": "s"}
 DETAIL_SEPARATOR = " · "
+# The label of a turn that was taken back, by who said it. Such a turn is read as `system`.
+REWOUND_LABELS = {"user": "Rewound user turn", "assistant": "Rewound assistant turn"}
+REWOUND_ROLES: dict[str, Role] = {
+    "Rewound user turn": "user",
+    "Rewound assistant turn": "assistant",
+}
 
 _ROLES: dict[str, Role] = {
     **{role: role for role in ANCHOR_LETTERS},
@@ -60,8 +66,8 @@ def split_turns(body: str, *, is_session: bool) -> Body:
     turns = []
     for heading, end in zip(real, [h.start for h in real[1:]] + [len(text)], strict=True):
         message = text[heading.end : end].strip("\n").rstrip()
-        if new and "\\" in message:
-            message = _ESCAPED.sub("", message)
+        if new:
+            message = unescaped(message)
         turns.append(_turn(heading, message))
     return Body(_TRANSCRIPT.sub("", text[: real[0].start]), turns)
 
@@ -69,6 +75,11 @@ def split_turns(body: str, *, is_session: bool) -> Body:
 def needs_escape(line: str) -> bool:
     """Tell whether a line of a message could pass for a heading of the transcript."""
     return bool(re.match(_LOOK_ALIKE, line))
+
+
+def unescaped(message: str) -> str:
+    """Remove the backslash from each line that could pass for a heading."""
+    return _ESCAPED.sub("", message) if "\\" in message else message
 
 
 def _headings(pattern: re.Pattern[str], text: str) -> list[_Heading]:
@@ -104,11 +115,17 @@ def _count_up(headings: list[_Heading]) -> bool:
     return True
 
 
+def _are_all_recorded(headings: list[_Heading]) -> bool:
+    """Tell whether an import wrote each one. A turn that it added late has a high number."""
+    names = {(heading.role, heading.number) for heading in headings}
+    return len(names) == len(headings) and all(_TIME.search(h.details) for h in headings)
+
+
 def _real_headings(
     candidates: list[_Heading], text: str, *, look_alikes_escaped: bool
 ) -> list[_Heading]:
     """Keep the headings that carry the next number: messages hold look-alikes."""
-    if _count_up(candidates):
+    if _count_up(candidates) or _are_all_recorded(candidates):
         return candidates
     last_seen = {(heading.role, heading.number): heading.start for heading in candidates}
     expected = dict.fromkeys(ANCHOR_LETTERS, 1)
@@ -153,4 +170,6 @@ def _turn(heading: _Heading, text: str) -> Turn:
             turn.anchor = anchor[1]
         else:
             turn.label = detail
+    if turn.label in REWOUND_ROLES:
+        turn.role = "system"
     return turn

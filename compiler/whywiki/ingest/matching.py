@@ -1,0 +1,110 @@
+"""Which turn of a note holds which message of the log, once either side has changed."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from whywiki.ingest.transcript import Section, Slot, Transcript, slot_of
+from whywiki.model import SPOKEN, Role
+from whywiki.sources.session import Message, answered_key, message_key
+
+_MAX_REPEATS = 8  # of one text within one entry of a log
+_MAX_CANDIDATES = 50  # turns of one side within one second that are compared with a message
+
+
+class Matches(NamedTuple):
+    sections: dict[str, Section]  # by message key
+    outdated: set[str]  # keys whose section is our own older text, which the user has not edited
+    former_keys: dict[str, str]  # the key that each reworded message had
+    folded_keys: set[str]  # of tool and system turns still in the note that are now read otherwise
+
+
+def match(transcript: Transcript, messages: Sequence[Message], known: set[str]) -> Matches:
+    """Pair messages with sections: by their words, by their older words, then by their time."""
+    matches = Matches(transcript.match(messages), set(), {}, set())
+    taken = set(matches.sections.values())
+    free: dict[Slot, list[Section]] = {}
+    for section in transcript.sections:
+        if section not in taken:
+            free.setdefault(section.slot, []).append(section)
+
+    current = {message.key for message in messages}
+    edited: dict[Slot, list[Message]] = {}
+    for message in messages:
+        if message.key in matches.sections:
+            continue
+        matches.folded_keys.update(_folded_keys(message, free))
+        candidates = free.get(slot_of(message), [])
+        for section in candidates[:_MAX_CANDIDATES]:
+            former = _former_key(section, message, known)
+            is_reworded = former is not None and former not in current
+            if is_reworded or (message.key not in known and _has_grown(section, message)):
+                candidates.remove(section)
+                matches.sections[message.key] = section
+                if not section.text.startswith(message.text):  # an older log takes nothing away
+                    matches.outdated.add(message.key)
+                if former:
+                    matches.former_keys[message.key] = former
+                break
+        else:
+            if message.key in known:
+                edited.setdefault(slot_of(message), []).append(message)
+
+    for slot, waiting in edited.items():
+        if len(waiting) == len(sections := free.get(slot, [])):
+            matches.sections.update(zip((m.key for m in waiting), sections, strict=True))
+    return matches
+
+
+def maybe_removed(messages: Sequence[Message], matches: Matches, keys: list[str]) -> set[str]:
+    """Find the reworded messages that the user may have edited or removed in their old wording.
+
+    `keys` are those that the note was given, in order. One that no message accounts for belonged
+    to such a turn, so every unknown message between the same two neighbours is in doubt.
+    """
+    places = {key: place for place, key in enumerate(keys)}
+    accounted = {message.key for message in messages} | set(matches.former_keys.values())
+    accounted |= matches.folded_keys
+    strays = [0]  # how many keys before each place nothing accounts for
+    for key in keys:
+        strays.append(strays[-1] + (key not in accounted and answered_key(key) not in accounted))
+
+    doubtful: set[str] = set()
+    waiting: list[str] = []
+    last = 0
+    for message in messages:
+        place = places.get(matches.former_keys.get(message.key, message.key))
+        if place is None:
+            waiting.append(message.key)
+            continue
+        if strays[place] != strays[last]:
+            doubtful.update(waiting)
+        waiting, last = [], place
+    if strays[-1] != strays[last]:
+        doubtful.update(waiting)
+    return doubtful
+
+
+def _former_key(section: Section, message: Message, known: set[str]) -> str | None:
+    """A key is a hash of an entry and its words, so it proves that a turn was never edited."""
+    if message.speaker not in SPOKEN:
+        return None
+    for repeat in range(1, _MAX_REPEATS + 1):
+        key = message_key(message.place, message.speaker, section.text, repeat)
+        if key in known:
+            return key
+    return None
+
+
+def _folded_keys(message: Message, free: dict[Slot, list[Section]]) -> Iterator[str]:
+    """The keys that folded turns of the message's second have, if its entry gave them."""
+    roles: tuple[Role, ...] = ("tool", "system")
+    for role in roles:
+        for section in free.get((role, slot_of(message)[1]), [])[:_MAX_CANDIDATES]:
+            for repeat in range(1, _MAX_REPEATS + 1):
+                key = message_key(message.place, role, section.label, repeat)
+                yield from (key, answered_key(key))
+
+
+def _has_grown(section: Section, message: Message) -> bool:
+    """Tell whether the section holds the message's beginning: a call with no result yet."""
+    return message.text.startswith(section.text + "\n")
