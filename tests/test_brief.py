@@ -31,7 +31,7 @@ def agent(wiki):
         run("01-05", "Retrying a declined charge recovers revenue.", "open", task_id="T1"),
         run("01-06", None, "refuted", "11 were charged twice.", settles="T1"),
         run("01-07", "メルマガを週2回にすれば訪問が増える。", "refuted", "解約が3倍になった。"),
-        run("01-08", "The importer might lose rows.", "refuted", "All 900 arrived."),
+        run("01-08", "The importer might lose rows.", "refuted", "All 900 arrived.", worry=True),
         *(
             run("03-01", f"Layout {n} is easier.", "refuted", lesson=f"Not {n}.")
             for n in range(300)

@@ -5,6 +5,7 @@ from datetime import UTC, date
 import pytest
 
 from reflecting import compiled, opened, run, write
+from whywiki.knowledge.learning.playbook import priorities
 from whywiki.knowledge.learning.strategy import review
 from whywiki.knowledge.learning.wording import is_measured
 from whywiki.vault.reflections.parse import reflection_of
@@ -55,7 +56,9 @@ def test_a_later_reflection_settles_an_earlier_one(wiki):
 def test_a_verdict_needs_an_observation(wiki, outcome, kind):
     ledger, playbook = compiled(wiki, run("04-01", CACHE, "held", outcome))
     assert flags(ledger) == [(1, kind)] * bool(kind)
-    assert (len(playbook.with_result("held")), len(playbook.to_try)) == ((0, 1) if kind else (1, 0))
+    assert (len(playbook.without_news("held")), len(playbook.to_try)) == (
+        (0, 1) if kind else (1, 0)
+    )
 
 
 def test_a_guess_does_not_overturn_an_observation(wiki):
@@ -80,33 +83,6 @@ def test_a_refuted_idea_tried_again(wiki, refuted, later, is_flagged):
     first = run("01-01", refuted, "refuted", task_id="T1")
     assert flags(compiled(wiki, first, run("04-09", later))[0]) == [(2, "retried")] * is_flagged
     assert flags(compiled(wiki, first, run("04-09", later, settles="T1"))[0]) == []
-
-
-@pytest.mark.parametrize(
-    ("hypothesis", "is_worry"),
-    [
-        ("新しい商品の価格が規約に反映されず、不正確なまま公開されているリスクがある。", True),
-        ("移行でデータが消えるかもしれない。", True),
-        ("The migration might lose data.", True),
-        ("The terms could be wrong because they predate the second product.", True),
-        ("The upgrade breaks the export.", True),
-        ("サイトマップに新しいページが載っていない可能性がある。", True),
-        ("The webhook is not firing.", True),
-        (CACHE, False),
-        ("A retry reduces the risk of lost orders.", False),
-        ("Retrying failed payments raises revenue.", False),
-        ("The slow page is caused by the database.", False),
-        ("リトライを入れれば失敗のリスクが減る。", False),
-        ("移行でデータは失われない。", False),
-    ],
-)
-def test_a_refuted_worry_is_good_news(wiki, hypothesis, is_worry):
-    def result(verdict, **fields):
-        return compiled(wiki, run("04-01", hypothesis, verdict, **fields))[1].plays[0].result
-
-    assert result("refuted") == ("relief" if is_worry else "refuted")
-    assert result("held") == ("problem" if is_worry else "held")
-    assert result("refuted", worry=not is_worry) == ("refuted" if is_worry else "relief")
 
 
 def test_repeats_merge_and_different_claims_do_not(wiki):
@@ -144,16 +120,17 @@ def test_contradictions_keep_both_sides(wiki):
 
 
 def test_priorities_are_the_next_actions_still_waiting(wiki):
-    _, playbook = compiled(
+    write(
         wiki,
         run("01-01", next_action="Too old."),
+        *(run(f"02-{day:02}") for day in range(1, 29)),
         run("04-01", next_action="Resize the images."),
         run("04-02", next_action="Renew the domain."),
         run("04-03", title="Resize images", next_action="Renew the domain"),
         run("04-04", next_action="Call the bank."),
         run("04-05", next_action="Write the report."),
     )
-    assert [(play.text, len(play.entries)) for play in playbook.priorities] == [
+    assert [(play.text, len(play.entries)) for play in priorities(opened(wiki).reflections)] == [
         ("Write the report.", 1),
         ("Renew the domain", 2),
         ("Call the bank.", 1),
@@ -241,7 +218,7 @@ def test_a_guess_is_no_measurement(fields, counts):
         ("失敗した", "failed"),
     ],
 )
-def test_only_a_finished_run_worked(wiki, status, result):
+def test_a_status_gives_the_result(wiki, status, result):
     _, playbook = compiled(wiki, run("04-01", status=status, lesson="Pin the versions."))
     assert [play.result for play in playbook.plays] == [result]
 

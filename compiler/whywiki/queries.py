@@ -99,7 +99,11 @@ class Queries:
         history = self.wiki.graph.history
         if not history:
             raise WhywikiError("No record has a date.")
-        key = _iso(key) or key.strip().upper() or str(period_of(history[0].moment, "week"))
+        key = (
+            _iso(key)
+            or key.strip().upper()
+            or str(period_of(str(self.wiki.graph.present.day), "week"))
+        )
         if page := self.page(f"timeline/{key}/"):
             return page
         raise WhywikiError(

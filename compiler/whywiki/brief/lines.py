@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from whywiki.brief import wording
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.bearing import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.hypotheses import gather
-from whywiki.knowledge.learning.playbook import DID_NOT_WORK, Play, compile_playbook
+from whywiki.knowledge.learning.playbook import Play, compile_playbook
 from whywiki.knowledge.learning.strategy import review
 from whywiki.knowledge.learning.wording import has_failed
 from whywiki.site.labels import Labels
@@ -35,7 +35,9 @@ class Lines:
 
     def sections(self) -> dict[str, list[Line]]:
         labels, strategy = self._labels, self._wiki.project.settings.strategy
-        last = next((entry for entry in reversed(self._entries) if entry.next_action), None)
+        tomorrow = str(self._today + timedelta(1))  # it may be today in another time zone
+        past = [entry for entry in self._entries if (entry.day or "") <= tomorrow]
+        last = next((entry for entry in reversed(past) if entry.next_action), None)
         entries, lessons, decisions = self._scores()
         refuted, learned, undecided = self._plays(entries)
         learned += [(score, wording.remembered(self._lessons[n])) for n, score in lessons.items()]
@@ -90,7 +92,7 @@ class Lines:
         best = [entry for same in chosen.values() for entry in same[:_COMPILED]]
         entries = with_context(best if self._task else list(scores), self._entries)
         hypotheses, _ = gather(entries)
-        playbook = compile_playbook(entries, hypotheses)
+        playbook = compile_playbook(entries, hypotheses, self._wiki.project.settings.strategy)
         opposed = {clash.later: clash.earlier for clash in playbook.contradictions}
         opposed |= {earlier: later for later, earlier in opposed.items()}
         for hypothesis in hypotheses:  # an entry that only settles another has none of its words
@@ -102,12 +104,13 @@ class Lines:
             for play in plays:
                 if own := [scores[entry] for entry in play.entries if entry in scores]:
                     score = max(own) if self._task else len(play.entries)
-                    found.append((score, wording.played(play, opposed, self._labels)))
+                    shown = _told_by_best_run(play, scores)
+                    found.append((score, wording.played(shown, opposed, self._labels)))
             return found
 
-        bad = playbook.with_result(*DID_NOT_WORK)
-        good = [play for play in playbook.plays if play.result not in DID_NOT_WORK]
-        return scored(bad), scored(good), scored(playbook.to_try)
+        warnings = [play for play in playbook.plays if _is_warning(play)]
+        lessons = [play for play in playbook.plays if not _is_warning(play)]
+        return scored(warnings), scored(lessons), scored(playbook.to_try)
 
     def _perspectives(self) -> list[Line]:
         if not (self._task and self._memory.perspectives):
@@ -116,6 +119,18 @@ class Lines:
 
         picked = (pick.perspective for pick in route(self._task, self._memory))
         return [Line(f"{p.title}: {p.lens}".rstrip(": "), p.path, p.url) for p in picked]
+
+
+def _is_warning(play: Play) -> bool:
+    return play.news == "bad" or play.result == "refuted"
+
+
+def _told_by_best_run(play: Play, scores: dict[Reflection, float]) -> Play:
+    """Unrelated runs may share a lesson. A line tells of the last, so the best match goes there."""
+    if play.hypothesis:
+        return play
+    entries = sorted(play.entries, key=lambda entry: scores.get(entry, 0))
+    return play._replace(text=entries[-1].lesson or play.text, entries=entries)
 
 
 def _best_first(scored: Scored) -> list[Line]:

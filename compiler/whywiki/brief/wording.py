@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
+from whywiki.knowledge.learning.wording import has_failed
 from whywiki.knowledge.tokens import within_tokens
 from whywiki.site.labels import Labels
 from whywiki.vault.masking import mask
@@ -33,8 +34,10 @@ def reflected(text: str, entry: Reflection, result: str | None = None, count: in
 
 def played(play: Play, opposed: Mapping[Reflection, Reflection], labels: Labels) -> Line:
     last = play.entries[-1]
-    tried = play.hypothesis or last.title
+    tried = play.hypothesis.text if play.hypothesis else last.title
     badges = [labels.get(f"result:{play.result}", "")]
+    if play.result in ("held", "refuted") and has_failed(last):
+        badges.append(labels["result:failed"])
     if other := opposed.get(last):
         badges.append(labels["brief:contradicted"].format(other.day or labels["undated"]))
     badge = "; ".join(filter(None, badges))

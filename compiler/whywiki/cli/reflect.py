@@ -42,7 +42,7 @@ def _print_schema(context: click.Context, _: click.Parameter, is_asked: bool) ->
 @click.option("--metric", multiple=True, metavar="NAME=NUMBER", help="A measurement.")
 @click.option("--estimate", multiple=True, metavar="NAME=NUMBER", help="A number not measured.")
 @click.option("--settles", multiple=True, metavar="ID", help="The earlier entry that this judges.")
-@click.option("--worry/--no-worry", default=None, help="Whether the hypothesis is a fear.")
+@click.option("--worry/--no-worry", default=None, help="You fear the hypothesis, or hope for it.")
 @click.option("--project", "project_name", help="For topics and publishing filters.")
 @click.option("--author", help="For publishing filters.")
 @click.option("--tag", "tags", multiple=True, help="For topics and publishing filters.")

@@ -48,7 +48,7 @@ class Reflection(Struct):
         _is("The task_id or id of each earlier entry whose hypothesis this verdict is about."),
     ] = UNSET
     worry: Annotated[
-        bool | UnsetType, _is("The hypothesis is a fear, so refuting it is good news.")
+        bool | UnsetType, _is("true if you fear the hypothesis, false if you hope for it.")
     ] = UNSET
     project: Annotated[Text, _is("For topics and publishing filters.")] = UNSET
     author: Annotated[Text, _is("For publishing filters.")] = UNSET

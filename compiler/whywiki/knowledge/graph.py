@@ -14,6 +14,7 @@ from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.highlights import Cited, Highlights, cited_about
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.names import topic_key
+from whywiki.knowledge.present import Present, present_of
 from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
 from whywiki.knowledge.topics import Topic, find_topics
 from whywiki.model import Record
@@ -127,6 +128,11 @@ class Graph:
     def history(self) -> list[Visit]:
         """Every visit, newest first."""
         return sorted(chain(*self.visits.values()), key=lambda visit: visit.moment, reverse=True)
+
+    @cached_property
+    def present(self) -> Present:
+        """What pages take for today."""
+        return present_of(self.history)
 
     def members(self, topic: Topic) -> list[Record]:
         return [self.by_id[record_id] for record_id in topic.record_ids]

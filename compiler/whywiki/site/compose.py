@@ -28,11 +28,16 @@ class Composer(Parts):
 
     def home(self) -> Page:
         graph, labels = self.graph, self.labels
-        recent = graph.records[:_LATELY]
+        present = graph.present
+        # A mistyped year would lead the page for ever.
+        records = [record for record in graph.records if not present.is_slip(record.date)]
+        slips = [record for record in graph.records if present.is_slip(record.date)]
+        recent = (records + slips)[:_LATELY]
         lines = graph.highlights_of(recent)
         facts = self.extent(graph.records)
+        today = [visit for visit in graph.history if visit.moment[:10] == str(present.day)]
         for level in ("week", "month"):
-            facts += [period_link(period, labels) for period in periods(graph.history[:1], level)]
+            facts += [period_link(period, labels) for period in periods(today, level)]
         pinned = [(topic, len(topic.record_ids)) for topic in graph.topics if topic.is_pinned]
         active = [(t, len(t.record_ids)) for t, _ in graph.topics_among(recent) if not t.is_pinned]
         sections = [

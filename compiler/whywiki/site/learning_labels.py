@@ -88,7 +88,7 @@ LEARNING_LABELS = {
     "brief:hard_rules": ("Hard rules", "硬規則"),
     "brief:next_action": ("Next action", "次の行動"),
     "brief:strategy": ("Strategy", "作戦"),
-    "brief:refuted": ("Refuted or failed: do not repeat", "反証・失敗（繰り返さない）"),
+    "brief:refuted": ("Refuted or failed", "反証・失敗"),
     "brief:lessons": ("Lessons", "教訓"),
     "brief:decisions": ("Decisions", "決定"),
     "brief:perspectives": ("Perspectives", "視座"),

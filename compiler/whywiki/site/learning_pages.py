@@ -1,11 +1,10 @@
 """The pages that reflections add to `memory/`, and their summary for its index."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from whywiki.config import Settings
 from whywiki.knowledge.learning.ledger import compile_ledger
-from whywiki.knowledge.learning.playbook import compile_playbook
+from whywiki.knowledge.learning.playbook import compile_playbook, priorities
 from whywiki.knowledge.learning.strategy import review
 from whywiki.site.learning_parts import paged
 from whywiki.site.ledger_page import ledger_page
@@ -22,13 +21,14 @@ def learning_pages(
     parts: Parts, entries: Sequence[Reflection], settings: Settings
 ) -> tuple[list[Page], list[Section]]:
     """Both are empty without reflections or a strategy."""
-    labels, history = parts.labels, parts.graph.history
-    today = date.fromisoformat(history[0].moment[:10]) if history else None
-    ledger = compile_ledger(entries, today, settings.reflections.overdue_days)
-    reviewed = review(settings.strategy, entries, today) if settings.strategy else None
+    labels, present = parts.labels, parts.graph.present
+    ledger = compile_ledger(entries, present.reviewed, settings.reflections.overdue_days)
+    reviewed = review(settings.strategy, entries, present.reviewed) if settings.strategy else None
+    playbook = compile_playbook(entries, ledger.hypotheses, settings.strategy)
+    waiting = priorities(sorted(entries, key=lambda entry: not present.is_slip(entry.day)))
     lists = [
-        playbook_page(compile_playbook(entries, ledger.hypotheses), reviewed, labels),
-        ledger_page(ledger, labels),
+        playbook_page(playbook, waiting, reviewed, labels),
+        ledger_page(ledger, settings.strategy, labels),
     ]
     lists = [page for page in lists if page.sections]
     strategy = [strategy_page(reviewed, labels)] if reviewed else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from whywiki.knowledge.graph import Graph
+from whywiki.knowledge.learning.news import News
 from whywiki.knowledge.learning.tally import total
 from whywiki.knowledge.timeline import Period
 from whywiki.site.labels import Labels
@@ -16,16 +17,17 @@ _CITED = 6  # the first, and the latest
 _PER_LATER_PAGE = 200
 # Badges borrow the colours of the decisions' statuses.
 _COLOURS = {
-    "accepted": ("held", "relief", "done", "continue"),
-    "rejected": ("refuted", "problem", "failed", "withdraw"),
+    "accepted": ("good", "continue"),
+    "rejected": ("bad", "failed", "withdraw"),
     "proposed": ("undecided", "unproven", "not_measured"),
 }
 
 
-def badge(key: str, labels: Labels, url: str = "") -> Link:
-    name = key.partition(":")[2]
+def badge(key: str, labels: Labels, news: News | None = None) -> Link:
+    """A label as a badge. A verdict is grey, unless it is proved to be good or bad news."""
+    name = news or key.partition(":")[2]
     colour = next((colour for colour, names in _COLOURS.items() if name in names), "superseded")
-    return Link(labels[key], url, colour)
+    return Link(labels[key], "", colour)
 
 
 def quoted(text: str, entry: Reflection) -> Link:

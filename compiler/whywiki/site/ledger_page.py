@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 
+from whywiki.config.learning import Strategy
 from whywiki.knowledge.learning.hypotheses import Hypothesis
 from whywiki.knowledge.learning.ledger import Flag, Ledger
+from whywiki.knowledge.learning.news import News, news_of
+from whywiki.knowledge.learning.playbook import result_of
 from whywiki.site.labels import Labels
 from whywiki.site.learning_parts import badge, citations, cited, quoted
 from whywiki.site.page import Fact, Item, Link, Page, Section
 from whywiki.vault.reflections.model import VERDICTS
 
 LEDGER_URL = "memory/ledger/"
-_OF_WORRY = {"held": "problem", "refuted": "relief"}
 
 
-def ledger_page(ledger: Ledger, labels: Labels) -> Page:
+def ledger_page(ledger: Ledger, strategy: Strategy | None, labels: Labels) -> Page:
     kinds = defaultdict(list)
     for flag in ledger.flags:
         kinds[flag.entry].append(flag.kind)
@@ -21,7 +23,8 @@ def ledger_page(ledger: Ledger, labels: Labels) -> Page:
     items |= {verdict: [] for verdict in reversed(VERDICTS)}
     for hypothesis in ledger.hypotheses:
         flagged = dict.fromkeys(k for entry in hypothesis.entries for k in kinds.get(entry, ()))
-        items[hypothesis.verdict].append(_hypothesis(hypothesis, list(flagged), labels))
+        news = news_of(hypothesis, strategy)
+        items[hypothesis.verdict].append(_hypothesis(hypothesis, news, list(flagged), labels))
     facts = [
         labels[f"tally:{key}"].format(len(items[key])) for key in (*VERDICTS, "flags") if items[key]
     ]
@@ -31,10 +34,11 @@ def ledger_page(ledger: Ledger, labels: Labels) -> Page:
     return Page(LEDGER_URL, labels["ledger"], facts, sections)
 
 
-def _hypothesis(hypothesis: Hypothesis, flags: list[str], labels: Labels) -> Item:
-    evidence, verdict = hypothesis.evidence, hypothesis.verdict
-    result = _OF_WORRY.get(verdict, verdict) if hypothesis.is_worry else verdict
-    facts: list[Fact] = [badge(f"result:{result}", labels)]
+def _hypothesis(
+    hypothesis: Hypothesis, news: News | None, flags: list[str], labels: Labels
+) -> Item:
+    evidence = hypothesis.evidence
+    facts: list[Fact] = [badge(f"result:{result_of(hypothesis)}", labels, news)]
     facts += [badge(f"flag:{kind}", labels) for kind in flags]
     seen = " — ".join(filter(None, (evidence.outcome, evidence.root_cause)))
     return Item(

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from whywiki.knowledge.memory.flags import doubt
 from whywiki.knowledge.memory.model import SECTIONS, Entry, Memory, MemoryFile
+from whywiki.knowledge.present import without_slips
 from whywiki.model import Record
 from whywiki.site.page import Fact, Item, Link, Page, Section
 from whywiki.site.parts import Parts
@@ -25,10 +26,8 @@ def memory_pages(
 ) -> Iterator[Page]:
     """`learned` sums up the reflections. With nothing to show, there is no index either."""
     records = parts.graph.records
-    written = (entry.reviewed or "" for file in memory.files for entry in file.entries)
-    day = (records[0].date if records else None) or max(written, default="")
-    newest = date.fromisoformat(day) if day else None
-    files = [_FilePage(parts, file, newest, review_days) for file in memory.files]
+    today = parts.graph.present.day or _last_review(memory)
+    files = [_FilePage(parts, file, today, review_days) for file in memory.files]
     notes = [r for r in records if "memory/" in r.path and _DAILY_NOTE.search(r.path)]
     sections = [
         parts.section("memory:file", "decisions", (file.summary() for file in files)),
@@ -42,12 +41,18 @@ def memory_pages(
     yield from perspective_pages(parts, memory)
 
 
+def _last_review(memory: Memory) -> date | None:
+    written = {entry.reviewed for file in memory.files for entry in file.entries}
+    days = sorted(date.fromisoformat(day) for day in written if day)
+    return max(without_slips(days), default=None)
+
+
 class _FilePage:
-    def __init__(self, parts: Parts, file: MemoryFile, newest: date | None, days: int) -> None:
+    def __init__(self, parts: Parts, file: MemoryFile, today: date | None, days: int) -> None:
         self._labels, self._file = parts.labels, file
         self._record = parts.graph.by_id[file.record_id]
         self._title = " · ".join(filter(None, (parts.labels["memory:file"], file.workspace)))
-        self._doubts = {entry.line: doubt(entry, newest, days) for entry in file.entries}
+        self._doubts = {entry.line: doubt(entry, today, days) for entry in file.entries}
 
     def summary(self) -> Item:
         latest = next(iter(Memory([self._file]).current("checkpoint")), None)

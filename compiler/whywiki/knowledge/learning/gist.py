@@ -7,9 +7,9 @@ from datetime import tzinfo
 from msgspec.structs import replace
 
 from whywiki.knowledge.cues import Aspect
+from whywiki.knowledge.learning.news import declared_news
 from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.learning.wording import doubt, has_failed
-from whywiki.knowledge.learning.worries import is_worry
 from whywiki.knowledge.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record, Turn
@@ -60,5 +60,5 @@ def _lines(entry: Reflection) -> Iterator[tuple[Aspect, str, float]]:
     if entry.verdict == "undecided":
         yield "open", entry.hypothesis, 5
     elif not doubt(entry):
-        is_bad = has_failed(entry) or entry.verdict == ("held" if is_worry(entry) else "refuted")
+        is_bad = has_failed(entry) or declared_news(entry.verdict, entry.worry) == "bad"
         yield ("failure", entry.outcome, 7) if is_bad else ("outcome", entry.outcome, 4.5)

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from whywiki.knowledge.learning.terms import Claim, claim_of
 from whywiki.knowledge.learning.wording import doubt
-from whywiki.knowledge.learning.worries import is_worry
 from whywiki.vault.reflections.model import Reflection, Verdict
 
 
@@ -35,9 +32,9 @@ class Hypothesis:
         return self.evidence.verdict or "undecided"
 
     @cached_property
-    def is_worry(self) -> bool:
-        declared = [entry for entry in self.entries if entry.worry is not None]
-        return is_worry(declared[-1] if declared else replace(self.evidence, hypothesis=self.text))
+    def worry(self) -> bool | None:
+        """True for a fear and False for a hope, as the last entry that says so has it."""
+        return next((e.worry for e in reversed(self.entries) if e.worry is not None), None)
 
 
 def gather(entries: Iterable[Reflection]) -> tuple[list[Hypothesis], list[Reflection]]:

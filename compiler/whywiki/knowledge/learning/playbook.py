@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
+from whywiki.config.learning import Strategy
 from whywiki.knowledge.learning.hypotheses import Hypothesis
-from whywiki.knowledge.learning.terms import Claim, claim_of, repeats
+from whywiki.knowledge.learning.news import News, news_of
+from whywiki.knowledge.learning.terms import Claim, claim_of
 from whywiki.knowledge.learning.wording import has_failed
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.spellings import progress_of
@@ -23,21 +24,17 @@ Result = Literal[
     "unproven",
     "next",
 ]
-WORKED, DID_NOT_WORK = ("held", "relief", "done"), ("refuted", "problem", "failed")
-_PRIORITY_DAYS, _PRIORITY_ENTRIES, _PRIORITIES = 30, 200, 5
-_OF_VERDICT: dict[tuple[str | None, bool], Result] = {  # by the verdict, and whether of a worry
-    ("held", False): "held",
-    ("refuted", False): "refuted",
-    ("held", True): "problem",
-    ("refuted", True): "relief",
-}
+_PRIORITY_DAYS = 30  # on which something was recorded, so that time away costs none
+_PRIORITY_ENTRIES, _PRIORITIES = 200, 5
+_OF_WORRY: dict[str, Result] = {"held": "problem", "refuted": "relief"}
 
 
 class Play(NamedTuple):
     text: str
     result: Result
     entries: list[Reflection]  # oldest first
-    hypothesis: str = ""  # of the last entry
+    hypothesis: Hypothesis | None = None
+    news: News | None = None  # None where nothing proves it good or bad
 
 
 class Contradiction(NamedTuple):
@@ -49,65 +46,85 @@ class Contradiction(NamedTuple):
 class Playbook(NamedTuple):
     plays: list[Play]  # the most repeated first, then the newest
     to_try: list[Play]
-    priorities: list[Play]
     contradictions: list[Contradiction]  # newest first
 
-    def with_result(self, *results: str) -> list[Play]:
-        return [play for play in self.plays if play.result in results]
+    def with_news(self, news: News) -> list[Play]:
+        """The plays that are proved to be good news, or bad."""
+        return [play for play in self.plays if play.news == news]
+
+    def without_news(self, *results: Result) -> list[Play]:
+        """The plays with one of these results that are proved neither good nor bad."""
+        return [play for play in self.plays if not play.news and play.result in results]
 
 
-def compile_playbook(entries: Sequence[Reflection], hypotheses: list[Hypothesis]) -> Playbook:
+def compile_playbook(
+    entries: Sequence[Reflection], hypotheses: list[Hypothesis], strategy: Strategy | None = None
+) -> Playbook:
     """`entries` are oldest first."""
-    own = {entry: hypothesis for hypothesis in hypotheses for entry in hypothesis.entries}
     place = {entry: number for number, entry in enumerate(entries)}
-    plays = _merged(play for entry in entries if (play := _play(entry, own.get(entry))))
+    found = [play for hypothesis in hypotheses for play in _plays_of(hypothesis, strategy)]
+    tested = {entry for hypothesis in hypotheses for entry in hypothesis.entries}
+    found += filter(None, (_run(entry, None) for entry in entries if entry not in tested))
+    plays = _merged(found)
     plays.sort(key=lambda play: (-len(play.entries), -place[play.entries[-1]]))
     to_try = [
-        Play(each.text, "unproven" if each.judged else "undecided", each.entries, each.text)
+        Play(each.text, "unproven" if each.judged else "undecided", each.entries, each)
         for each in hypotheses
         if not each.observed
     ]
     to_try.sort(key=lambda play: -place[play.entries[-1]])
     clashes = sorted(_contradictions(entries, hypotheses, place), key=lambda c: -place[c.later])
-    return Playbook(plays, to_try, priorities(entries), clashes)
+    return Playbook(plays, to_try, clashes)
 
 
-def _play(entry: Reflection, hypothesis: Hypothesis | None) -> Play | None:
-    result: Result = "done" if progress_of(entry.status) == "done" and not hypothesis else "noted"
-    if hypothesis and hypothesis.observed:
-        if entry.verdict == hypothesis.verdict:
-            result = _OF_VERDICT[entry.verdict, hypothesis.is_worry]
-        elif entry.verdict in ("held", "refuted"):
-            return None  # overturned
-    if has_failed(entry) and result not in ("relief", *DID_NOT_WORK):
-        result = "failed"
-    if result in ("done", "noted") and not entry.lesson:
+def result_of(hypothesis: Hypothesis) -> Result:
+    """The verdict, worded as a worry's where an entry says that it is one."""
+    if hypothesis.worry and hypothesis.verdict in _OF_WORRY:
+        return _OF_WORRY[hypothesis.verdict]
+    return hypothesis.verdict
+
+
+def _plays_of(hypothesis: Hypothesis, strategy: Strategy | None) -> Iterator[Play]:
+    """An entry whose verdict was overturned gives none."""
+    news = news_of(hypothesis, strategy)
+    for entry in hypothesis.entries:
+        if hypothesis.observed and entry.verdict in ("held", "refuted"):
+            if entry.verdict == hypothesis.verdict:
+                text = entry.lesson or hypothesis.evidence.lesson or hypothesis.text
+                yield Play(text, result_of(hypothesis), [entry], hypothesis, news)
+        elif play := _run(entry, hypothesis):
+            yield play
+
+
+def _run(entry: Reflection, hypothesis: Hypothesis | None) -> Play | None:
+    """A run with no observed verdict. That it finished does not show that anything worked."""
+    if has_failed(entry):
+        return Play(entry.lesson or entry.name, "failed", [entry], hypothesis, "bad")
+    if not entry.lesson:
         return None
-    claim = hypothesis.text if hypothesis else ""
-    lesson = entry.lesson or (hypothesis.evidence.lesson if hypothesis else "")
-    return Play(lesson or claim or entry.name, result, [entry], claim)
+    is_done = progress_of(entry.status) == "done" and not hypothesis
+    return Play(entry.lesson, "done" if is_done else "noted", [entry], hypothesis)
 
 
 def _merged(plays: Iterable[Play]) -> list[Play]:
-    """The newest wording stands for its repeats."""
-    plays = list(plays)
-    claims = repeats([play.text for play in plays])
+    """The newest wording stands for its repeats. A shared lesson does not make two trials one."""
     groups = defaultdict(list)
     for play in plays:
-        groups[claims[play.text], play.result in WORKED, play.result in DID_NOT_WORK].append(play)
+        attempt = claim_of(play.entries[0].name) if play.result == "failed" else None
+        result = "noted" if play.result == "done" else play.result
+        groups[claim_of(play.text), result, play.hypothesis, attempt].append(play)
     return [same[-1]._replace(entries=[p.entries[0] for p in same]) for same in groups.values()]
 
 
 def priorities(entries: Sequence[Reflection]) -> list[Play]:
     """The last next action, then the recent ones that no later run took up, most repeated first."""
     recent = entries[-_PRIORITY_ENTRIES:]
-    newest = max((entry.day for entry in recent if entry.day), default=None)
-    since = str(date.fromisoformat(newest) - timedelta(_PRIORITY_DAYS)) if newest else ""
+    days = sorted({entry.day for entry in recent if entry.day})[-_PRIORITY_DAYS:]
     waiting: list[Play] = []
     for entry in recent:
         title = set(claim_of(entry.title).terms)
         waiting = [play for play in waiting if not _takes_up(title, play.text)]
-        if entry.next_action and (entry.day or since) >= since:
+        if entry.next_action and (not entry.day or entry.day in days):
             waiting.append(Play(entry.next_action, "next", [entry]))
     place = {entry: number for number, entry in enumerate(recent)}
     plays = sorted(_merged(waiting), key=lambda play: -place[play.entries[-1]])

@@ -45,6 +45,19 @@ class Review(NamedTuple):
         return self.measurements[-1] if self.measurements else None
 
 
+def meets_target(value: float, strategy: Strategy) -> bool:
+    """Whether a value of the strategy's metric is at its target or beyond it."""
+    return value >= strategy.target if strategy.better == "higher" else value <= strategy.target
+
+
+def measured_value(entry: Reflection, strategy: Strategy) -> float | None:
+    """Return what an entry measured of the strategy's metric. An estimate does not count."""
+    for metric in entry.metrics:
+        if squeezed(metric.name) == squeezed(strategy.metric) and is_measured(metric, entry):
+            return metric.value
+    return None
+
+
 def review(strategy: Strategy, entries: Iterable[Reflection], today: date | None) -> Review:
     """`today` is None where nothing has a date."""
     start, end = (str(today - timedelta(strategy.review_days)), str(today)) if today else ("", "")
@@ -62,7 +75,7 @@ def review(strategy: Strategy, entries: Iterable[Reflection], today: date | None
     rule: Rule = "unmeasured"
     if baseline and (latest := measurements[-1]).day > start:
         sign = 1 if strategy.better == "higher" else -1
-        if sign * latest.value >= sign * strategy.target:
+        if meets_target(latest.value, strategy):
             rule = "met"
         elif sign * latest.value > sign * baseline.value:
             rule = "closer"

@@ -10,7 +10,10 @@ ENDINGS = "ions?|ments?|ings?|ie[sd]|ed|es|ly|s|e|y"
 _ENDING = re.compile(rf"(?<=[a-z]{{3}})(?!(?<=s)s$)(?:(?<=is|ur|nt|rm|rv)ations?|{ENDINGS})$")
 _DOUBLED = re.compile(r"(?<=..)([b-rt-z])\1$")
 _READ_CHARS = 1000
-_WORD = re.compile(r"[a-z]+|\d+(?:\.\d+)?|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\W\dぁ-鿿a-z_]+")
+_WORD = re.compile(
+    r"[a-z]+(?:\+\+|#)?|\d+(?:\.\d+)?|[<>≤≥]"
+    r"|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\W\dぁ-鿿a-z_]+"
+)
 _FILLERS = frozenset(
     "a always an and are as at be been being by can could did do does for from had has have i in "
     "is it its may might must of on our please really shall should so that the their them then "
@@ -54,28 +57,3 @@ def claim_of(text: str) -> Claim:
     plain, negations = _NEGATION.subn(" ", fold(text[:_READ_CHARS]))
     terms = tuple(filter(None, map(_term, _WORD.findall(plain))))
     return Claim(terms or (text,), negations % 2 == 1)
-
-
-# With one of these added, a claim may say the opposite.
-_TURNING = {
-    *map(stem, "without rarely seldom except unless stop skip last".split()),
-    "なし",
-    "以外",
-    "無",
-}
-
-
-def repeats(texts: list[str]) -> dict[str, Claim]:
-    """Map each text to the claim that it makes, or repeats with one word more."""
-    claims = {text: claim_of(text) for text in texts}
-    known = set(claims.values())
-
-    def shortest(claim: Claim) -> Claim:
-        terms = claim.terms
-        for place, term in enumerate(terms if 3 < len(terms) <= 30 else ()):
-            shorter = terms[:place] + terms[place + 1 :], claim.is_negated
-            if shorter in known and not term[0].isdigit() and term not in _TURNING:
-                return Claim(*shorter)
-        return claim
-
-    return {text: shortest(claim) for text, claim in claims.items()}

@@ -4,11 +4,18 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from whywiki.knowledge.learning.worries import READ_CHARS, cue
 from whywiki.vault.reflections.model import Metric, Reflection
 from whywiki.vault.reflections.spellings import progress_of
 
-_HEDGE = cue(
+_READ_CHARS = 2000
+
+
+def _cue(english: str, japanese: str) -> re.Pattern[str]:
+    """Wordings are patterns, separated by commas, for text in lower case."""
+    return re.compile(rf"\b(?:{english.replace(',', '|')})\b|{japanese.replace(',', '|')}")
+
+
+_HEDGE = _cue(
     r"probabl[ey],presumably,likely,maybe,perhaps,possibly,should \w+,might,(?<!in )may(?! \d),"
     r"seem\w*,(?:will|would) (?!not)\w+,could (?:reach|cut|save|drop|fall|rise),"
     r"predict\w*,anticipat\w+,extrapolat\w+,ballpark,reckon,"
@@ -21,7 +28,7 @@ _HEDGE = cue(
     "る予定,ではないか,体感,と考えられ,未(?:計測|測定|確認|検証),"
     "(?:計測|測定|確認|検証)(?:は|も)?(?:して|できて)い?(?:ない|ません)",
 )
-_OBSERVATION = cue(
+_OBSERVATION = _cue(
     r"no longer,no \w+s,measured,observed,confirmed,"
     r"verified,checked,counted,showed,found,saw,fell,rose,"
     r"dropped,passed,failed,returned,took,stayed,crashed,broke",
@@ -29,7 +36,7 @@ _OBSERVATION = cue(
     r"測定,観測,判明,分かった,わかった,[なわ]かった,減った,増えた,落ちた,通った",
 )
 _FIGURE = re.compile(r"(?<![a-z\d])\d")
-_UNMEASURED = cue(
+_UNMEASURED = _cue(
     r"unmeasured,(?:not|\w+n't|never)(?: \w+)? measur\w*",
     "未(?:計測|測定),(?:計測|測定)(?:は|も)?(?:して|できて)い?(?:ない|ません)",
 )
@@ -75,18 +82,19 @@ class _Reading(NamedTuple):
 
 @lru_cache(1024)
 def _reading(outcome: str) -> _Reading:
-    text = outcome[:READ_CHARS].lower()
+    text = outcome[:_READ_CHARS].lower()
     if not _HEDGE.search(text):
         return _Reading(False, True, set(), set())
     # A hedge that opens a sentence, as おそらく、 does, covers what follows it.
     clauses = _CLAUSE_END.split(re.sub(r"(らく|ぶん|多分|では|ly|be|ps|ory)[、,]", r"\1 ", text))
     plain = " ; ".join(clause for clause in clauses if not _HEDGE.search(clause))
     is_seen = bool(_OBSERVATION.search(plain))
-    stated = _numbers(plain) if is_seen or not _UNMEASURED.search(text) else set()
+    stated = numbers_in(plain) if is_seen or not _UNMEASURED.search(text) else set()
     return _Reading(
-        not (is_seen or (stated and _FIGURE.search(plain))), is_seen, stated, _numbers(text)
+        not (is_seen or (stated and _FIGURE.search(plain))), is_seen, stated, numbers_in(text)
     )
 
 
-def _numbers(text: str) -> set[float]:
+def numbers_in(text: str) -> set[float]:
+    """The numbers that a text writes in digits, without their signs."""
     return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}

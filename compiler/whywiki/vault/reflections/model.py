@@ -36,7 +36,7 @@ class Reflection(Struct, array_like=True, kw_only=True, eq=False, gc=False):
     lesson: str = ""
     next_action: str = ""
     cost_usd: float | None = None
-    worry: bool | None = None  # None leaves it to the wording of the hypothesis
+    worry: bool | None = None  # True for a fear, False for a hope, None if it does not say
     metrics: tuple[Metric, ...] = ()
     settles: tuple[str, ...] = ()
     project: str = ""
