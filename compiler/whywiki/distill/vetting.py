@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from whywiki.distill.claims import unsupported
 from whywiki.distill.prompt import MAX_SENTENCES
+from whywiki.text.markup import unmarked
 from whywiki.vault.masking import mask
 from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Sentence, Source
 
@@ -67,7 +68,7 @@ def _fault(text: str, cites: list[int], sources: list[Source]) -> str | None:
 
 def _sentences(reply: str) -> Iterator[str]:
     for raw in reply.splitlines():
-        line, start = _LIST_MARK.sub("", " ".join(raw.replace("**", "").split())), 0
+        line, start = _LIST_MARK.sub("", " ".join(unmarked(raw, keep_backticks=True).split())), 0
         for end in (*(found.end() for found in _SENTENCE_END.finditer(line)), len(line)):
             if sentence := line[start:end].strip():
                 yield sentence

@@ -11,13 +11,7 @@ from whywiki.model import Record
 from whywiki.vault.code import blank_code
 
 WIKILINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _RELATIVE_LINK = re.compile(r"\]\((?![a-zA-Z]+:)<?([^()<>\n]+)>?\)")
-
-
-def unlinked(text: str) -> str:
-    """Replace each Markdown link and image with its label."""
-    return _LINK.sub(r"\1", text) if "](" in text else text
 
 
 def link_targets(record: Record) -> list[str]:

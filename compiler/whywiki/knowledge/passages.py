@@ -6,8 +6,9 @@ from itertools import islice
 
 from whywiki.knowledge.clarity import MAX_CHARS, clarity, leans
 from whywiki.knowledge.cues import CHANGE, Scanner
-from whywiki.knowledge.decisions.prose import Sentence, plain, sentences_of, width
+from whywiki.knowledge.decisions.prose import Sentence, sentences_of, width
 from whywiki.model import Turn
+from whywiki.text.markup import plain
 from whywiki.vault.code import blank_fences
 
 _OPENING_CHARS, _OPENING_SENTENCES = 700, 8

@@ -11,11 +11,12 @@ from msgspec import Struct
 
 from whywiki.knowledge.clarity import clarity
 from whywiki.knowledge.cues import CHANGE, DONE, Aspect, scanner_for
-from whywiki.knowledge.decisions.prose import plain, width
+from whywiki.knowledge.decisions.prose import width
 from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.knowledge.fillers import JAPANESE
 from whywiki.knowledge.passages import cued, left_to_do, opening
 from whywiki.model import SPOKEN, Record, Turn
+from whywiki.text.markup import plain
 
 _KEPT: dict[Aspect, int] = {"why": 3, "outcome": 6, "failure": 2, "lesson": 3, "open": 5}
 # How much of a turn is read. An answer gives its result first, and only the last has loose ends.

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
 from whywiki.search.engine import Hit
 from whywiki.site.page import Fact, Item, Page, Section
+from whywiki.text.markup import plain
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.model import Decision, Excerpt
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.graph import Graph
 from whywiki.model import Record
 from whywiki.site.labels import Labels
 from whywiki.site.page import Fact, Item, Link, Page, Section
+from whywiki.text.markup import plain
 
 _SPEAKERS = {"q": "user", "a": "assistant"}
 

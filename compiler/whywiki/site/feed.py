@@ -6,8 +6,8 @@ from datetime import UTC, datetime, tzinfo
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.site.labels import Labels
+from whywiki.text.markup import plain
 from whywiki.vault.dates import local_time
 
 FEED_URL = "decisions/feed.xml"

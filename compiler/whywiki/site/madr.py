@@ -3,9 +3,9 @@
 import yaml
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.site.labels import Labels
 from whywiki.site.markdown_page import escaped
+from whywiki.text.markup import plain
 
 
 def madr(decision: Decision, labels: Labels) -> str:

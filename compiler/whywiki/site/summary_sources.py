@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.graph import Graph
 from whywiki.model import Record
 from whywiki.site.page import Item, Page
+from whywiki.text.markup import plain
 from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Lens, Source
 
 _PER_PAGE = 24  # for each lens

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from whywiki.knowledge.decisions.dialogs import RECOMMENDED
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
 from whywiki.knowledge.decisions.features import SURE
-from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, plain, width
+from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, width
 from whywiki.knowledge.decisions.terms import likeness
+from whywiki.text.markup import plain, unmarked
 
 _NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?([a-e1-5])\)?(?:案|番)?"
 _OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)
@@ -96,7 +97,7 @@ def _closing_question(offered: list[Sentence]) -> Sentence | None:
 
 
 def _picked(text: str) -> str | None:
-    found = _PICK.match(unicodedata.normalize("NFKC", text[:60]).replace("**", ""))
+    found = _PICK.match(unicodedata.normalize("NFKC", unmarked(text[:60], keep_backticks=True)))
     return found[1].lower() if found else None
 
 

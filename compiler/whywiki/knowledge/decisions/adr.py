@@ -8,9 +8,9 @@ from urllib.parse import unquote
 from whywiki.knowledge.decisions import adr_sections
 from whywiki.knowledge.decisions.adr_sections import blocks_of
 from whywiki.knowledge.decisions.model import Excerpt, Finding, Status, decision_id
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
+from whywiki.text.markup import plain
 from whywiki.vault.code import blank_fences
 from whywiki.vault.dates import parse_day
 

@@ -3,8 +3,8 @@
 import re
 
 from whywiki.knowledge.decisions.cues import cues_in
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.decisions.terms import likeness, terms_of
+from whywiki.text.markup import plain
 
 HEADINGS = {
     "status": "status|ステータス|状態",

@@ -5,9 +5,9 @@ from datetime import UTC, tzinfo
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions.model import Decision, Excerpt, Finding, Settler, decision_id
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import SPOKEN, Record
+from whywiki.text.markup import plain
 from whywiki.vault.curation import Entry
 from whywiki.vault.dates import parse_day
 

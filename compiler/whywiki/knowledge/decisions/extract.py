@@ -9,9 +9,10 @@ from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
 from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT
 from whywiki.knowledge.decisions.merge import settled_drafts
 from whywiki.knowledge.decisions.model import Excerpt, Finding, decision_id
-from whywiki.knowledge.decisions.prose import Sentence, plain
+from whywiki.knowledge.decisions.prose import Sentence
 from whywiki.knowledge.decisions.titles import fitted, title_of
 from whywiki.model import Record
+from whywiki.text.markup import plain
 from whywiki.vault.dates import day_in_name, parse_day
 
 _NOT_RECORDS = ("readme", "index", "template")  # they explain how to write a decision down

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from whywiki.knowledge.decisions import history
 from whywiki.knowledge.decisions.curate import Curation, Curator
 from whywiki.knowledge.decisions.model import Decision, Finding
-from whywiki.knowledge.decisions.prose import plain, width
+from whywiki.knowledge.decisions.prose import width
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
+from whywiki.text.markup import plain
 
 _TELLING_WIDTH = 40  # shorter words, such as "Keep it as it is", recur by chance
 

@@ -6,9 +6,9 @@ from whywiki.knowledge.decisions.cues import is_in_japanese
 from whywiki.knowledge.decisions.evidence import reasons_for
 from whywiki.knowledge.decisions.exchange import Draft, Exchange
 from whywiki.knowledge.decisions.features import EXPLICIT, SURE
-from whywiki.knowledge.decisions.prose import plain
 from whywiki.knowledge.decisions.rules import drafts_in, may_settle
 from whywiki.knowledge.decisions.terms import likeness
+from whywiki.text.markup import plain
 
 # Scores are log odds, in tenths.
 _ENOUGH = 4  # to be shown

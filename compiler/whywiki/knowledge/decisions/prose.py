@@ -7,8 +7,8 @@ from itertools import compress
 from whywiki.knowledge.decisions.cues import cues_in, heading_cues, may_hold
 from whywiki.knowledge.decisions.model import Excerpt
 from whywiki.knowledge.decisions.terms import likeness, terms_of
-from whywiki.knowledge.links import unlinked
 from whywiki.model import Turn
+from whywiki.text.markup import plain
 from whywiki.vault.code import blank_fences
 
 _MAX_LINE_CHARS = 2000  # a longer line is data
@@ -22,7 +22,6 @@ _SENTENCE = re.compile(
 )
 _STOP = re.compile(r"[。！？]|[.!?][*\s]")
 _TABLE_RULE = re.compile(r"\|[ :|-]+$")
-_MARKS = re.compile(r"\[\[(?:[^\[\]|]*\|)?|\]\]|^\| *|(?<! ) *\|$")
 
 
 class Sentence:
@@ -106,15 +105,6 @@ def sentences_of(turn: Turn) -> Iterator[Sentence]:
 def holding(sentences: list[Sentence], *names: str) -> list[Sentence]:
     """Those with one of these wordings, if only in a quotation. Much cheaper than `has` on all."""
     return list(compress(sentences, may_hold([sentence.text for sentence in sentences], names)))
-
-
-def plain(text: str) -> str:
-    """Text as a reader sees it, on one line."""
-    if text.startswith("> "):  # an answer, under its question
-        text = text.partition("\n\n")[2] or text
-    bare = unlinked(text).replace("**", "").replace("`", "")
-    bare = _MARKS.sub("", bare) if "|" in bare or "[[" in bare or "]]" in bare else bare
-    return " ".join((bare.replace(" | ", " — ") if text.startswith("|") else bare).split())
 
 
 def width(text: str) -> int:

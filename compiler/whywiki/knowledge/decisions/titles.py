@@ -3,19 +3,23 @@
 import re
 
 from whywiki.knowledge.decisions.cues import is_in_japanese
-from whywiki.knowledge.decisions.prose import Sentence, plain, width
+from whywiki.knowledge.decisions.prose import Sentence, width
 from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.text.markup import plain, unmarked
 
 _MAX_WIDTH = 100
 _MIN_WIDTH = 14
 _OPENING = re.compile(
-    r"^(?:(?:ok(?:ay)?|yes|yeah|no|so|then|also|and|but|now|actually|just|please|done|agreed"
+    r"^(?:(?:ok(?:ay)?|yes|yeah|so|then|also|and|but|now|actually|just|please|done|agreed"
+    r"|no(?! (?!(?:[—–-]|let'?s|i|we|just|use|please|actually)[ '’]))"  # not that of "No caching"
     r"|i think|good (?:point|call|idea|catch)|you['’]re (?:absolutely )?right|let'?s|let me|got it"
     r"|hmm|well|perhaps|i['’](?:ll|ve|m|d)|we(?:'ll| will| should| can| need to| want to)|going to"
     r"|i (?:want|need) to|like to|can we|suggest|lean toward|fixed by|fix this by"
     r"|(?:the|a) (?:\w+ ){0,2}(?:fix|approach|solution)(?: here)?"
     r"(?: (?:is|would be) to|(?: is)?(?=:))"
-    r"|(?:i|we) (?:have )?decided to|(?:i|my) recommend(?:ation)?|here's the fix)\b[\s,.:—–-]*"
+    r"|(?:i|we) (?:have )?decided to|(?:i|my) recommend(?:ation)?|here's the fix)\b"
+    # The punctuation of `no-cache`, `now()`, `.env` or `--force` belongs to the word.
+    r"(?![-./]\w|\()(?:[\s,—–]|[.:-]++(?![\w/])|:)*"
     r"|(?:decision|decided|fix|solution|決定(?:事項)?|(?:修正)?方針(?:決定)?|結論) ?[:：] *"
     r"|(?:では|じゃあ|あと|また|ただし?|なお|そして|しかし|はい|了解です|なので|代わりに"
     r"|なるほど|まずは?|次に|続いて)"
@@ -27,9 +31,9 @@ _REASON_AFTER = re.compile(
     r",? (?=(?:because|since|so (?:that|it|we|the|they)|to (?:avoid|prevent|keep|ensure))\b)", re.I
 )
 _REASON_BEFORE = re.compile(r"(?:ので(?![はあすしも])|ため(?![のにで])|だから(?!です))[、, ]?")
-_BRACKETED = re.compile(r"「[^「」]*」|（[^（）]*）|\([^()]*\)")
+_BRACKETED = re.compile(r"`[^`]+`|「[^「」]*」|（[^（）]*）|\([^()]*\)")
 _THEREFORE = re.compile(r",? so (?=(?:i|we)['’](?:ll|m)|let['’]?s|let me)", re.I)
-_FILE_FIRST = re.compile(r"^[\w:-]*+[./][\w./:-]++ [—–-] ")
+_FILE_FIRST = re.compile(r"^`?[\w:-]*+[./][\w./:-]++`? [—–-] ")
 _DASH = re.compile(r" [—–] | -- ")
 # Few titles are too long, so these are compiled only when one is.
 _ASIDE = r"(?: |(?<![!-~]))\([^()]+\)|（[^（）]*）"
@@ -37,7 +41,8 @@ _POLITE_ENDING = (
     r"(?:(?<=[一-龥]{2})(?:し(?:てい)?|を行い)ま(?:す|した)"
     r"|(?<=[うくすつぶむるい])(?:形|方針|設計)(?:です|にしま(?:す|した)))$"
 )
-_FOLDERS = r"(?<![!-~])(?:[!-.0-~]*/){2,}(?=[!-.0-~])"
+_FOLDERS = r"(?<![!-~])(?![!-~]*\*)(?:[!-.0-~]*/){2,}(?=[!-.0-~])"  # a glob needs its own
+_LAST_STOP = re.compile(r"(?<![./ ])\.{1,3}$")  # not that of `git add .` or `./...`
 _CLAUSE_END = (
     r", (?:and|then|but|which|with|while|\w+ing) |; | so | [—–-] |。|(?<=[一-龥]{2})して?、"
     r"|(?<=べき)だが、"
@@ -46,7 +51,8 @@ _CLAUSE_START = r"(?<=[ぁ-ん])(?<!が)、 ?+(?!そ[のれこ])"
 
 
 def title_of(text: str) -> str:
-    whole = plain(text)
+    """Cut a sentence down to the choice that it states. No cut falls inside code."""
+    whole = plain(text, keep_backticks=True)
     title = _OPENING.sub("", _THEREFORE.split(_FILE_FIRST.sub("", whole))[-1]) or whole
     after, before = _outside(_REASON_AFTER, title), _outside(_REASON_BEFORE, title)
     shorter = title[before.end() if before else 0 : after.start() if after else None]
@@ -56,9 +62,10 @@ def title_of(text: str) -> str:
     )
     if width(shorter) >= _MIN_WIDTH and is_whole:
         title = shorter
-    title = fitted(title)
+    opens_with_code = title.startswith("`")
+    title = fitted(unmarked(title) if "`" in title else title)
     first = title.split(" ")[0]
-    is_word = first.isascii() and first.isalpha() and first.islower() and f"`{first}" not in text
+    is_word = first.isascii() and first.isalpha() and first.islower() and not opens_with_code
     return first.title() + title[len(first) :] if is_word and not is_in_japanese(title) else title
 
 
@@ -73,7 +80,7 @@ def _masked(text: str) -> str:
 
 def fitted(text: str, room: int = _MAX_WIDTH) -> str:
     """Whole clauses read better than an ellipsis."""
-    text = text.rstrip("。.:：、, ")
+    text = _LAST_STOP.sub("", text.rstrip("。:：、, "))
     for needless in (_ASIDE, _POLITE_ENDING, _FOLDERS):
         text = re.sub(needless, "", text).strip() if width(text) > room else text
     if width(text) <= room:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from whywiki.knowledge.links import WIKILINK, unlinked
+from whywiki.text.markup import unmarked
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -36,8 +36,6 @@ _BOLD_LINE = re.compile(
     r"\*\*([^*]{0,60}[^*.。!！])\*\*(?: ?[(（][^()（）]{1,30}[)）][:：]|[:：])?\s*"
 )
 _SENTENCE = re.compile(r"[.。]\s*$")
-_CODE_SPAN = re.compile(r"(?<!`)(`{1,3})(?!`)(.{1,1000}?)\1")
-_STRONG = re.compile(r"\*\*(?=[^\s*/])(.{1,1000}?)\*\*")
 _NO_WORDS = re.compile(r"[\s>]*+(?:(?:```|~~~)[^`]*|[-|:\s]*)")
 
 
@@ -139,7 +137,7 @@ def plain(lines: Sequence[str]) -> str:
         marker = line[: 0 if in_code else marker_end(line)]
         if pieces:
             pieces.append(SEPARATOR if is_new or in_code or marker.strip(" \t>") else " ")
-        pieces.append(line if in_code else _unmarked(line[len(marker) :]))
+        pieces.append(line if in_code else unmarked(line[len(marker) :]))
         is_new = False
     return " ".join("".join(pieces).split())
 
@@ -147,11 +145,3 @@ def plain(lines: Sequence[str]) -> str:
 def marker_end(line: str) -> int:
     """Where a line's words start, after its bullet or hashes."""
     return marker.end() if (marker := _MARKER.match(line)) else 0
-
-
-def _unmarked(text: str) -> str:
-    text = _STRONG.sub(r"\1", text) if "**" in text else text
-    parts = _CODE_SPAN.split(text)
-    parts[::3] = [unlinked(WIKILINK.sub(lambda link: link[2] or link[1], p)) for p in parts[::3]]
-    del parts[1::3]
-    return "".join(parts)

@@ -1,0 +1,1 @@
+"""Reading written text, whatever it is about."""
