@@ -41,7 +41,12 @@ def test_chatgpt_follows_the_current_branch(wiki, tmp_path, current):
     nodes["old"] = {"parent": "n2", "message": nodes["n2"]["message"]}
     nodes["root"]["parent"] = "n1"  # a cycle
     file = write_lines(tmp_path / "c.json", talk | {"current_node": current})
-    assert said(imported(wiki, file)) == [("tool", "{}"), ("user", "Woad?"), ("assistant", "Blue.")]
+    assert said(imported(wiki, file)) == [
+        ("tool", "{}"),
+        ("user", "Woad?"),
+        ("system", "Woad?"),
+        ("assistant", "Blue."),
+    ]
 
 
 def test_the_latest_export_wins(wiki, tmp_path):
@@ -66,8 +71,8 @@ def test_claude_ai_sorts_by_time_and_unwraps_artifacts(wiki, tmp_path):
     record = imported(wiki, write_lines(tmp_path / "conversations.json", json.dumps(export)))
     assert (record.title, record.source, record.kind) == ("Mordant?", "Claude.ai", "dialogue")
     assert said(record) == [
-        ("system", "alum"),
         ("user", "Mordant?"),
+        ("user", "`dye.txt`\n\nalum"),
         ("assistant", "**Mix**\n\n```py\na=1\n```"),
     ]
 

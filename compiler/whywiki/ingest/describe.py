@@ -14,6 +14,7 @@ from whywiki.vault.classify import Evidence
 from whywiki.vault.hidden import without_hidden
 from whywiki.vault.injected import is_command, opens_injected
 from whywiki.vault.masking import mask
+from whywiki.vault.material import MATERIAL_LABELS
 from whywiki.vault.note import first_line
 from whywiki.vault.scan import RECORDS_FOLDER
 
@@ -75,7 +76,8 @@ def note_path(values: dict[str, str], reader: str) -> str:
 
 def _title(session: Session) -> str:
     prompts = [m.text for m in session.messages if m.role == "user" and not m.label]
-    replies = [m.text for m in session.messages if m.role == "assistant"]
+    said = [m for m in session.messages if m.label not in MATERIAL_LABELS]
+    replies = [m.text for m in said if m.role == "assistant"]
     given = str(session.title or "")
     for text in [
         "" if opens_injected(given) else given,

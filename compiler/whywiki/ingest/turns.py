@@ -27,11 +27,14 @@ def update_turns(transcript: Transcript, session: Session, account: Account, unt
     elif account.wording < session.wording:
         given |= earlier & maybe_removed(messages, matches, keys)
 
+    # The note may have begun with a later log of the session, as after a revert in Codex.
+    later = (each for each in transcript.sections if (each.slot[1] or 0) > (session.ended or 0))
+    after_log = next(later, None) if account.rewound_times else None
     for message, following in zip(messages, _following(messages, matches), strict=True):
         if message.key in matches.outdated:
             transcript.rewrite(matches.sections[message.key], message)
         elif message.key not in matches.sections and message.key not in given:
-            transcript.add(message, transcript.next_number(message), following)
+            transcript.add(message, transcript.next_number(message), following or after_log)
     _update_marks(session, matches, account)
 
 

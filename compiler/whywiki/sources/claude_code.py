@@ -29,6 +29,7 @@ def home() -> Path:
 
 class ClaudeCode(Reader):
     name, source = "claude-code", "Claude Code"
+    wording = 1
 
     @staticmethod
     def recognises(entry: Entry) -> bool:

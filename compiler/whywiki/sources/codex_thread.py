@@ -7,8 +7,9 @@ from typing import Any
 from whywiki.sources import dialogs
 from whywiki.sources.log import Entry
 from whywiki.sources.session import Message, Session
-from whywiki.sources.values import digest, text_of, texts, total
-from whywiki.vault.injected import split_prompt
+from whywiki.sources.values import blocks, decoded, dig, digest, text_of, texts, total
+from whywiki.vault.codex_directives import without_directives
+from whywiki.vault.injected import prompt_parts
 
 _INTERFACES = ("codex-tui", "codex_cli_rs", "codex_vscode", "Codex Desktop")
 _TWIN_DISTANCE = 20
@@ -16,21 +17,25 @@ _AUTOMATION = re.compile(r"Automation:.*\nAutomation ID:")
 _CWD = re.compile(r"<environment_context>\s*<cwd>(.*?)</cwd>")
 _IMAGE = re.compile(r"</?image\b[^>]*>|\[image\]")
 _PLAN = re.compile(r"^<proposed_plan>(.*?)</proposed_plan>", re.S | re.M)
+_DIALOG, _ASYNC_DIALOG = "request_user_input", "request_user_input_async"
+_ASYNC_ANSWERS = re.compile(
+    r"\s*<send_user_message_question_reply>(.*)</send_user_message_question_reply>(.*)", re.S
+)
 
 
 class Thread:
     """Messages come twice: as the items that the model saw, and as the events that were shown."""
 
-    def __init__(self, session: Session, meta: Entry, time: object) -> None:
+    def __init__(self, session: Session, meta: Entry, time: object, *, is_revert: bool) -> None:
         self.session, self._meta = session, meta
         git, root = meta.get("git") or {}, meta.get("session_id")
         session.cwd, session.branch = meta.get("cwd"), git.get("branch")
         session.repository = git.get("repository_url")
         session.parent = (
-            _dig(meta, "source", "subagent", "thread_spawn", "parent_thread_id")
+            dig(meta, "source", "subagent", "thread_spawn", "parent_thread_id")
             or meta.get("forked_from_id")
             or meta.get("parent_thread_id")
-            or _dig(meta, "history_base", "thread_id")
+            or (None if is_revert else dig(meta, "history_base", "thread_id"))
             or (root if root != session.id else None)
         )
         self.first_ordinal = total(meta, "subagent_history_start_ordinal")
@@ -40,6 +45,7 @@ class Thread:
         self._signals: set[str] = set()
         self._unpaired: list[tuple[str, str, Message | None]] = []  # stream, words, message
         self._questions: dict[object, list[Entry]] = {}
+        self._async_calls: set[object] = set()
 
     def context(self, payload: Entry) -> None:
         self.session.model = payload.get("model") or self.session.model
@@ -56,7 +62,10 @@ class Thread:
             case "user_message" | "UserMessage":
                 self._has_events = True
                 self._prompt("event", texts(shown.get("message") or shown.get("content")))
-            case "agent_message" | "AgentMessage":
+            case "thread_name_updated":
+                session.title = event.get("thread_name")
+            # One with questions shows a dialog, which its call has given already.
+            case "agent_message" | "AgentMessage" if not shown.get("questions"):
                 self._reply("event", text_of(shown.get("message") or shown.get("content")))
             case "entered_review_mode" | "EnteredReviewMode":
                 self._reviewing = True
@@ -69,7 +78,7 @@ class Thread:
                 prompts = [n for n, message in said if message.role == "user" and not message.label]
                 session.retract(prompts[-event["num_turns"] :][0])
             case "token_count":
-                usage = _dig(event, "info", "total_token_usage")
+                usage = dig(event, "info", "total_token_usage")
                 session.count("all", total(usage, "input_tokens"), total(usage, "output_tokens"))
 
     def item(self, item: Entry) -> bool:
@@ -81,35 +90,52 @@ class Thread:
             self._prompt("item", texts(item["content"]))
         elif kind == "message" and item["role"] == "assistant":
             self._reply("item", text_of(item["content"]))
+        elif kind == "transcript_segment":  # of a voice call
+            session.say("user" if item["role"] == "user" else "assistant", item["text"])
+        elif kind == "agent_message":  # from another agent
+            session.say("system", text_of(item.get("content")), "Agent message")
         elif kind.endswith("_call"):
-            given = _decoded(item.get("arguments") or item.get("input") or item.get("action"))
-            if item.get("name") == "request_user_input":
-                dialogs.ask(session, self._questions.setdefault(call_id, given["questions"]))
-            else:
-                session.call(call_id, item.get("name") or kind.removesuffix("_call"), given)
+            given = decoded(item.get("arguments") or item.get("input") or item.get("action"))
+            self._call(call_id, item.get("name") or kind.removesuffix("_call"), given)
         elif kind.endswith("_output"):
-            self._output(call_id, _decoded(item.get("output")))
+            self._output(call_id, decoded(item.get("output")))
         else:
             return kind == "message"
         return True
 
+    def _call(self, call_id: object, name: str, given: Any) -> None:
+        questions = blocks(dig(given, "questions"))
+        if name == _DIALOG and questions:
+            dialogs.ask(self.session, self._questions.setdefault(call_id, questions))
+        elif name == _ASYNC_DIALOG and questions:
+            self._async_calls.add(call_id)
+            dialogs.ask(self.session, [{"question": q.get("title")} | q for q in questions])
+        else:
+            self.session.call(call_id, name, given)
+
     def _output(self, call_id: object, output: Any) -> None:
+        if call_id in self._async_calls:  # it only says that the dialog was shown
+            return
         questions = self._questions.pop(call_id, None)
-        if questions and (answers := _dig(output, "answers")):
-            given = [(q["question"], _dig(answers, q.get("id"), "answers")) for q in questions]
+        if questions and (answers := dig(output, "answers")):
+            given = [(q["question"], dig(answers, q.get("id"), "answers")) for q in questions]
             dialogs.answer(self.session, [(question, text_of(a)) for question, a in given])
         elif isinstance(output, dict):
             inner = text_of(output.get("output") or output.get("content"))
             # Newer rollouts state the exit code in the output's own text.
-            code = _dig(output, "metadata", "exit_code")
+            code = dig(output, "metadata", "exit_code")
             succeeded = None if code is None else code == 0
             self.session.result(call_id, inner or json.dumps(output, ensure_ascii=False), succeeded)
         else:
             self.session.result(call_id, text_of(output))
 
     def _prompt(self, stream: str, words: list[str]) -> None:
-        typed = "".join(t for block in words for role, t in split_prompt(block) if role == "user")
+        parts = [part for block in words for part in prompt_parts(block) if part.role == "user"]
+        typed = "".join(part.text for part in [p for p in parts if not p.label] or parts)
         if typed and self._is_twin(stream, typed):
+            return
+        if self._answer(typed):
+            self._unpaired.append((stream, _letters(typed), None))
             return
         if typed and not self._has_turn_ids:  # then the prompts so far name the turn
             self.turn = digest(self.turn, typed)
@@ -121,7 +147,21 @@ class Thread:
             if not self._reviewing and not typed.startswith("/review"):
                 self._signals.add("prompt")
 
+    def _answer(self, typed: str) -> bool:
+        """Add the answers to an asynchronous dialog. Return whether the prompt held any."""
+        if not (found := _ASYNC_ANSWERS.match(typed)):
+            return False
+        try:
+            answers = blocks(json.loads(found[1], strict=False))
+        except ValueError:
+            return False
+        pairs = [(text_of(each.get("question")), text_of(each.get("answer"))) for each in answers]
+        dialogs.answer(self.session, pairs)
+        self.session.say("user", found[2].strip())
+        return True
+
     def _reply(self, stream: str, text: str) -> None:
+        text = without_directives(text)
         for held, _, message in self._unpaired:
             # Where prompts are shown as events, one that was never shown is injected.
             if message and held == "item" and self._has_events:
@@ -143,7 +183,7 @@ class Thread:
     def entry_point(self) -> str | None:
         meta, source = self._meta, self._meta.get("source")
         started_by, originator = meta.get("thread_source"), meta.get("originator")
-        if _dig(source, "subagent") == "review":
+        if dig(source, "subagent") == "review":
             return "review"
         if isinstance(source, dict) and source.keys() & {"subagent", "internal"}:
             return "subagent"
@@ -162,17 +202,3 @@ class Thread:
 
 def _letters(text: str) -> str:
     return digest("".join(_IMAGE.sub("", text).split()))
-
-
-def _dig(value: Any, *keys: object) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _decoded(value: Any) -> Any:
-    """Arguments and outputs are often JSON inside a string."""
-    try:
-        return json.loads(value) if isinstance(value, str) and value.startswith("{") else value
-    except ValueError:
-        return value

@@ -16,6 +16,7 @@ import pyzstd
 from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX
 from whywiki.model import Skip
+from whywiki.sources.codex_home import thread_name
 from whywiki.sources.log import BESIDE_FILE, Entry, Log
 from whywiki.sources.openclaw_store import stored_sessions
 from whywiki.sources.table import READERS
@@ -33,7 +34,7 @@ _COMPANION = re.compile(
         (tool-results|__MACOSX|dalle-generations)/.*|memory/.{0,250}\.md|\.[^/]*|file[-_][\w-][^/]*(?<!json)(?<!jsonl)
         |(users?|projects|memories|sessions|sessions-index|shared_conversations|export_manifest
           |message_feedback|model_comparisons)\.json
-        |chat\.html|journal\.jsonl
+        |chat\.html|(journal|session_index)\.jsonl
         |[^/]*\.(meta\.json|trajectory(\.jsonl|-path\.json)|checkpoint\.[\w-]{0,99}\.?jsonl
           |bak(\.\d[\dTZ.-]{0,30})?|lock|tmp|sqlite-(wal|shm))
     )$""",
@@ -90,6 +91,7 @@ def _logs_in_file(file: Path) -> Iterator[Log | Skip]:
             yield from stored_sessions(file)
         else:
             stamp = f"{status.st_size} {status.st_mtime_ns}"
+            stamp += thread_name(file) or ""  # Codex renames a thread without touching its log
             is_packed = magic.startswith(_ZSTD)
             facts = _kept_facts(file.with_name(BESIDE_FILE)) if is_packed else None
             yield Log(file, "", stamp, partial(_open_file, file, is_packed), facts)

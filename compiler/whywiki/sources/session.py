@@ -10,7 +10,7 @@ from whywiki.model import SPOKEN, Role
 from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
 from whywiki.vault.calls.layout import WRITES_MESSAGE, answered, cut, is_shell
-from whywiki.vault.injected import split_prompt
+from whywiki.vault.injected import prompt_parts
 from whywiki.vault.turns import REWOUND_LABELS, REWOUND_ROLES
 
 MAX_FOLDED_CHARS = 2_000
@@ -119,12 +119,15 @@ class Session(Struct, dict=True):
         return self.messages[-1]
 
     def prompt(self, *blocks: str, label: str | None = None) -> Message | None:
-        """Add a user message. Return what the person typed, if anything."""
-        parts = [part for block in blocks for part in split_prompt(block)]
-        for role, text in parts:
-            if role != "user":
-                self.say(role, text)
-        return self.say("user", "\n\n".join(t for role, t in parts if role == "user"), label)
+        """Add a user message. Return what the person typed, or else what they pasted."""
+        parts = [part for block in blocks for part in prompt_parts(block)]
+        for part in parts:
+            if part.role != "user":
+                self.say(*part)
+        words = [part.text for part in parts if part.role == "user" and not part.label]
+        typed = self.say("user", "\n\n".join(words), label)
+        material = [self.say(*part) for part in parts if part.label]
+        return typed or next(filter(None, material), None)
 
     def call(self, call_id: object, name: object, arguments: object) -> None:
         """Add a tool call. One that commits or opens a pull request is kept whole."""

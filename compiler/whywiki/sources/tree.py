@@ -1,6 +1,6 @@
 """Conversations stored as trees, where an edit or a regenerated answer starts a branch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from whywiki.sources.values import seconds
 
@@ -21,3 +21,31 @@ def current_branch(
         branch[node] = None
         node = parents[node]
     return list(reversed(branch))
+
+
+def every_branch(
+    parents: Mapping[str, str | None], times: Mapping[str, object], leaf: object
+) -> dict[str, bool]:
+    """Every id, with whether it stands. A branch that was left comes before its replacement."""
+    standing = current_branch(parents, times, leaf)
+    on_branch = set(standing)
+    children: dict[str | None, list[str]] = {}
+    for node in sorted(parents, key=lambda node: seconds(times[node]) or 0):
+        if node not in on_branch:
+            children.setdefault(parents[node], []).append(node)
+
+    def descendants(parent: str | None) -> Iterator[str]:
+        waiting = children.pop(parent, [])[::-1]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += children.pop(node, [])[::-1]
+
+    order: dict[str, bool] = {}
+    for node in standing:
+        order |= dict.fromkeys(descendants(parents[node]), False)
+        order[node] = True
+    if standing:
+        order |= dict.fromkeys(descendants(standing[-1]), False)
+    # A broken link cut these off. Nobody took them back.
+    cut_off = [node for parent in list(children) for node in descendants(parent)]
+    return dict.fromkeys(cut_off, True) | order

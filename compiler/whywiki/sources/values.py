@@ -82,3 +82,18 @@ def arguments_text(arguments: object) -> str:
 
 def _plain(value: object) -> str:
     return value if isinstance(value, str) else _as_json(value)
+
+
+def dig(value: Any, *keys: object) -> Any:
+    """Follow keys through nested objects. Give None where one is missing."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def decoded(value: Any) -> Any:
+    """Read a string that holds a JSON object, as a tool's arguments and output often do."""
+    try:
+        return json.loads(value) if isinstance(value, str) and value.startswith("{") else value
+    except ValueError:
+        return value

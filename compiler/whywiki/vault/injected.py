@@ -1,8 +1,13 @@
 """Telling a person's words from the text that programs put under the user's name."""
 
 import re
+from typing import NamedTuple
 
 from whywiki.model import Role
+from whywiki.vault.chatgpt_markers import without_markers
+from whywiki.vault.code import blank_code
+from whywiki.vault.inline import file_name
+from whywiki.vault.material import ATTACHMENT, PASTED
 
 _MACHINE_OPENINGS = (
     "# AGENTS.md instructions",
@@ -30,10 +35,20 @@ _CONTEXT_TAGS = (
     "|local-command-caveat|recommended_plugins|skill|system-reminder|system[_-]instruction"
     "|user_instructions"
 )
+# Codex's apps put sections under these headings above the request.
+_CODEX_SECTION = (
+    r"# (?:Context from my IDE setup|Files \w+ by the user|Applications mentioned by the user"
+    r"|Selected text|(?:Diff|Browser) comments|In app browser|Chrome tabs|Review findings):"
+)
+_CODEX_REQUEST = r"## My request(?: for Codex)?:"
 _CONTEXT = re.compile(
-    rf"\s*(?:<({_CONTEXT_TAGS})>.*?</\1>|# Context from my IDE setup:.*?## My request for Codex:)",
+    rf"\s*(?:<({_CONTEXT_TAGS})>.*?</\1>|<(in-app-browser-context)\b.*?</\2>(?:\s*{_CODEX_REQUEST})?"
+    rf"|(?P<sections>{_CODEX_SECTION}.*?){_CODEX_REQUEST})",
     re.S,
 )
+_SECTION_START = re.compile(rf"^(?={_CODEX_SECTION})", re.M)
+_LISTED_FILE = re.compile(r"^## .*?: ((?:/|~|[A-Za-z]:[/\\]|\\\\).*)", re.M)
+_HANDED_OVER = ("# Selected text:", "# Diff comments:", "# Browser comments:", "# Review findings:")
 _COMMAND_PART = re.compile(r"\s*<command-(name|message|args)>(.*?)</command-\1>", re.S)
 _SHELL_ESCAPE = re.compile(r"\s*<bash-input>(.*?)</bash-input>\s*", re.S)
 _CHANNEL_MESSAGE = re.compile(
@@ -42,25 +57,34 @@ _CHANNEL_MESSAGE = re.compile(
     re.S,
 )
 _BARE_COMMAND = re.compile(r"/[\w:.-]+|/(?:model|effort|resume|rename|plugin|mcp) .*|! .*")
-
-_CITATION = re.compile(
-    r"\ue200(\w+)\ue202([^\ue200\ue201]*)\ue201|【[\d:]+†[^【】]*】|[\ue203\ue204]"
+# Claude Code repeats the id in the closing tag.
+_PASTE = re.compile(
+    r'<pasted_content id="([^"<>]*)">((?:(?!<pasted_content id=).)*?)'
+    r'</pasted_content(?: id="\1")?>',
+    re.S,
 )
-_ENTITY_NAME = re.compile(r'\[\s*"[^"]*"\s*,\s*"([^"]*)"')
 
 
-def split_prompt(text: str) -> list[tuple[Role, str]]:
-    """Part a user message into injected text and what the person typed, in that order."""
+class Part(NamedTuple):
+    role: Role
+    text: str
+    label: str | None = None
+
+
+def prompt_parts(text: str) -> list[Part]:
+    """Part a user message into injected text, what was typed and what was pasted, in that order."""
     end = 0
+    material: list[Part] = []
     while context := _CONTEXT.match(text, end):
         end = context.end()
+        material += _material_in(context["sections"] or "")
     if text[end:].lstrip().startswith(_MACHINE_OPENINGS):
-        return [("system", text)]
-    parts: list[tuple[Role, str]] = [("system", text[:end].strip())] if end else []
+        return [Part("system", text)]
+    parts = [Part("system", text[:end].strip())] if end else []
     if shell := _SHELL_ESCAPE.fullmatch(text, end):
-        return [*parts, ("user", f"! {shell[1].strip()}")]
+        return [*parts, Part("user", f"! {shell[1].strip()}")]
     if opens_channel(text[end:]):  # the tags hold account ids
-        return [*parts, ("user", _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip() or "[file]")]
+        return [*parts, Part("user", _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip() or "[file]")]
     command = {}
     while part := _COMMAND_PART.match(text, end):
         command[part[1]], end = part[2].strip(), part.end()
@@ -68,7 +92,35 @@ def split_prompt(text: str) -> list[tuple[Role, str]]:
     if command:
         name = command.get("name") or command.get("message", "")
         typed = f"{name} {command.get('args', '')}\n{typed}".strip()
-    return [*parts, ("user", typed)] if typed else parts
+    typed, pastes = _split_pastes(typed)
+    return [*parts, *([Part("user", typed)] if typed else []), *material, *pastes]
+
+
+def _material_in(sections: str) -> list[Part]:
+    """Find what the person added to a Codex request: files by name, selections and comments."""
+    parts = []
+    for section in _SECTION_START.split(sections):
+        if section.startswith(_HANDED_OVER):
+            parts.append(Part("user", section.strip(), PASTED))
+        elif section.startswith("# Files ") and (paths := _LISTED_FILE.findall(section)):
+            parts.append(Part("user", ", ".join(map(file_name, paths)), ATTACHMENT))
+    return parts
+
+
+def _split_pastes(text: str) -> tuple[str, list[Part]]:
+    if "<pasted_content" not in text:
+        return text, []
+    prose, typed, position = blank_code(text), [], 0
+    pastes: list[Part] = []
+    for paste in _PASTE.finditer(text):
+        # A fence left open within one paste must not make code of the next.
+        if pastes or prose[paste.start()] == "<":
+            typed.append(text[position : paste.start()].strip())
+            pastes.append(Part("user", paste[2].strip("\n"), PASTED))
+            position = paste.end()
+    if not pastes:
+        return text, []
+    return "\n\n".join(filter(None, [*typed, text[position:].strip()])), pastes
 
 
 def opens_channel(text: str) -> bool:
@@ -84,16 +136,17 @@ def is_command(prompt: str) -> bool:
 def opens_injected(title: str) -> bool:
     """Tell whether a title was cut from injected text."""
     tag = re.match(rf"<(?:{_CONTEXT_TAGS}|command-\w+|bash-input)>|<channel source=", title)
-    return bool(tag) or title.startswith(_MACHINE_OPENINGS)
+    section = re.match(_CODEX_SECTION, "# " + title.lstrip("# "))
+    return bool(tag or section) or title.startswith((*_MACHINE_OPENINGS, "<pasted_content"))
 
 
-def strip_citations(text: str) -> str:
-    """Remove ChatGPT's citation markers, keeping the names that they wrap."""
-    if "†" not in text and "\ue200" not in text and "\ue203" not in text:
-        return text
+def split_prompt(text: str) -> list[tuple[Role, str]]:
+    """As `prompt_parts`, with all that the person gave as one part."""
+    parts = prompt_parts(text)
+    given = "\n\n".join(part.text for part in parts if part.role == "user")
+    injected: list[tuple[Role, str]]
+    injected = [(part.role, part.text) for part in parts if part.role != "user"]
+    return [*injected, ("user", given)] if given else injected
 
-    def visible(marker: re.Match[str]) -> str:
-        name = _ENTITY_NAME.match(marker[2]) if marker[1] == "entity" else None
-        return name[1] if name else ""
 
-    return _CITATION.sub(visible, text)
+strip_citations = without_markers

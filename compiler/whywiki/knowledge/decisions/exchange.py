@@ -13,6 +13,7 @@ from whywiki.knowledge.decisions.model import Settler
 from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, sentences_of
 from whywiki.model import Record, Turn
 from whywiki.vault.injected import is_command
+from whywiki.vault.material import MATERIAL_LABELS
 
 # In `work` the assistant acts on code. In a `chat` it only advises.
 Setting = Literal["note", "work", "chat"]
@@ -34,6 +35,10 @@ class Exchange:
         self.setting: Setting = "note" if prompt.role == "note" else "chat"
         self.replies: list[Turn] = []
         self.tools: list[Turn] = []
+        self.dialog: Turn | None = None  # the latest one before the prompt
+        if previous:
+            asked = [turn for turn in previous.replies if turn.label == "Question"]
+            self.dialog = asked[-1] if asked else previous.dialog
         self._parsed: dict[str, list[Sentence]] = {}
 
     def parsed(self, turn: Turn) -> list[Sentence]:
@@ -79,6 +84,8 @@ class Exchange:
     @property
     def offer(self) -> Turn | None:
         """The turn that the prompt answers."""
+        if self.prompt.label == "Answer" and self.dialog:  # the assistant may have talked on since
+            return self.dialog
         return self.previous.replies[-1] if self.previous and self.previous.replies else None
 
     @property
@@ -94,7 +101,10 @@ def exchanges_of(record: Record) -> list[Exchange]:
     last = Exchange(Turn("system", ""), None)
     exchanges, can_act, has_worked = [last], record.kind != "chatgpt", False
     for turn in record.turns:
-        if turn.role == "note" or (turn.role == "user" and not is_command(turn.text)):
+        if turn.label in MATERIAL_LABELS:
+            if turn.role == "user" and last.replies:  # it was handed over without a word
+                exchanges.append(last := Exchange(Turn("user", "", turn.anchor, turn.time), last))
+        elif turn.role == "note" or (turn.role == "user" and not is_command(turn.text)):
             exchanges.append(last := Exchange(turn, last))
         elif turn.role in ("assistant", "tool"):
             # Old notes have lost their tool calls, but not the code that the replies name.
