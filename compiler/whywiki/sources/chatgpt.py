@@ -63,7 +63,7 @@ class ChatGpt(Reader):
             return
         text = text_of(content.get("parts") or content.get("text"))
         if role == "assistant" and (written := self._canvas.read(recipient, text, tool_answer)):
-            session.say("assistant", with_links(written[0], metadata), written[1])
+            session.unfold("assistant", with_links(written[0], metadata), written[1], text)
         elif metadata.get("is_visually_hidden_from_conversation"):
             return
         elif role == "assistant" and (recipient != "all" or kind == "code"):

@@ -9,7 +9,7 @@ from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
 from whywiki.sources.session import Session
 from whywiki.sources.tree import every_branch
-from whywiki.sources.values import blocks, seconds, text_of
+from whywiki.sources.values import arguments_text, blocks, seconds, text_of
 from whywiki.vault.material import ATTACHMENT, DOCUMENT_EDIT
 
 _ROLES: dict[object, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
@@ -70,7 +70,7 @@ def _add_content(session: Session, role: Role, message: Entry, documents: Docume
     for place, block in enumerate(content):
         kind = block.get("type")
         if place in written:
-            session.say(role, *written[place])
+            session.unfold(role, *written[place], arguments_text(block["input"]).strip())
         elif kind == "tool_use":
             session.call(block.get("id"), block.get("name"), block.get("input"))
         elif kind == "tool_result" and place - 1 not in written:
@@ -108,5 +108,5 @@ def _add_files(session: Session, role: Role, message: Entry) -> None:
     # The export has only the names of these, which are mostly pictures.
     others = [file for file in blocks(message.get("files")) if file.get("file_name") not in names]
     for file in attachments + others:
-        attached = from_file(file.get("file_name"), text_of(file.get("extracted_content")))
-        session.say(role, attached.shown(), ATTACHMENT)
+        name, content = text_of(file.get("file_name")), text_of(file.get("extracted_content"))
+        session.unfold(role, from_file(name, content).shown(), ATTACHMENT, content or name)

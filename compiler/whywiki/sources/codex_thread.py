@@ -134,11 +134,11 @@ class Thread:
         typed = "".join(part.text for part in [p for p in parts if not p.label] or parts)
         if typed and self._is_twin(stream, typed):
             return
+        if typed and not self._has_turn_ids:  # then the prompts so far name the turn
+            self.turn = digest(self.turn, "".join(map(_turn_name, words)))
         if self._answer(typed):
             self._unpaired.append((stream, _letters(typed), None))
             return
-        if typed and not self._has_turn_ids:  # then the prompts so far name the turn
-            self.turn = digest(self.turn, typed)
         kept = [block for block in words if block == "[image]" or not _IMAGE.fullmatch(block)]
         if message := self.session.prompt(*kept):
             self._unpaired.append((stream, _letters(typed), message))
@@ -198,6 +198,15 @@ class Thread:
         if source in ("exec", "mcp") or originator == "codex_exec":
             return "exec"
         return "keyboard" if source in ("cli", "vscode") or originator in _INTERFACES else None
+
+
+def _turn_name(block: str) -> str:
+    """Stored keys rest on this name, so it keeps the wrappers that version 0.2 left in a prompt."""
+    typed = "".join(
+        part.text for part in prompt_parts(block) if part.role == "user" and not part.label
+    )
+    is_ide_wrapper = "# Context from my IDE setup:" in block[:40] and "request for Codex:" in block
+    return block if typed and block.lstrip().startswith("# ") and not is_ide_wrapper else typed
 
 
 def _letters(text: str) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from whywiki.model import SPOKEN, Role
 from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
-from whywiki.vault.calls.layout import WRITES_MESSAGE, answered, cut, is_shell
+from whywiki.vault.calls.layout import CUT_MARK, WRITES_MESSAGE, answered, cut, is_shell
 from whywiki.vault.injected import prompt_parts
 from whywiki.vault.turns import REWOUND_LABELS, REWOUND_ROLES
 
@@ -29,6 +29,7 @@ class Message(Struct, array_like=True, gc=False):
     key: str  # the same in every log that holds this message
     spent: tuple[int, int]  # the session's tokens, in and out, before it
     place: str  # the name of its entry in the log
+    replaces: str | None = None  # how the folded turn began that an older release made of it
 
     @property
     def is_rewound(self) -> bool:
@@ -101,6 +102,13 @@ class Session(Struct, dict=True):
 
     def say(self, role: Role, text: str, label: str | None = None) -> Message | None:
         return self._add(role, tidy(text) if role in SPOKEN else self._fold(text), label)
+
+    def unfold(self, role: Role, text: str, label: str, folded: str) -> None:
+        """Add speech that version 0.2 recorded as a folded turn, whose text was `folded`."""
+        if message := self.say(role, text, label):
+            is_cut = len(folded) > MAX_FOLDED_CHARS
+            kept = CUT_MARK.split(cut(folded, MAX_FOLDED_CHARS))[0] if is_cut else folded
+            message.replaces = tidy(kept)
 
     def _add(self, role: Role, text: str, label: str | None) -> Message | None:
         if not text:
