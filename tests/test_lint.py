@@ -82,14 +82,14 @@ def test_a_secret_is_never_printed_or_cached(wiki):
 
 def test_duplicates(wiki):
     wiki.add("a.md", session("q", "a", session_id="s1"))
-    wiki.add("a (conflicted copy).md", session("q", "a", "more", session_id="s1"))
+    wiki.add("a_again.md", session("q", "a", "more", session_id="s1"))
     wiki.add("b.md", note(LONG))
     wiki.add("b 1.md", note(LONG, date="2026-04-08"))
     wiki.add("c.md", session("q", "a", session_id="s2"))
     wiki.add("ours.md", session("q", "a", session_id="s2", whywiki_format="1"))
     assert [(f["path"], f["line"], f["message"]) for f in findings(wiki)] == [
         ("b 1.md", 1, "The same text as b.md"),
-        ("a (conflicted copy).md", 4, "The same session as a.md"),
+        ("a_again.md", 4, "The same session as a.md"),
     ]
 
 

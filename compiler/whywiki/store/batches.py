@@ -77,6 +77,9 @@ class Batcher:
     def _digest(self, entry: Entry | Day) -> object:
         if not isinstance(entry, Entry):
             return entry
+        if around := entry.around:
+            spans = [self._digest(note) for note in around.spans]
+            return self._digest(entry._replace(around=None)), around.withheld, around.shown, spans
         try:
             with open(_file_of(self._project, entry), "rb", buffering=0) as file:
                 return hashlib.sha256(file.read()).digest()

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
@@ -13,9 +12,9 @@ from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
 from whywiki.store.deriving import CARDS, TIES, Tie, cached_part, derive_all
+from whywiki.store.withholding import Withholding
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan
-from whywiki.vault.unread import withheld_by
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -46,14 +45,10 @@ class Catalog:
                 batch.groups, self.part(batch, TIES, list[Tie | Skip]), strict=True
             )
         }
-        moved, together = self._sort_out(ties)
-        self.batches = [
-            batch
-            if moved.isdisjoint(batch.groups)
-            else batcher.batch([g for g in batch.groups if g not in moved])
-            for batch in singles
-        ]
-        self.batches += batcher.cut(together)
+        withholding = Withholding(project, ties, self.skips)
+        self.skips = withholding.skips
+        self.batches = [_regrouped(batch, withholding.groups, batcher) for batch in singles]
+        self.reflection_batches = self.batches[len(singles) - len(self.reflection_batches) :]
         self.is_changed = batcher.remember()
         self.cache_names |= {batch.key for batch in self.batches + self.reflection_batches}
         self.cache_names |= {f"{batch.key}.{TIES}" for batch in singles}
@@ -114,48 +109,9 @@ class Catalog:
         if jobs := [(b, missing(b, wanted)) for b in batches if missing(b, needed)]:
             derive_all(self.project, jobs, pool)
 
-    def _sort_out(self, ties: dict[Group, Tie | Skip]) -> tuple[set[Group], list[Group]]:
-        """Return the notes that are no record by themselves, and the groups that some form."""
-        notes: defaultdict[str, list[tuple[Group, Tie]]] = defaultdict(list)
-        for single, tie in ties.items():
-            if isinstance(tie, Skip):
-                self.skips.append(replace(tie, path=single[0].path))
-            else:
-                notes[tie.id].append((single, tie))
-        marked = [one for skip in self.skips for one in skip.withheld_ids]
-        marked += [
-            one for s in self.skips if s.broken for one in withheld_by(self.project.vault, s)
-        ]
-        withheld = _withheld(marked, (tie for same in notes.values() for _, tie in same))
-        moved: set[Group] = set()
-        together: list[Group] = []
-        for record_id, same in notes.items():
-            if len(same) == 1 and record_id not in withheld:
-                continue
-            # Another tool's note stays the record's file when ours is written beside it.
-            group = tuple(one[0] for one, _ in sorted(same, key=lambda note: note[1].is_imported))
-            moved.update((entry,) for entry in group)
-            if record_id in withheld:
-                self.skips += [Skip(entry.path, "part of a withheld session") for entry in group]
-            else:
-                together.append(group)
-                reason = f"same session as {group[0].path}, and shown with it"
-                self.skips += [Skip(entry.path, reason) for entry in group[1:]]
-        return moved, together
 
-
-def _withheld(pending: list[str], ties: Iterable[Tie]) -> set[str]:
-    """Private records, and the sub-agents and forks that descend from them."""
-    followers = defaultdict(list)
-    for tie in ties if pending else ():
-        for followed in tie.follows:
-            followers[followed].append(tie.id)
-        if tie.session:
-            followers[tie.id].append(tie.session)
-            followers[tie.session].append(tie.id)
-    withheld: set[str] = set()
-    while pending:
-        if (found := pending.pop()) not in withheld:
-            withheld.add(found)
-            pending += followers[found]
-    return withheld
+def _regrouped(batch: Batch, changes: dict[Group, Group | None], batcher: Batcher) -> Batch:
+    if changes.keys().isdisjoint(batch.groups):
+        return batch
+    groups = (changes.get(group, group) for group in batch.groups)
+    return batcher.batch([group for group in groups if group])

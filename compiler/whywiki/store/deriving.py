@@ -21,6 +21,8 @@ from whywiki.vault.scan import Entry
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from whywiki.vault.mentions import TiedRecord
+
 
 T = TypeVar("T")
 
@@ -61,8 +63,15 @@ class Tie(Struct, tag=True):
 
     id: str
     session: str | None  # the id that its children know it by, which `same_as` may have replaced
-    follows: list[str]  # it is withheld when one of these is
+    parents: list[str]  # it is withheld when one of these is
+    start: str | None  # the id that an unreadable note's name gives: that of its session's start
     is_imported: bool
+    # These are as in `TiedRecord`.
+    names: list[int]
+    reflections: list[str]
+    hidden_reflections: list[str]
+    owners: list[str]
+    has_spans: bool
 
 
 TIES = "ties"  # per group, its tie or why it is skipped
@@ -76,14 +85,14 @@ PARTS: dict[str, Callable[[list[Record], Project], object]] = {
 }
 
 
-def load_group(project: Project, group: Group) -> Record | Skip:
+def load_group(project: Project, group: Group) -> TiedRecord | Skip:
     if not isinstance(first := group[0], Entry):
         from whywiki.vault.reflections.load import load_day
 
         return load_day(first, project)
     from whywiki.vault.load import load
 
-    return load(project.vault, [entry.path for entry in group], project)
+    return load(project.vault, [entry.path for entry in group], project, first.around)
 
 
 def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
@@ -95,16 +104,27 @@ def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
         cache.put(f"{batch.key}.{SUSPECT}", True)
     for part in filter(PARTS.__contains__, parts):
         cache.put(f"{batch.key}.{part}", PARTS[part](list(records.values()), project))
-    cache.put(f"{batch.key}.{CARDS}", {n: replace(r, turns=[]) for n, r in records.items()})
+    cache.put(f"{batch.key}.{CARDS}", {n: _card(r) for n, r in records.items()})
     cache.put(f"{batch.key}.{TIES}", [_tie(x) if isinstance(x, Record) else x for x in loaded])
 
 
-def _tie(record: Record) -> Tie:
-    session = record.session_id and record_id(record.session_id)
-    # The name of a note that cannot be read may give only the start of its session's id.
-    start = record.session_id and record_id(record.session_id[:8])
-    follows = list(filter(None, (record.parent_id, start, *record.shared_with)))
-    return Tie(record.id, session, follows, record.is_imported)
+def _card(record: TiedRecord) -> Record:
+    return replace(record, turns=[], names=[], reflections=[], hidden_reflections=[], owners=[])
+
+
+def _tie(record: TiedRecord) -> Tie:
+    return Tie(
+        id=record.id,
+        session=record.session_id and record_id(record.session_id),
+        parents=list(filter(None, (record.parent_id, *record.shared_with))),
+        start=record.session_id and record_id(record.session_id[:8]),
+        is_imported=record.is_imported,
+        names=record.names,
+        reflections=record.reflections,
+        hidden_reflections=record.hidden_reflections,
+        owners=record.owners,
+        has_spans=record.has_spans,
+    )
 
 
 def cached_part(project: Project, batch: Batch, part: str, shape: type[T]) -> T:

@@ -64,6 +64,7 @@ def _read(
     from whywiki.knowledge.memory.document import Document
     from whywiki.knowledge.memory.skills import perspective_of
     from whywiki.site.markdown import heading_anchor
+    from whywiki.vault.hidden import has_span_tag
     from whywiki.vault.load import PRIVATE, load
     from whywiki.vault.masking import mask
 
@@ -77,7 +78,7 @@ def _read(
             document = Document(record, written, heading_anchor)
             if role_of(path) == "memory":
                 files.append((mask(workspace), document))
-                withheld += [path] if any("<private>" in line.lower() for line in written) else []
+                withheld += [path] if any(map(has_span_tag, written)) else []
             elif perspective := perspective_of(document):
                 encoded[key] = msgpack.encode(perspective)
             else:

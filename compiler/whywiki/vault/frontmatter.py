@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import yaml
@@ -11,6 +12,7 @@ from whywiki.errors import SkipFile
 
 MAX_FRONTMATTER_CHARS = 65_536
 _MAX_DEPTH = 20
+_MAX_STACKED_BLOCKS = 10
 
 Fields = dict[str, list[str]]
 
@@ -65,6 +67,19 @@ def read_block(text: str) -> Block:
         raise SkipFile(f"frontmatter longer than {MAX_FRONTMATTER_CHARS} characters", broken=True)
     fields = _parse_entries(source)
     return Block(fields, start, closing.start(), closing.end()) if fields else Block({})
+
+
+def blocks_below(text: str, block: Block) -> Iterator[tuple[int, Block]]:
+    """Each block that follows straight on `block`, with the place that its offsets count from."""
+    start = block.body
+    for _ in range(_MAX_STACKED_BLOCKS if block.present else 0):
+        if not text[start : start + 100].lstrip("\ufeff \t\r\n").startswith(("---", "+++")):
+            return
+        below = read_block(text[start : start + MAX_FRONTMATTER_CHARS])
+        yield start, below
+        if not below.present:
+            return
+        start += below.body
 
 
 def entry_spans(source: str) -> list[tuple[str, int, int]]:

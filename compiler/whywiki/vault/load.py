@@ -1,21 +1,24 @@
 """The one door from files to records. What comes out is classified, withheld and masked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from whywiki.config import Project, Settings
-from whywiki.errors import SkipFile
+from whywiki.errors import SkipFile, WhywikiError
 from whywiki.model import Record, Skip, record_id
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
-from whywiki.vault.hidden import without_hidden
+from whywiki.vault.hidden import has_span_tag, without_hidden
 from whywiki.vault.injected import opens_injected
 from whywiki.vault.masking import MASKS, SECRET, mask
+from whywiki.vault.mentions import TiedRecord, WithheldNames
 from whywiki.vault.merge import merge_records
 from whywiki.vault.note import Note, first_line, read_text
 from whywiki.vault.publishing import held_back
+from whywiki.vault.repeats import cut_from_twins, mask_repeats
+from whywiki.vault.scan import Around
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.workspaces import outside_file
 from whywiki.vault.write import SHARED_KEY
@@ -33,13 +36,16 @@ _NOT_PROPERTIES = {
 }
 
 
-def load(vault: Path, paths: Sequence[str], project: Project) -> Record | Skip:
+def load(
+    vault: Path, paths: Sequence[str], project: Project, around: Around | None = None
+) -> TiedRecord | Skip:
     """Load the record that one note holds, or that several notes of one session hold together."""
     notes = []
+    names = around and WithheldNames(around.withheld, around.shown)
     for path in paths:
         try:
             text = read_text(outside_file(project, path) or vault / path)
-            notes.append(note := Note(path, text, clean=mask))
+            notes.append(note := Note(path, text, clean=mask, withheld=names))
         except SkipFile as skip:
             return Skip("", str(skip), skip.broken, list(filter(None, [skip.withheld_id])))
         if note.is_private:
@@ -48,8 +54,9 @@ def load(vault: Path, paths: Sequence[str], project: Project) -> Record | Skip:
             return Skip("", "a request that whywiki distill sent")
     records = [_record(note, project.settings) for note in notes]
     for note in notes if len(notes) > 1 else ():
-        _hide_everywhere(note, records)
+        cut_from_twins(note, records)
     merged = merge_records(records)
+    mask_repeats(merged, [*notes, *_notes_with_spans(vault, around or Around(), project)])
     if project.is_filtered and project.settings.mask:  # inline tags were read after masking
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):
@@ -58,7 +65,8 @@ def load(vault: Path, paths: Sequence[str], project: Project) -> Record | Skip:
 
 
 def _withheld(note: Note, reason: str) -> Skip:
-    return Skip("", reason, withheld_ids=[note.id, record_id(note.session_id or note.path)])
+    ids = [note.id, record_id(note.session_id or note.path)]
+    return Skip("", reason, withheld_ids=ids + note.reflections)
 
 
 def _unmasked(record: Record, notes: list[Note]) -> Record:
@@ -68,26 +76,26 @@ def _unmasked(record: Record, notes: list[Note]) -> Record:
     return replace(record, path=notes[0].path, source=notes[0].source, tags=tags, properties=fields)
 
 
-def _hide_everywhere(note: Note, records: list[Record]) -> None:
-    """Words that one note of a session hides must not come back through another."""
-    shown = "\n".join(turn.text for turn in note.turns)
-    lines = {line.strip() for span in note.hidden for line in span.split("\n")}
-    for words in sorted((line for line in lines if line not in shown), key=lambda w: (-len(w), w)):
-        for record in records:
-            record.title = record.title.replace(words, "")
-            for turn in record.turns:
-                turn.text = turn.text.replace(words, "")
+def _notes_with_spans(vault: Path, around: Around, project: Project) -> Iterator[Note]:
+    for entry in around.spans:
+        try:
+            text = read_text(outside_file(project, entry.path) or vault / entry.path)
+            yield Note(entry.path, text, clean=mask)
+        except SkipFile:
+            raise WhywikiError(
+                f"{entry.path} changed while it was being read. Run again."
+            ) from None
 
 
 def _clean(value: str) -> str:
-    return mask(without_hidden(value) if "%%" in value or "<" in value else value)
+    return mask(without_hidden(value) if "%%" in value or has_span_tag(value) else value)
 
 
-def _record(note: Note, settings: Settings) -> Record:
+def _record(note: Note, settings: Settings) -> TiedRecord:
     kind, rule = classify(note.evidence(), settings.rules)
     source, parent = note.source, note.field("parent_session")
     aliases = note.fields.get("aliases", []) + note.fields.get("alias", [])
-    return Record(
+    return TiedRecord(
         id=note.id,
         shown_path=mask(note.path),
         title=_title(note),
@@ -112,6 +120,10 @@ def _record(note: Note, settings: Settings) -> Record:
         is_imported=any(key.startswith(_OUR_PREFIX) for key in note.fields),
         warnings=_warnings(note, settings),
         turns=note.turns,
+        names=note.names,
+        reflections=note.reflections,
+        hidden_reflections=note.hidden_reflections,
+        has_spans=bool(note.spans),
     )
 
 

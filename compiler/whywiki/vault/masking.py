@@ -28,7 +28,10 @@ _KEY_LINE = re.compile(
 _KEY_REACH = 8000  # characters from a mark; an 8192-bit key fits
 _MASKS_IN_A_ROW = re.compile(r"\[masked\](?:\s*\[masked\])+")
 # Notes are read after masking, so it must leave standing what splits them and what hides.
-_HIDING_MARK = re.compile(r"(?i)</?private>|%%|(?<!\S)#private\b")
+_HIDING_MARK = re.compile(
+    r"(?i)[<＜]/?(?:private|非公開)(?:[>＞]| (?=[\w-]+ ?=))|%%|<!--|-->"
+    r"|(?<!\S)#(?:private|非公開)\b"
+)
 _HEADING = r"^#{2,3} (?:Transcript$|(?i:[QA]|User |Assistant |Tool |System )\d+(?: · \d\S+|$)?)"
 _NOT_FOR_OWN_PATTERNS = re.compile("|".join([_HEADING, *map(re.escape, MASKS)]))
 

@@ -1,7 +1,7 @@
 """One session is one record, however many notes hold it."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -10,13 +10,15 @@ from whywiki.vault.classify import Verdict, strength
 
 _OPENING_CHARS = 150
 
+R = TypeVar("R", bound=Record)
+
 
 class Said(Protocol):
     role: Role
     text: str
 
 
-def merge_records(records: list[Record]) -> Record:
+def merge_records(records: list[R]) -> R:
     """Show every turn once. The first note gives the path and the title, and keeps its anchors."""
     if len(records) == 1:
         return records[0]

@@ -2,31 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, tzinfo
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from msgspec.structs import replace
-
 from whywiki.errors import SkipFile
-from whywiki.model import Turn, record_id
+from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.vault.classify import Evidence
 from whywiki.vault.code import blank_code
 from whywiki.vault.dates import day_in_name, parse_day
-from whywiki.vault.frontmatter import read_block
-from whywiki.vault.hidden import cut_hidden
+from whywiki.vault.frontmatter import blocks_below, read_block
+from whywiki.vault.hidden import Hidden, cut_hidden, without_hidden
 from whywiki.vault.injected import split_prompt, strip_citations
+from whywiki.vault.mentions import WithheldNames, name_keys, reflection_ids, reflections_written
 from whywiki.vault.origin import canonical_source, infer_source
-from whywiki.vault.privacy import is_private
+from whywiki.vault.privacy import has_inline_mark, has_private_tag, is_private
 from whywiki.vault.turns import split_turns
-from whywiki.vault.write import FORMAT_KEY, unfenced
+from whywiki.vault.write import FORMAT_KEY
 
 GENERATED_MARK = "generated_by: whywiki"
 _MAX_TITLE_CHARS = 80
 _COPIES = re.compile(r"(?:^|/)AI-Logs/(?:readable|automation)/")
 _HEADING = re.compile(r"\s*# +([^\n]*)\n?")
 _INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
+_FENCED = re.compile(r"^(`{3,})text\n(.*?)\n\1(?!`)", re.S | re.M)
 _DATED_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|unknown)_(.+?)(?:_[0-9a-f]{8})?(?:_\d)?")
 
 
@@ -45,21 +45,31 @@ def read_text(file: Path) -> str:
 class Note:
     """`clean` is applied to the body before anything is cut from it."""
 
-    def __init__(self, path: str, text: str, clean: Callable[[str], str] = str) -> None:
+    def __init__(
+        self,
+        path: str,
+        text: str,
+        clean: Callable[[str], str] = str,
+        withheld: WithheldNames | None = None,
+    ) -> None:
         self.path = unicodedata.normalize("NFC", path)
         text = text.lstrip("\ufeff")
         self._text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        self._clean = clean
+        self._text = withheld.unlinked(self._text) if withheld else self._text
+        self._clean, self._withheld = clean, withheld
         self.block = read_block(self._text)
         self.fields = self.block.fields
-        self.hidden: list[str] = []  # what reading the turns has cut from them
+        self._body = self.block.body
+        for start, below in blocks_below(self._text, self.block):
+            if below.fields and below.present:  # the note's own, under one that a sync tool added
+                self.fields, self._body = self.fields | below.fields, start + below.body
         if not self._text or self._text.isspace():
             raise SkipFile("empty file")
         if {"raw_session_id", "raw_ref"} & self.fields.keys() or _COPIES.search(self.path):
             # People read these copies, so that is where they may mark a session private.
             original = self.field("raw_session_id")
-            withheld = record_id(original) if original and self._is_flagged else None
-            raise SkipFile("derived copy of another record", withheld_id=withheld)
+            marked = record_id(original) if original and self._is_flagged else None
+            raise SkipFile("derived copy of another record", withheld_id=marked)
         if f"generated_by: {self.field('generated_by')}" == GENERATED_MARK:
             raise SkipFile("generated file")
 
@@ -81,22 +91,23 @@ class Note:
 
     @property
     def is_private(self) -> bool:
-        inline = self.tags + _INLINE_TAG.findall("\n".join(self.hidden))
-        return self._is_flagged or _has_private_tag(inline)
+        if self._is_flagged or has_private_tag(self.tags):
+            return True
+        own = [turn.text for turn in self.turns if turn.role == "note"]
+        own += [p.text for p in self.hidden if p.kind == "comment" or not self.is_transcript]
+        return any(map(has_inline_mark, own))
 
     @property
     def _is_flagged(self) -> bool:
-        return is_private(self._text, self.block) or _has_private_tag(self.fields.get("tags", ()))
+        return is_private(self._text, self.block) or has_private_tag(self.fields.get("tags", ()))
 
     @cached_property
-    def _parts(self) -> tuple[str | None, list[Turn]]:
-        body = self._clean(self._text[self.block.body :])
+    def _parts(self) -> tuple[str | None, list[Turn], list[Hidden]]:
+        body = self._clean(self._text[self._body :])
         is_session = bool(self.session_id or self._written_source)
         preface, turns = split_turns(body, is_session=is_session)
         opening = Turn("note", preface, "note")
-        if FORMAT_KEY in self.fields:
-            turns = [replace(turn, text=unfenced(turn)) for turn in turns]
-        self.hidden = cut_hidden([opening, *turns])
+        hidden = self._cut_hidden([opening, *turns])
         heading = _HEADING.match(opening.text)
         # A transcript's heading repeats its title. A note is shown whole.
         opening.text = (
@@ -106,14 +117,60 @@ class Note:
         spoken = [
             t for t in (turns if FORMAT_KEY in self.fields else self._refine(turns)) if t.text
         ]
-        return heading and heading[1].strip(), [
-            opening,
-            *spoken,
-        ] if opening.text or not spoken else spoken
+        shown = [opening, *spoken] if opening.text or not spoken else spoken
+        return heading and heading[1].strip(), shown, hidden
+
+    def _cut_hidden(self, turns: list[Turn]) -> list[Hidden]:
+        """Take folded text out of its fence. What stands around the fence, the user has added."""
+        pieces, fenced, hidden = [], [], []
+        for turn in turns:
+            turn.label = turn.label and (without_hidden(turn.label).strip() or None)
+            is_ours = turn.role not in SPOKEN and FORMAT_KEY in self.fields
+            if not is_ours or not (found := _FENCED.search(turn.text)):
+                pieces.append(turn)
+                continue
+            above, below = turn.text[: found.start()], turn.text[found.end() :]
+            turn.text = found[2]
+            if above or below:
+                fenced.append(three := (Turn("note", above), turn, Turn("note", below)))
+                pieces += three
+            else:
+                pieces.append(turn)
+        if self._withheld:
+            hidden += [Hidden(text, "span") for text in self._withheld.cut_from_calls(turns)]
+        hidden += cut_hidden(pieces)
+        for three in fenced:
+            three[1].text = "\n\n".join(t.text.strip("\n") for t in three if t.text.strip())
+        return hidden
 
     @property
     def turns(self) -> list[Turn]:
         return self._parts[1]
+
+    @property
+    def hidden(self) -> list[Hidden]:
+        """What was cut from the turns."""
+        return self._parts[2]
+
+    @property
+    def names(self) -> list[int]:
+        """The keys of the notes that it may name."""
+        return sorted(name_keys(self._text))
+
+    @property
+    def reflections(self) -> list[str]:
+        """The ids of the reflections that the session wrote."""
+        return reflections_written(self.turns) + self.hidden_reflections
+
+    @property
+    def hidden_reflections(self) -> list[str]:
+        """Those whose ids stand in a private span."""
+        return [one for span in self.spans for one in reflection_ids(span)]
+
+    @property
+    def spans(self) -> list[str]:
+        """The words of its private spans."""
+        return [piece.text for piece in self.hidden if piece.kind == "span"]
 
     @property
     def is_transcript(self) -> bool:
@@ -190,10 +247,6 @@ class Note:
             written_kind=self.field("record_kind"),
             written_auto=self.field("record_kind_auto"),
         )
-
-
-def _has_private_tag(tags: Iterable[str]) -> bool:
-    return any(tag.casefold().split("/")[0] == "private" for tag in tags)
 
 
 def first_line(text: str) -> str:

@@ -12,11 +12,12 @@ from whywiki.vault.workspaces import Workspace, memory_files, workspaces
 
 MAX_NOTE_BYTES = 64_000_000
 RECORDS_FOLDER = "Sessions"  # where `import` writes
+LEDGER_FOLDER = ".recorded"  # where it keeps a file for each session that has had a note
 ATTACHMENT = "not a Markdown file"
 _SF_DATALESS = 0x40000000  # macOS: the content is still in the cloud, and opening it blocks
 _RECALL_ON_ACCESS = 0x400000  # the same on Windows, for OneDrive and the like
 _JUNCTION = 0xA0000003  # a Windows link that passes for a folder
-_TOOL_FOLDERS = {".git", ".hg", ".recorded", ".venv", "node_modules", "__pycache__"}
+_TOOL_FOLDERS = {".git", ".hg", LEDGER_FOLDER, ".venv", "node_modules", "__pycache__"}
 
 # Tested against the path within the vault. The first that matches gives the reason.
 _NOT_RECORDS = {
@@ -34,12 +35,21 @@ _NOT_RECORD = re.compile(
 _REASONS = {f"r{n}": reason for n, reason in enumerate(_NOT_RECORDS.values())}
 
 
+class Around(NamedTuple):
+    """What the rest of the vault withholds, as far as it bears on one record."""
+
+    withheld: tuple[str, ...] = ()  # the paths of withheld notes that it may name
+    shown: tuple[str, ...] = ()  # those of shown notes with like names
+    spans: tuple["Entry", ...] = ()  # notes whose private spans it may repeat, such as its parent
+
+
 class Entry(NamedTuple):
     """A note on disk. `stamp` changes whenever its content may have."""
 
     path: str
     size: int
     stamp: tuple[int, int]
+    around: Around | None = None
 
 
 class Scan(NamedTuple):

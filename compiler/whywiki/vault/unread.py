@@ -8,6 +8,7 @@ from whywiki.errors import SkipFile
 from whywiki.model import Skip, record_id
 
 _HEAD_BYTES = 1_000_000
+_JAPANESE_ENCODINGS = ("cp932", "euc-jp", "utf-16")  # a mark may be in Japanese
 # The reasons for which the bytes are there, and those for which nothing of the note can be seen.
 _MISREAD = ("not UTF-8", "larger than", "frontmatter longer")
 _UNSEEN = ("unreadable", "not downloaded")
@@ -24,9 +25,13 @@ def withheld_by(vault: Path, skip: Skip) -> list[str]:
     ids = [record_id("".join(name.groups("")))]  # a note with no session is known by its path
     if skip.reason.startswith(_MISREAD):
         with suppress(OSError), (vault / skip.path).open("rb") as file:
-            # Marks and ids are ASCII, which every encoding keeps, UTF-16 with zeros between.
-            head = file.read(_HEAD_BYTES).replace(b"\0", b"").decode(errors="ignore")
-            return [*ids, *map(record_id, _ID_FIELD.findall(head)[:1])] * _may_hide(head)
+            data = file.read(_HEAD_BYTES)
+            # Ids are ASCII, which every encoding keeps, UTF-16 with zeros between.
+            head = data.replace(b"\0", b"").decode(errors="ignore")
+            readings = [head, *(data.decode(name, "ignore") for name in _JAPANESE_ENCODINGS)]
+            if not any(map(_may_hide, readings)):
+                return []
+            return [*ids, *map(record_id, _ID_FIELD.findall(head)[:1])]
     ids.append(record_id(name[2]))
     if found := _ID_IN_NAME.search(name[2]):  # a record's id, or the start of a session's
         ids.append(found[1] or record_id(found[2]))

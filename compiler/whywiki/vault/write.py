@@ -20,7 +20,6 @@ _OLD_VALUE = re.compile(
 )
 _NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _NOT_TEXT_IN_YAML = re.compile(r"(?i:true|false|yes|no|on|off|null)|\d[\d_.]*|0[xob]\w+")
-_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1", re.S)
 _MAX_LABEL_CHARS = 100
 
 
@@ -41,11 +40,6 @@ def stored_text(turn: Turn) -> str:
 def fenced(text: str, language: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
     return f"{fence}{language}\n{text}\n{fence}"
-
-
-def unfenced(turn: Turn) -> str:
-    found = None if turn.role in SPOKEN else _FENCED.fullmatch(turn.text)
-    return found[2] if found else turn.text
 
 
 def with_values(text: str, values: dict[str, str]) -> str:

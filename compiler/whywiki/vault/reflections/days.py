@@ -24,6 +24,7 @@ class Day(NamedTuple):
     key: str  # such as 2026-04-08, or 2026-04-08.2 for the day's second record
     file: str  # relative to the vault, or absolute
     runs: tuple[tuple[int, int, int], ...]  # offset, size and the number of the first line
+    withheld: tuple[str, ...] = ()  # the ids of its entries, or of their sessions, that stay out
 
 
 class Part(Struct, array_like=True):

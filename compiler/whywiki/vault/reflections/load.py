@@ -1,6 +1,7 @@
 """A day of reflections as a record. Each entry is withheld, filtered and masked by itself."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,11 +13,12 @@ from whywiki.errors import WhywikiError
 from whywiki.model import Record, Skip, Turn, record_id
 from whywiki.vault.classify import Evidence, classify
 from whywiki.vault.frontmatter import Block
-from whywiki.vault.hidden import without_hidden
+from whywiki.vault.hidden import has_span_tag, without_hidden
 from whywiki.vault.load import PRIVATE
 from whywiki.vault.masking import SECRET, mask
+from whywiki.vault.mentions import TiedRecord
 from whywiki.vault.note import first_line
-from whywiki.vault.privacy import is_private
+from whywiki.vault.privacy import has_private_tag, is_private
 from whywiki.vault.publishing import held_back
 from whywiki.vault.reflections.days import Day, read_lines
 from whywiki.vault.reflections.model import SOURCE, Reflection, ReflectionTurn, entries_of
@@ -26,13 +28,15 @@ from whywiki.vault.reflections.text import entry_text
 
 _TITLED_ENTRIES = 3
 _FLAGS = ("private", "publish")
+_SESSION_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<=records/)[0-9a-f]{12}")
+_RECORD_ID = re.compile(r"[0-9a-f]{12}")
 
 
-def load_day(day: Day, project: Project) -> Record | Skip:
+def load_day(day: Day, project: Project) -> TiedRecord | Skip:
     if (lines := read_lines(day, project.vault)) is None:
         raise WhywikiError(f"{day.path} changed while it was being read. Run again.")
     kind, rule = classify(Evidence(path=day.path, source=SOURCE), project.settings.rules)
-    record = Record(
+    record = TiedRecord(
         id=record_id(f"{day.path}#{day.key}"),
         shown_path=mask(day.path),
         title="",
@@ -43,10 +47,13 @@ def load_day(day: Day, project: Project) -> Record | Skip:
     )
     zone, reason = project.settings.zone, PRIVATE
     entries: list[Reflection] = []
+    withheld = set(day.withheld)
     seen: Counter[str] = Counter()
     for number, line in lines:
         entry, unread = reflection_of(row := row_of(line), zone)
-        if _is_private(row, entry):
+        owners = _owners(entry)
+        record.owners += owners
+        if _is_private(row, entry) or not withheld.isdisjoint(owners):
             continue
         if project.is_filtered and (why := held_back(_described(record, [entry], day), project)):
             reason = why
@@ -65,7 +72,16 @@ def load_day(day: Day, project: Project) -> Record | Skip:
     return replace(_described(record, entries, day), path="")
 
 
-def _described(record: Record, entries: list[Reflection], day: Day) -> Record:
+def _owners(entry: Reflection) -> list[str]:
+    """Its own id, and the record of each session that it may name."""
+    texts = [entry.task_id, *entry.tags, *(value for _, value in entry.others)]
+    names = [name for text in texts for name in text.split("\n") if " " not in name]
+    names += _SESSION_ID.findall("\n".join([*texts, *(getattr(entry, f) for f in TEXTS)]))
+    ids = [name for name in names if _RECORD_ID.fullmatch(name)]
+    return [entry.id, *ids, *(record_id(name) for name in names if name)]
+
+
+def _described(record: TiedRecord, entries: list[Reflection], day: Day) -> TiedRecord:
     def distinct(texts: Iterable[str]) -> list[str]:
         return [name for name in dict.fromkeys("\n".join(texts).split("\n")) if name]
 
@@ -94,9 +110,7 @@ def _flag_keys(keys: tuple[str, ...]) -> list[tuple[str, list[str]]]:
 
 def _is_private(row: Row, entry: Reflection) -> bool:
     flags = {name: [text_of(row[key]) for key in keys] for name, keys in _flag_keys(tuple(row))}
-    is_tagged = any(
-        "private" in tag.casefold().replace("#", "").split("/")[0].split() for tag in entry.tags
-    )
+    is_tagged = has_private_tag(word for tag in entry.tags for word in tag.replace("#", "").split())
     return is_tagged or bool(flags and is_private("", Block(flags)))
 
 
@@ -110,7 +124,7 @@ def _masked(entry: Reflection) -> Reflection:
     texts = [getattr(entry, field) for field in TEXTS]
     names = [metric.name for metric in entry.metrics]
     whole = "\n".join([*texts, *pairs, *names, *entry.settles, *entry.tags])
-    if "%%" not in whole and "<private" not in whole.lower() and mask(whole) == whole:
+    if "%%" not in whole and not has_span_tag(whole) and mask(whole) == whole:
         return entry
     # A value is masked beside its key: `password: …` is only a secret as a pair.
     others = (_clean(pair).partition(": ") for pair in pairs)

@@ -1,0 +1,160 @@
+"""Which notes form one record, and what one note's private mark means for the others."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from whywiki.config import Project
+from whywiki.model import Skip, record_id
+from whywiki.store.batches import Group
+from whywiki.store.deriving import Tie
+from whywiki.vault.conflicts import conflict_copies
+from whywiki.vault.scan import LEDGER_FOLDER, Around, Entry
+from whywiki.vault.unread import withheld_by
+
+_OF_WITHHELD = "part of a withheld session"
+_OF_DELETED = (
+    "the note of its parent session is gone, and may have been private. "
+    "To show it, restore that note or remove parent_session"
+)
+
+
+class Withholding:
+    """`groups` maps each single note or day to the group that is loaded in its place, or to None.
+
+    A note that it does not list stands as it is. `skips` are all the files that are left out.
+    """
+
+    def __init__(self, project: Project, ties: dict[Group, Tie | Skip], skips: list[Skip]) -> None:
+        self._vault = project.vault
+        self.skips = list(skips)
+        self.groups: dict[Group, Group | None] = {}
+        self._notes: defaultdict[str, list[tuple[Entry, Tie]]] = defaultdict(list)
+        self._with_spans: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._sort_out(ties)
+        self._ties = [tie for tie in ties.values() if isinstance(tie, Tie)]
+        self._followers = _followers(self._ties)
+        marked = [one for skip in self.skips for one in skip.withheld_ids]
+        marked += [one for s in self.skips if s.broken for one in withheld_by(self._vault, s)]
+        self._withheld = self._descendants(marked)
+        self._present = {one for tie in self._ties for one in (tie.id, tie.session)}
+        parents = {one for tie in self._ties for one in tie.parents}
+        self._orphans = self._descendants(filter(self._is_deleted, parents))
+        self._withhold_notes()
+        self._group_notes()
+        self._withhold_reflections(ties)
+
+    def _sort_out(self, ties: dict[Group, Tie | Skip]) -> None:
+        """A sync tool's copy may hold what was since removed. Only its private marks count."""
+        notes = {g[0].path: tie for g, tie in ties.items() if isinstance(g[0], Entry)}
+        copies = conflict_copies(
+            {p: t.id if isinstance(t, Tie) else None for p, t in notes.items()}
+        )
+        for single, tie in ties.items():
+            note = single[0]
+            original = copies.get(note.path)
+            if isinstance(tie, Skip):
+                also = [record_id(original)] if original and tie.withheld_ids else []
+                self.skips.append(
+                    replace(tie, path=note.path, withheld_ids=tie.withheld_ids + also)
+                )
+            elif isinstance(note, Entry) and original:
+                reason = f"a conflict copy of {original}; move what you need there, and delete it"
+                self.skips.append(Skip(note.path, reason, broken=True))
+                self.groups[single] = None
+                if tie.has_spans:
+                    self._with_spans[tie.session or record_id(original)].append(note)
+            elif isinstance(note, Entry):
+                self._notes[tie.id].append((note, tie))
+                if tie.has_spans:
+                    self._with_spans[tie.session or tie.id].append(note)
+
+    def _is_deleted(self, session: str) -> bool:
+        """Whether it was private can no longer be told, only that it once had a note."""
+        if session in self._present or session in self._withheld:
+            return False
+        return session in self._recorded
+
+    @cached_property
+    def _recorded(self) -> set[str]:
+        return {file.stem for file in (self._vault / LEDGER_FOLDER).glob("*.json")}
+
+    def _descendants(self, ids: Iterable[str]) -> set[str]:
+        """These records, their sub-agents and forks, and the reflections that any of them wrote."""
+        pending, found = list(ids), set()
+        while pending:
+            if (one := pending.pop()) not in found:
+                found.add(one)
+                pending += self._followers.get(one, ())
+        return found
+
+    def _withhold_notes(self) -> None:
+        for one in [one for one in self._notes if one in self._withheld or one in self._orphans]:
+            reason = _OF_WITHHELD if one in self._withheld else _OF_DELETED
+            for note, _ in self._notes.pop(one):
+                self.skips.append(Skip(note.path, reason, withheld_ids=[one]))
+                self.groups[(note,)] = None
+
+    def _group_notes(self) -> None:
+        withheld = _by_name_key(skip.path for skip in self.skips if skip.withheld_ids)
+        paths = (note.path for same in self._notes.values() for note, _ in same)
+        shown = _by_name_key(paths) if withheld else {}
+        spans_above: defaultdict[str, list[Entry]] = defaultdict(list)
+        for session, notes in self._with_spans.items():
+            for one in self._descendants([session]):
+                spans_above[one] += notes
+        for one, same in self._notes.items():
+            # Another tool's note stays the record's file when ours is written beside it.
+            first, *others = (note for note, _ in sorted(same, key=lambda n: n[1].is_imported))
+            named = {key for _, tie in same for key in tie.names if key in withheld}
+            spans = [note for note in spans_above.get(one, ()) if note not in (first, *others)]
+            if not (others or named or spans):
+                continue
+            around = Around(
+                tuple(sorted(path for key in named for path in withheld[key])),
+                tuple(sorted(path for key in named for path in shown.get(key, ()))),
+                tuple(sorted(spans)),
+            )
+            self.groups[(first,)] = (first._replace(around=around), *others)
+            for note in others:
+                self.groups[(note,)] = None
+                self.skips.append(
+                    Skip(note.path, f"same session as {first.path}, and shown with it")
+                )
+
+    def _withhold_reflections(self, ties: dict[Group, Tie | Skip]) -> None:
+        out = self._withheld | self._orphans
+        out.update(one for tie in self._ties for one in tie.hidden_reflections)
+        for single, tie in ties.items():
+            if isinstance(day := single[0], Entry) or isinstance(tie, Skip):
+                continue
+            if owners := [one for one in tie.owners if one in out or self._is_deleted(one)]:
+                self.groups[single] = (day._replace(withheld=tuple(owners)),)
+                self.skips.append(Skip(day.path, f"reflections of a withheld session ({day.key})"))
+
+
+def _followers(ties: Iterable[Tie]) -> dict[str, list[str]]:
+    followers = defaultdict(list)
+    for tie in ties:
+        for followed in filter(None, (*tie.parents, tie.start)):
+            followers[followed].append(tie.id)
+        if tie.reflections:
+            followers[tie.id] += tie.reflections
+        if tie.session and tie.session != tie.id:
+            followers[tie.id].append(tie.session)
+            followers[tie.session].append(tie.id)
+    return followers
+
+
+def _by_name_key(paths: Iterable[str]) -> dict[int, list[str]]:
+    from whywiki.vault.mentions import name_key, without_extension
+
+    found = defaultdict(list)
+    for path in paths:
+        if (name := without_extension(path)) != path:
+            found[name_key(name)].append(path)
+    return found
