@@ -144,7 +144,10 @@ def search(
             | {"url": hit.url, "snippet": hit.snippet, "role": hit.role}
             for hit in results.hits
         ]
-        pages = [{"url": p.url, "title": p.title, "snippet": p.snippet} for p in results.pages]
+        pages = [
+            {"url": page.url, "title": page.title, "snippet": page.snippet, "status": page.kind}
+            for page in results.pages
+        ]
         if as_json:
             totals = {"query": query, "total": results.total, "counts": results.counts}
             print_json(totals | {"hits": hits, "pages": pages})
@@ -154,7 +157,8 @@ def search(
             print(f"  {hit['date'] or 'undated'} · {hit['record_kind']} · {hit['url']}")
             print(f"  {hit['snippet']}\n")
         for page in pages:
-            print(f"Page: {page['title']} · {page['url']}")
+            facts = filter(None, (page["title"], page["status"], page["url"]))
+            print(printable(f"Page: {' · '.join(facts)}\n  {page['snippet']}\n"))
         advice = "" if results.total else " Try fewer words, fewer filters, or a whole question."
         print(f"{len(hits)} of {results.total} records.{advice}")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whywiki.model import SPOKEN
 from whywiki.search.analysis import PASSAGE_BITS, fold
 from whywiki.search.index import Index
 from whywiki.search.query import Query, parse
@@ -23,7 +24,8 @@ class Hit(NamedTuple):
     url: str  # with the turn's anchor
     title: str
     role: str
-    snippet: str
+    snippet: str  # on a compiled page, after the name of its section
+    kind: str | None  # a record's kind, or a decision's status
 
 
 class Results(NamedTuple):
@@ -120,6 +122,8 @@ def _members(index: Index, name: str, value: str) -> Numbers:
     if name in ("from", "to"):
         # `2026-04` and `2026/4` stand for the whole month.
         limit = "-".join(part.zfill(2) for part in re.findall(r"[0-9]+", value))
+        if not re.match("[0-9]{4}", limit):  # what is no date matches nothing
+            return np.full(index.record_count, False)
         cut = [day[: len(limit)] for day in index.facets["dates"]]
         return np.array(
             [d != "" and (d >= limit if name == "from" else d <= limit) for d in cut], bool
@@ -150,4 +154,9 @@ def _hit(index: Index, document: int, query: Query, found: list[Numbers], scores
     base = best << PASSAGE_BITS
     within = [(at - base, term) for at, term in matches if at >> PASSAGE_BITS == best]
     url = passage.url + (f"#{passage.anchor}" if passage.anchor else "")
-    return Hit(document, url, passage.title, passage.role, snippet(passage.text, within))
+    # Tool text has no marks, and a compiled page's quotations have lost theirs.
+    is_markdown = passage.role in SPOKEN and not passage.caption
+    words = snippet(passage.text, within, is_markdown=is_markdown)
+    if passage.caption:
+        words = f"{passage.caption}: {words}"
+    return Hit(document, url, passage.title, passage.role, words, passage.kind)

@@ -21,6 +21,8 @@ class Passage(NamedTuple):
     anchor: str
     role: str
     text: str
+    kind: str | None
+    caption: str
 
 
 class Files(Protocol):
@@ -59,8 +61,9 @@ class Index:
         rest = memoryview(self._files[f"t{self.manifest['volumes'][volume][0]}-{file}"])
         for _ in range(slot + 1):
             data, rest = _split_sized(rest)
-        card, passages = _unpack(data)
-        return Passage(card[0], card[1], *passages[place])
+        (url, title, _, kind, _), passages, captions = _unpack(data)
+        anchor, role, text = passages[place]
+        return Passage(url, title, anchor, role, text, kind, captions.get(anchor, ""))
 
     def _spelled(self, spelling: Spelling) -> Numbers:
         lists = [self._range(low, high) - offset for offset, low, high in probes(spelling)]

@@ -35,6 +35,7 @@ class Document(NamedTuple):
     card: tuple[str, str, str | None, str | None, str | None]
     heading: str
     turns: list[Turn]
+    captions: dict[str, str]  # by anchor: what a snippet from there must be introduced as
 
 
 class Segment(Struct):
@@ -58,13 +59,13 @@ def record_document(record: Record) -> Document:
     if not record.is_transcript and record.properties:
         lines = (f"{key}: {', '.join(values)}" for key, values in record.properties.items())
         turns = [*turns, Turn("note", "\n".join(lines), turns[0].anchor)]
-    return Document(card, " · ".join([record.title, *record.aliases, *record.tags]), turns)
+    return Document(card, " · ".join([record.title, *record.aliases, *record.tags]), turns, {})
 
 
 def build_segment(documents: Iterable[Document]) -> Segment:
     segment = Segment()
     padded: list[str] = []
-    for card, heading, turns in documents:
+    for card, heading, turns, captions in documents:
         spoken = [turn for turn in turns if turn.role in SPOKEN]
         quiet = [turn for turn in turns if turn.role not in SPOKEN]
         opening = (spoken or turns)[0]
@@ -82,7 +83,8 @@ def build_segment(documents: Iterable[Document]) -> Segment:
         segment.quiet_passages.append(len(passages) - before)
         segment.lengths.append(len(heading) + sum(len(turn.text) for turn in spoken))
         for start in range(0, len(passages), PASSAGES_PER_PIECE):
-            piece = msgspec.json.encode([card, passages[start : start + PASSAGES_PER_PIECE]])
+            held = passages[start : start + PASSAGES_PER_PIECE]
+            piece = msgspec.json.encode([card, held, captions])
             segment.pieces.append(memoryview(isal_zlib.compress(piece, 2)))
     _add_postings(segment, "".join(padded))
     return segment

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from whywiki.search.analysis import fold
+from whywiki.text.markup import IN_A_SNIPPET, marks
 
 _WIDTH = 170
 _LEAD = 40
 # A character, with any marks that NFKC would join to it.
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.S)
-_MARKUP = re.compile(r"\*\*|`+|^#+ |(?:\| *:?-{3,}:? *)+\|?", re.M)
 
 
-def snippet(text: str, matches: list[tuple[int, int]]) -> str:
+def snippet(text: str, matches: list[tuple[int, int]], *, is_markdown: bool) -> str:
     """`matches` are (offset in the folded text, term), in order."""
     origins: Sequence[int] = range(len(text))
     if len(fold(text)) != len(text):
@@ -24,5 +24,8 @@ def snippet(text: str, matches: list[tuple[int, int]]) -> str:
     first = max((at for at, _ in matches), key=terms_shown, default=0)
     start = max(0, origins[min(first, len(origins) - 1)] - _LEAD) if origins else 0
     start = min(start, max(0, len(text) - _WIDTH))
-    shown = " ".join(_MARKUP.sub("", text[start : start + _WIDTH]).split())
+    characters = list(text)
+    for mark_start, mark_end in marks(text, IN_A_SNIPPET) if is_markdown else ():
+        characters[mark_start:mark_end] = [""] * (mark_end - mark_start)
+    shown = " ".join("".join(characters[start : start + _WIDTH]).split())
     return ("…" if start else "") + shown + ("…" if start + _WIDTH < len(text) else "")

@@ -4,10 +4,11 @@ They depend on the documents and their order alone, never on how those were batc
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, pairwise, tee
 from operator import itemgetter
+from string import digits
 from typing import NamedTuple
 
 import msgspec
@@ -20,6 +21,7 @@ from whywiki.search import varint
 from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, PIECES_PER_FILE
 from whywiki.search.merge import Lists, Segments, merged_lists
 from whywiki.search.wording import WORDING
+from whywiki.text.markup import CODE_GROUPS, IN_A_SNIPPET
 
 _MIN_SHARD_BYTES = 4096
 _DOCUMENTS_PER_VOLUME = 64
@@ -33,6 +35,20 @@ class Legend(NamedTuple):
 
     manifest: dict[str, object]
     facets: bytes
+
+
+class _Checks:
+    """Short checksums, by which a browser tells a file of its own build from one of another."""
+
+    def __init__(self) -> None:
+        self.by_series: defaultdict[str, list[int]] = defaultdict(list)  # `w2` is third under `w`
+        self.of_all = 0
+
+    def add(self, file: File) -> File:
+        name, data = file
+        self.by_series[name.rstrip(digits)].append(isal_zlib.adler32(data) >> 16)
+        self.of_all = isal_zlib.crc32(data, self.of_all)
+        return file
 
 
 def legend_of(
@@ -51,6 +67,7 @@ def legend_of(
         "decisionOf": decision_records,
         "lenses": lenses,
         "wording": WORDING,
+        "markup": {"pattern": IN_A_SNIPPET.pattern, "codeGroups": CODE_GROUPS},
     }
     return Legend(manifest, _packed(_facets(records, topics)))
 
@@ -84,24 +101,23 @@ def _volumes(marks: Iterable[int]) -> Iterator[int]:
 def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
     """The shards, then the facets and the manifest."""
     passages, quiet, lengths, marks = [], [], [], []
-    version = isal_zlib.crc32(legend.facets)
+    checks = _Checks()
     for segment in segments():
         passages += segment.passages
         marks += segment.marks
         quiet += segment.quiet_passages
         lengths += segment.lengths
-        for piece in segment.pieces:
-            version = isal_zlib.crc32(piece, version)
+    for file in text_files(segments):
+        checks.add(file)
     # Shards grow with the root of the text, which balances their size against their number.
     target = max(_MIN_SHARD_BYTES, 2 * math.isqrt(sum(passages) * PASSAGE))
     first_keys = []
     for number, (key, shard) in enumerate(_shards(merged_lists(segments), target)):
         first_keys.append(key)
-        version = isal_zlib.crc32(shard, version)
-        yield f"w{number}", shard
-    yield "facets", legend.facets
+        yield checks.add((f"w{number}", shard))
+    yield checks.add(("facets", legend.facets))
     manifest = {
-        "version": version,
+        "checks": checks.by_series,
         "shards": [key - before for before, key in pairwise([0, *first_keys])],
         "passages": passages,
         "quiet": quiet,
@@ -109,7 +125,9 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
         # Ranking needs only a rough length, and its root is small to download.
         "roots": [math.isqrt(length // 4) + 1 for length in lengths],
     }
-    yield "manifest", _packed(manifest | legend.manifest)
+    whole = manifest | legend.manifest
+    version = isal_zlib.crc32(msgspec.json.encode(whole), checks.of_all)
+    yield "manifest", _packed(whole | {"version": version})
 
 
 def _facets(records: Sequence[Record], topics: Mapping[str, Sequence[str]]) -> dict[str, object]:

@@ -7,7 +7,9 @@ from whywiki.errors import SkipFile
 from whywiki.knowledge.timeline import LEVELS, periods
 from whywiki.model import Turn
 from whywiki.search.segment import Document
-from whywiki.site.page import Page
+from whywiki.site.decision_log import LOG_URL
+from whywiki.site.markdown_page import text_of
+from whywiki.site.page import Page, Section
 from whywiki.site.parts import Parts
 from whywiki.site.timeline_pages import period_link
 from whywiki.vault.frontmatter import read_block
@@ -26,7 +28,7 @@ def page_documents(
     yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file)]
     # A period's quotations would only repeat the records, so the index need not wait for them.
     yield [
-        _document(period.url, period_link(period, labels).text, [(count, "")])
+        _document(period.url, period_link(period, labels).text, [count])
         for level in LEVELS[1:]
         for period in periods(graph.history, level)
         for count in [labels.count("record_count", len(period.records))]
@@ -46,27 +48,32 @@ def authored_document(url: str, file: Path) -> Iterator[Document]:
         return
     if not note.is_private:
         title = mask(note.field("title") or note.inferred_title() or note.stem)
-        yield _document(url, title, [(turn.text, "") for turn in note.turns])
+        yield _document(url, title, [turn.text for turn in note.turns])
 
 
 def _compiled_document(page: Page, date: str | None = None, status: str | None = None) -> Document:
-    """Lists of titles would only repeat the records in every result."""
-    quotations = [
-        ("\n".join(item.quote.text for item in section.items if item.quote), section.key)
-        for section in page.sections
-        if section.style == "quotes"
-    ]
-    quotations += [(page.introduction.turns[0].text, "")] if page.introduction else []
-    facts = " · ".join(fact if isinstance(fact, str) else fact.text for fact in page.facts)
-    return _document(page.url, page.title, quotations or [(facts, "")], date, status)
+    """Lists of titles would only repeat the records in every result.
+
+    A snippet names its section, or an option that was not chosen would read as the choice.
+    """
+    sections = [section for section in page.sections if section.style == "quotes"]
+    texts = {section.key: "\n".join(_quotations(section)) for section in sections}
+    turns = [Turn("note", text, anchor) for anchor, text in texts.items() if text]
+    if page.introduction:
+        turns.append(Turn("note", page.introduction.turns[0].text))
+    if not turns:
+        turns.append(Turn("note", " · ".join(map(text_of, page.facts))))
+    captions = {section.key: section.title for section in sections}
+    return Document((page.url, page.title, date, status, None), page.title, turns, captions)
 
 
-def _document(
-    url: str,
-    title: str,
-    parts: list[tuple[str, str]],
-    date: str | None = None,
-    status: str | None = None,
-) -> Document:
-    turns = [Turn("note", text, anchor) for text, anchor in parts]
-    return Document((url, title, date, status, None), title, turns)
+def _quotations(section: Section) -> Iterator[str]:
+    """A decision is found by its own page, whose card shows whether it stands."""
+    for item in section.items:
+        if item.quote and not item.link.url.startswith(LOG_URL):
+            yield item.quote.text
+
+
+def _document(url: str, title: str, texts: list[str]) -> Document:
+    turns = [Turn("note", text) for text in texts]
+    return Document((url, title, None, None, None), title, turns, {})

@@ -2,7 +2,8 @@
 
 const PER_PAGE = 100;
 const CHOICES = ["project", "topic", "status", "by"];
-const { labels, decisions } = await (await fetch("log.json")).json();
+const FILTERS = ["words", ...CHOICES, "from", "to"];
+const { labels, decisions } = await (await fetch("log.json", { cache: "no-cache" })).json();
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
 function element(tag, properties, ...children) {
@@ -14,21 +15,39 @@ function element(tag, properties, ...children) {
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const valuesOf = (decision, name) => [decision[name] ?? []].flat();
 
+// The filters in force. They are not read back from the form, whose fields drop what they do not know.
+const params = new URLSearchParams(
+  [...new URLSearchParams(location.search)].filter(([name, value]) => FILTERS.includes(name) && value),
+);
+
 function control(name) {
-  if (!CHOICES.includes(name)) return element("input", { name, type: name === "words" ? "search" : "date" });
-  const values = [...new Set(decisions.flatMap((decision) => valuesOf(decision, name)))].sort();
-  const options = values.map((value) => new Option(labels[`${name}:${value}`] ?? value, value));
-  return values.length ? element("select", { name }, new Option(labels.any, ""), ...options) : null;
+  const written = params.getAll(name).join(name === "words" ? " " : ", ");
+  if (!CHOICES.includes(name)) {
+    const input = element("input", { name, type: name === "words" ? "search" : "date", value: written });
+    return input.value === written ? input : element("input", { name, type: "text", value: written });
+  }
+  const known = decisions.flatMap((decision) => valuesOf(decision, name));
+  const values = [...new Set([...known, written])].filter(Boolean).sort();
+  if (!values.length) return null;
+  const options = values.map((value) => new Option(labels[`${name}:${value}`] ?? value, value, false, value === written));
+  return element("select", { name }, new Option(labels.any, ""), ...options);
 }
 
-function matches(decision, { words = "", from, to, ...chosen }) {
-  const isInRange = (!from || decision.date >= from) && (!to || (decision.date && decision.date <= to));
-  return (
-    isInRange &&
-    Object.entries(chosen).every(([name, value]) => valuesOf(decision, name).includes(value)) &&
-    fold(words).split(" ").every((word) => !word || fold(`${decision.title} ${decision.reason ?? ""}`).includes(word))
-  );
+function meets(decision, name, value) {
+  if (CHOICES.includes(name)) return valuesOf(decision, name).some((own) => fold(own) === fold(value));
+  if (name === "words") {
+    const text = fold(`${decision.title} ${decision.reason ?? ""}`);
+    return fold(value).split(" ").every((word) => text.includes(word));
+  }
+  // `2026-04` and `2026/4` stand for the whole month. What is no date matches nothing.
+  const limit = (fold(value).match(/[0-9]+/g) ?? []).map((part) => part.padStart(2, "0")).join("-");
+  const day = (decision.date ?? "").slice(0, limit.length);
+  return /^[0-9]{4}/.test(limit) && day !== "" && (name === "from" ? day >= limit : day <= limit);
 }
+
+// Values of one filter are alternatives. Different filters must all hold.
+const matches = (decision) =>
+  [...params.keys()].every((name) => params.getAll(name).some((value) => meets(decision, name, value)));
 
 function row({ id, title, date, status, project, by, reason }) {
   const facts = [date ?? labels.undated, project, by === "agent" && labels["by:agent"]];
@@ -59,23 +78,25 @@ function showMore() {
 }
 
 function update() {
-  const chosen = [...new FormData(form)].filter(([, value]) => value);
-  const filters = Object.fromEntries(chosen);
-  found = decisions.filter((decision) => matches(decision, filters));
+  const chosen = [...params];
+  found = decisions.filter(matches);
   const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
   count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
-  history.replaceState(null, "", chosen.length ? `?${new URLSearchParams(chosen)}` : location.pathname);
+  history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);
   list.replaceChildren();
   showMore();
 }
 
-for (const name of ["words", ...CHOICES, "from", "to"]) {
+for (const name of FILTERS) {
   const input = control(name);
   if (!input) continue;
-  input.value = new URLSearchParams(location.search).get(name) ?? "";
   form.firstChild.append(element("label", {}, labels[`filter:${name}`], input));
 }
-form.addEventListener("input", update);
+form.addEventListener("input", ({ target }) => {
+  if (target.value) params.set(target.name, target.value);
+  else params.delete(target.name);
+  update();
+});
 form.addEventListener("submit", (event) => event.preventDefault());
 more.addEventListener("click", showMore);
 section.before(form, count);

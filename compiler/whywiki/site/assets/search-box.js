@@ -15,6 +15,7 @@ export function suggest(form) {
     },
     (message) => {
       status.textContent = message;
+      list.replaceChildren();
       panel.hidden = false;
     },
   );

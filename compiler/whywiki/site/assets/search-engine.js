@@ -46,7 +46,11 @@ export async function search(index, text, { limit = 10, lens = "all", filters = 
   const decisions = pages.filter((page) => page - records < homes.length && meets(homes[page - records]));
   if (lens !== "all" || conditions.length) pages = lens !== "outcome" ? decisions : [];
   else if (query.lean === "why") pages = [...new Set([...decisions, ...pages])];
-  const described = (document) => hitOf(index, document, query, found, scores);
+  const described = (document) => {
+    const hit = hitOf(index, document, query, found, scores);
+    hit.catch(() => {}); // whoever awaits it sees the error, and an overtaken search awaits none
+    return hit;
+  };
   return {
     total: hits.length,
     counts: Object.fromEntries(Object.entries(lenses).map(([name, test]) => [name, allowed.filter(test).length])),
@@ -79,7 +83,7 @@ async function membersOf(index, name, value) {
     const limit = (value.match(/[0-9]+/g) ?? []).map((part) => part.padStart(2, "0")).join("-");
     return (document) => {
       const day = dates[document].slice(0, limit.length);
-      return day !== "" && (name === "from" ? day >= limit : day <= limit);
+      return /^[0-9]{4}/.test(limit) && day !== "" && (name === "from" ? day >= limit : day <= limit);
     };
   }
   const named = Object.entries(values[name] ?? {}).filter(([written]) => plainName(fold(written)) === plainName(value));
@@ -101,5 +105,7 @@ async function hitOf(index, document, query, found, scores) {
   const passage = await index.passage(document, best);
   const within = matches.filter(([at]) => passageOf(at) === best).map(([at, ...rest]) => [at % PASSAGE, ...rest]);
   const url = passage.url + (passage.anchor ? `#${passage.anchor}` : "");
-  return { ...passage, url, snippet: snippet(passage.text, within) };
+  const isMarkdown = passage.role !== "tool" && passage.role !== "system" && !passage.caption;
+  const runs = snippet(passage.text, within, isMarkdown && index.manifest.markup);
+  return { ...passage, url, snippet: passage.caption ? [[`${passage.caption}: `, false], ...runs] : runs };
 }

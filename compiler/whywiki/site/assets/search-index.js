@@ -3,6 +3,7 @@ import { probes } from "./search-query.js";
 
 const PASSAGES_PER_PIECE = 8;
 const PIECES_PER_FILE = 2;
+const ADLER_MODULUS = 65521;
 
 // How many of the ascending numbers are below `value`.
 export function below(numbers, value) {
@@ -51,9 +52,9 @@ export class Index {
     let data;
     let rest = await this.#read(name, (bytes) => bytes);
     for (let slot = 0; slot <= piece % PIECES_PER_FILE; slot++) [data, rest] = splitSized(rest);
-    const [[url, title, date, kind, source], passages] = await unpack(data);
+    const [[url, title, date, kind, source], passages, captions] = await unpack(data);
     const [anchor, role, text] = passages[place % PASSAGES_PER_PIECE];
-    return { url, title, date, kind, source, anchor, role, text };
+    return { url, title, date, kind, source, anchor, role, text, caption: captions[anchor] };
   }
 
   async #spelled(spelling) {
@@ -77,14 +78,32 @@ export class Index {
     return union(lists);
   }
 
-  // The version keeps a browser from mixing files of two builds.
   #read(name, convert) {
-    if (!this.#files.has(name)) {
-      const url = new URL(`${name}?v=${this.manifest.version}`, this.folder);
-      this.#files.set(name, fetch(url).then(bytesOf).then(convert));
-    }
+    if (!this.#files.has(name)) this.#files.set(name, this.#fetch(name).then(convert));
     return this.#files.get(name);
   }
+
+  // A host has one build's files whatever the address asks for, and a cache may hold any build's.
+  async #fetch(name) {
+    const url = new URL(`${name}?v=${this.manifest.version}`, this.folder);
+    const [, series, number] = name.match(/^(.*?)(\d*)$/);
+    for (const cache of ["default", "reload"]) {
+      const response = await fetch(url, { cache });
+      const bytes = new Uint8Array(await response.arrayBuffer());
+      if (response.ok && checksum(bytes) === this.manifest.checks[series][Number(number)]) return bytes;
+    }
+    throw new Error(`${url} is missing, or is from another build`);
+  }
+}
+
+// The upper half of Adler-32.
+function checksum(bytes) {
+  let [sum, sumOfSums] = [1, 0];
+  for (let place = 0; place < bytes.length; place++) {
+    sum = (sum + bytes[place]) % ADLER_MODULUS;
+    sumOfSums = (sumOfSums + sum) % ADLER_MODULUS;
+  }
+  return sumOfSums;
 }
 
 async function bytesOf(response) {

@@ -1,9 +1,10 @@
 // The search page. Its URL holds the whole query.
 import labels from "./labels.js";
 import { FILTERS } from "./search-query.js";
-import { ROOT, arrowKeys, element, hitItem, kindName, latestSearch, onTyping, openIndex, showHits } from "./search-view.js";
+import { ROOT, arrowKeys, element, hitItem, kindName, latestSearch, onTyping, showHits, withIndex } from "./search-view.js";
 
 const STEP = 10;
+const NAMED_FILTERS = FILTERS.filter((name) => !["kind", "from", "to"].includes(name));
 const LENSES = ["all", "why", "outcome"];
 
 function startPage(area) {
@@ -20,7 +21,7 @@ function startPage(area) {
   const more = element("button", { type: "button", class: "md-button", hidden: "" }, labels.more);
   area.replaceChildren(form, status, pages, list, more);
 
-  const chosenLens = () => (LENSES.includes(params.get("lens")) ? params.get("lens") : "all");
+  const chosenLens = () => LENSES.find((lens) => lens === params.get("lens")?.toLowerCase()) ?? "all";
   const chosenFilters = () => [...params].filter(([name, value]) => FILTERS.includes(name) && value);
   const run = latestSearch(
     async (results, isCurrent) => {
@@ -39,7 +40,10 @@ function startPage(area) {
       ]);
       more.hidden = results.total <= limit;
     },
-    (message) => (status.textContent = message),
+    (message) => {
+      status.textContent = message;
+      for (const outdated of [list, pages]) outdated.replaceChildren();
+    },
   );
   const update = () =>
     run(params.get("q") ?? "", { limit, lens: chosenLens(), filters: chosenFilters(), sort: params.get("sort") });
@@ -67,27 +71,29 @@ function startPage(area) {
     update();
   });
   // The filters' values are a download of their own, so they wait until someone looks.
-  filters.addEventListener("toggle", async () => fields.replaceChildren(...(await filterFields(params))), { once: true });
+  filters.addEventListener("toggle", async () => fields.replaceChildren(...(await withIndex((index) => filterFields(index, params)))), { once: true });
   filters.open = chosenFilters().length > 0 || params.has("sort");
   return input;
 }
 
-async function filterFields(params) {
-  const index = await openIndex();
+async function filterFields(index, params) {
   const { values } = await index.facets();
+  const written = (name) => params.getAll(name).filter(Boolean).join(", ");
   const field = (name, control) => {
-    control.value = params.get(name) ?? "";
+    control.value = written(name);
+    // A date field would drop a month, such as 2026-04, and hide a filter that is in force.
+    if (control.type === "date" && control.value !== written(name)) Object.assign(control, { type: "text", value: written(name) });
     return element("label", {}, labels[`filter:${name}`], control);
   };
   const select = (name, choices, describe = (choice) => choice, blank = labels.any) => {
-    const all = [...new Set([...choices, params.get(name)])].filter(Boolean);
+    const all = [...new Set([...choices, written(name)])].filter(Boolean);
     const options = all.map((choice) => element("option", { value: choice }, describe(choice)));
     return field(name, element("select", { name }, element("option", { value: "" }, blank), ...options));
   };
-  const named = FILTERS.filter((name) => Object.keys(values[name] ?? {}).length);
+  const named = NAMED_FILTERS.filter((name) => Object.keys(values[name] ?? {}).length || written(name));
   return [
     select("kind", index.manifest.kinds, kindName),
-    ...named.map((name) => select(name, Object.keys(values[name]).sort())),
+    ...named.map((name) => select(name, Object.keys(values[name] ?? {}).sort())),
     ...["from", "to"].map((name) => field(name, element("input", { type: "date", name }))),
     select("sort", ["date"], () => labels.newest, labels.relevance),
   ];

@@ -4,13 +4,30 @@ import { fold } from "./search-query.js";
 const WIDTH = 170;
 const LEAD = 40;
 const CLUSTER = /.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*/gsu;
-const MARKUP = /\*\*|`+|^#+ |(?:\| *:?-{3,}:? *)+\|?/gm;
 
 export const bestBy = (items, value) => items.reduce((a, b) => (value(b) > value(a) ? b : a), items[0]);
 
-// `matches` are [offset in the folded text, length, term], in order.
-export function snippet(text, matches) {
-  const characters = [...text];
+// The twin of `marks` in text/markup.py, whose pattern the manifest holds.
+function* marksIn(text, markup, offset = 0) {
+  for (const found of text.matchAll(new RegExp(markup.pattern, "dgm"))) {
+    const group = found.findLastIndex((words) => words !== undefined);
+    const [start, end] = found.indices[group];
+    yield [offset + found.index, offset + start];
+    if (group > markup.codeGroups) yield* marksIn(found[group], markup, offset + start);
+    yield [offset + end, offset + found.indices[0][1]];
+  }
+}
+
+// Each character as a reader sees it: a mark is an empty string.
+function shownCharacters(text, markup) {
+  const isMark = Array(text.length).fill(false);
+  for (const [start, end] of markup ? marksIn(text, markup) : []) isMark.fill(true, start, end);
+  return Array.from(text.matchAll(/./gsu), (found) => (isMark[found.index] ? "" : found[0]));
+}
+
+// `matches` are [offset in the folded text, length, term], in order. Tool text has no `markup`.
+export function snippet(text, matches, markup) {
+  const characters = shownCharacters(text, markup);
   const origins = [];
   let origin = 0;
   for (const cluster of text.match(CLUSTER) ?? []) {
@@ -37,5 +54,5 @@ export function snippet(text, matches) {
     runs.at(-1)[0] += characters[place];
   }
   if (start + WIDTH < characters.length) runs.push(["…", false]);
-  return runs.map(([run, isMatch]) => [run.replace(MARKUP, "").replace(/\s+/g, " "), isMatch]);
+  return runs.map(([run, isMatch]) => [run.replace(/\s+/g, " "), isMatch]);
 }

@@ -4,9 +4,11 @@ import { search } from "./search-engine.js";
 import { Index } from "./search-index.js";
 
 export const ROOT = new URL("../../", import.meta.url);
+const RETRY_PAUSES_MS = [0, 500, 2000]; // a site is replaced a file at a time
 let opened;
 
-export const openIndex = () => (opened ??= Index.open(new URL("search/data/", ROOT)));
+const fetchIndex = () => Index.open(new URL("search/data/", ROOT));
+export const openIndex = () => (opened ??= fetchIndex());
 export const kindName = (kind) => labels[`kind:${kind}`] ?? labels[`status:${kind}`] ?? kind;
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
@@ -17,17 +19,50 @@ export function element(tag, attributes, ...children) {
   return node;
 }
 
+// Runs `task` on the index. If it fails, the site may have been rebuilt, so the index is opened anew.
+export async function withIndex(task) {
+  for (const pause of RETRY_PAUSES_MS) {
+    try {
+      return await task(await openIndex());
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      opened = undefined;
+    }
+  }
+  return task(await openIndex());
+}
+
+// Takes up the site's index if it is no longer `index`, and says whether it did.
+async function takeUpNewer(index) {
+  const current = await fetchIndex().catch(() => index);
+  if (current.manifest.version === index.manifest.version) return false;
+  opened = Promise.resolve(current);
+  return true;
+}
+
 // Returns a function that searches and shows, and that a newer call to it overtakes.
 export function latestSearch(show, fail) {
   let latest = 0;
   return async (text, options) => {
     const call = ++latest;
     const isCurrent = () => call === latest;
-    try {
-      const results = await search(await openIndex(), text, options);
+    // Results are shown before asking for a newer index, but "Nothing found" waits for the answer.
+    const isOutdated = async (index) => {
+      const results = await search(index, text, options);
+      const isEmpty = !results.total && Boolean(text.trim() || options.filters?.length);
+      if (isEmpty && isCurrent() && (await takeUpNewer(index))) return true;
       if (isCurrent()) await show(results, isCurrent);
+      return results.total > 0 && isCurrent() && takeUpNewer(index);
+    };
+    try {
+      if (await withIndex(isOutdated)) {
+        await withIndex(async (index) => {
+          const results = await search(index, text, options);
+          if (isCurrent()) await show(results, isCurrent);
+        });
+      }
     } catch (error) {
-      opened = undefined; // the site may have been rebuilt meanwhile
+      opened = undefined;
       if (isCurrent()) fail(labels.search_failed);
       console.error(error);
     }
