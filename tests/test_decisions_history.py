@@ -204,7 +204,8 @@ def test_an_entry_keeps_a_doubtful_decision(wiki):
     named = hashlib.sha256(words.encode()).hexdigest()[:10]
     (wiki.root / "decisions.yml").write_text(f"- confirm: {named}", encoding="utf-8")
     [decision] = wiki.rows("decisions")
-    assert (decision["id"], decision["choice"], decision["confirmed"]) == (named, [sentence], True)
+    assert decision["url"] == f"decisions/{named}/"
+    assert (decision["choice"], decision["confirmed"]) == ([sentence], True)
 
 
 def test_an_entry_may_name_a_restatement(wiki):

@@ -129,7 +129,12 @@ class Queries:
 
     @cached_property
     def _decisions(self) -> dict[str, Decision]:
-        return {source.id: d for d in self.wiki.graph.decisions for source in d.sources}
+        return {
+            name: decision
+            for decision in self.wiki.graph.decisions
+            for source in decision.sources
+            for name in (source.id, source.finding.id)
+        }
 
     @cached_property
     def _index(self) -> Index:

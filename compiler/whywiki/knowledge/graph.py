@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from itertools import chain
 
+from msgspec.structs import replace
+
 from whywiki.config import Settings
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
@@ -48,7 +50,19 @@ class Graph:
     @cached_property
     def gists(self) -> Mapping[str, Gist]:
         gists = {**self._note_gists(), **self._reflection_gists()}
+        if self._curation.corrections and self.decision_log.hidden:
+            return {r.id: self._without_hidden(r, gists[r.id]) for r in self.records}
         return {record_id: gists[record_id] for record_id in self.by_id}
+
+    def _without_hidden(self, record: Record, gist: Gist) -> Gist:
+        """No page may quote the words of a hidden decision."""
+        covers = self.decision_log.hidden.covers
+        quotes = [
+            replace(quote, context="") if covers(record, "", quote.context) else quote
+            for quote in gist.quotes
+            if not covers(record, quote.anchor, quote.text)
+        ]
+        return replace(gist, quotes=quotes)
 
     @cached_property
     def topics(self) -> list[Topic]:

@@ -44,10 +44,10 @@ def changes(project: Project) -> list[Difference]:
     graph = wiki.graph
     now = _Seen(
         {r.id: _checksum(r.title, r.kind, r.tags, body.html) for r, body in wiki.bodies()},
-        {d.id: _checksum(d.title, d.status) for d in graph.decisions},
+        {d.finding.id: _checksum(d.title, d.status) for d in graph.decisions},
     )
     write_atomically(file, msgspec.json.encode(now))
-    decisions = {decision.id: decision.title for decision in graph.decisions}
+    decisions = {decision.finding.id: decision.title for decision in graph.decisions}
     return [
         _difference("records", before.records, now.records, {r.id: r.title for r in graph.records}),
         _difference("decisions", before.decisions, now.decisions, decisions),

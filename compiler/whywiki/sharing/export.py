@@ -9,6 +9,7 @@ from whywiki.errors import WhywikiError
 from whywiki.model import record_id
 from whywiki.progress import track
 from whywiki.sharing.attachments import attached_paths, is_drawing
+from whywiki.sharing.corrections import exported_corrections
 from whywiki.sharing.folder import Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
 from whywiki.site.last_scan import check_output, checked_attachment
@@ -44,6 +45,8 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
         if isinstance(shared.content, bytes):
             check_output(name, shared.content)
         files[name] = shared
+    names = {shared.origin: name for name, shared in files.items() if shared.origin in wiki.by_id}
+    files |= exported_corrections(wiki, author, names)
     return wiki, target.update(files, writing=writing)
 
 

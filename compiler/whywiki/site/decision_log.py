@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.knowledge.graph import Graph
 from whywiki.site.decision_page import decision_item, decision_page
@@ -36,13 +38,15 @@ def decision_pages(graph: Graph, labels: Labels) -> Iterator[Page]:
             page.script, page.files = "decisions.js", {"log.json": _log_data(graph, labels)}
         yield page
     for decision in decisions:
-        yield decision_page(decision, graph, labels)
+        yield (page := decision_page(decision, graph, labels))
+        if decision.id != decision.finding.id:  # either form of the id is an address
+            yield replace(page, url=f"{LOG_URL}{decision.id}/")
 
 
 def _log_data(graph: Graph, labels: Labels) -> str:
     rows = [
         {
-            "id": decision.id,
+            "id": decision.finding.id,
             "title": decision.title,
             "date": decision.date,
             "status": decision.status,

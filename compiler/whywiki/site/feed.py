@@ -30,7 +30,7 @@ def feed_file(
     for moment, decision in newest:
         entry, record = SubElement(feed, "entry"), decision.record
         author = record.value("author") if decision.finding.settled_by != "agent" else None
-        _describe(entry, decision.id, decision.title, moment, root + decision.url, author)
+        _describe(entry, decision.finding.id, decision.title, moment, root + decision.url, author)
         status = labels[f"status:{decision.status}"]
         SubElement(entry, "category", term=decision.status, label=status)
         lines = [" · ".join(filter(None, (status, decision.project)))]

@@ -61,10 +61,12 @@ class Sources:
     def is_there(self, source: Source) -> bool:
         """Its record is read only if the line is no longer one that a page could quote."""
         record = self.record_of(source)
-        return record is not None and (
-            (source.url, source.text) in self._selected(record.id)
-            or source.digest == self.digest(source)
-        )
+        hidden, anchor = self._graph.decision_log.hidden, source.url.partition("#")[2]
+        if record is None or hidden.covers(record, anchor, source.text):
+            return False
+        return (source.url, source.text) in self._selected(
+            record.id
+        ) or source.digest == self.digest(source)
 
     def _selected_from(self, record_id: str) -> set[tuple[str, str]]:
         graph, url = self._graph, self._graph.by_id[record_id].url

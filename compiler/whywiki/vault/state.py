@@ -9,6 +9,7 @@ from whywiki.model import url_of
 from whywiki.vault.introductions import introduction_files
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources
+from whywiki.vault.shared_corrections import corrections_files
 from whywiki.vault.summaries import summary_files
 from whywiki.vault.workspaces import workspaces
 
@@ -25,6 +26,7 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     files += authored_pages(project).values()
     vault = project.vault
     files += [f"{vault}/{skip.path}" for skip in skips if skip.reason == ATTACHMENT]
+    files += [f"{vault}/{path}" for path in corrections_files(skips)]
     return notes, skips, [(file, _stamp(file)) for file in files]
 
 

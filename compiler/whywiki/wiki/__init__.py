@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from whywiki.site.page import Page
     from whywiki.site.references import References
     from whywiki.site.transcript import Body
-    from whywiki.vault.curation import Entry
     from whywiki.vault.reflections.model import Reflection
+    from whywiki.wiki.corrections import Corrections
 
 FOR_TOPICS = ("gists",)
 FOR_SEARCH = (*FOR_TOPICS, "segment")
@@ -52,6 +52,7 @@ class Wiki:
         self.project = project
         found = found or scan_sources(project)
         self.state = input_state(project, found)
+        self._notes = found.notes
         self._seen: object = None  # a glance at which it was current
         self._catalog = catalog = Catalog(project, found, purpose, pool)
         self.records, self.skips = catalog.records, catalog.skips
@@ -84,14 +85,17 @@ class Wiki:
         return self.stale_curation() + lines
 
     def stale_curation(self) -> list[str]:
-        stale = self.graph.decision_log.stale if self._curation else []
-        return [f"{self.project.curation_file.name}: line {line}: {cause}" for line, cause in stale]
+        stale = self.graph.decision_log.stale if self.corrections else []
+        name = self.project.curation_file.name
+        return [
+            f"{name}: line {line}: {cause}" for line, cause in stale
+        ] + self.corrections.problems
 
     @cached_property
-    def _curation(self) -> list[Entry]:
-        from whywiki.vault.curation import read_curation
+    def corrections(self) -> Corrections:
+        from whywiki.wiki.corrections import Corrections
 
-        return read_curation(self.project.curation_file)
+        return Corrections(self._catalog, self._notes)
 
     def topic_advice(self) -> Iterator[str]:
         found = {topic.key for topic in self.graph.topics}
@@ -132,7 +136,6 @@ class Wiki:
 
     @cached_property
     def graph(self) -> Graph:
-        from whywiki.knowledge.decisions.curate import Curation
         from whywiki.knowledge.graph import Graph
 
         catalog, settings = self._catalog, self.project.settings
@@ -142,7 +145,7 @@ class Wiki:
             lambda: self._gists([batch for batch in catalog.batches if batch.key not in days]),
             lambda: self._gists([batch for batch in catalog.batches if batch.key in days]),
             [skip.path for skip in self.skips if skip.reason == ATTACHMENT],
-            Curation(self._curation, self.load, settings.zone),
+            self.corrections.curation(self.load),
             settings,
             self._introductions,
             [skip.path for skip in self.skips if skip.withheld_ids],
@@ -219,7 +222,8 @@ class Wiki:
     def index_key(self, authored: Mapping[str, Path]) -> IndexKey:
         texts = [(url, file.read_bytes()) for url, file in sorted(authored.items())]
         return IndexKey(
-            self._vault_key, cache_key(self._vault_key, texts, self._curation, self._introductions)
+            self._vault_key,
+            cache_key(self._vault_key, texts, self.corrections.key, self._introductions),
         )
 
     def index_sources(

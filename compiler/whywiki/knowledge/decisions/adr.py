@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 from whywiki.knowledge.decisions import adr_sections
 from whywiki.knowledge.decisions.adr_sections import blocks_of
-from whywiki.knowledge.decisions.model import Excerpt, Finding, Status, decision_id
+from whywiki.knowledge.decisions.model import Excerpt, Finding, Status
+from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.text.markup import plain
@@ -61,7 +62,8 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
         min(_DAY.findall(sections.get("history", "")), default=""),
     )
     return Finding(
-        id=decision_id(record, ""),
+        id=decision_id(record.id, ""),
+        mark=mark_of(record.value("project"), " ".join(context[:1] + choice[:1]) or record.title),
         rule="record",
         title=plain(adr_sections.NUMBER.sub("", record.title)),
         status=status,

@@ -1,95 +1,192 @@
-"""Giving people the last word."""
+"""Giving people the last word: the wiki's own entries, and those that came with exports."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.model import Decision, Excerpt, Finding, Settler, decision_id
-from whywiki.knowledge.decisions.titles import title_of
-from whywiki.model import SPOKEN, Record
-from whywiki.text.markup import plain
+from whywiki.knowledge.decisions.added import NotSaid, quoted_finding
+from whywiki.knowledge.decisions.hiding import Hidden
+from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.naming import Name, Passage, decision_id, mark_of, name_of
+from whywiki.knowledge.decisions.overlap import Words, passages_of
+from whywiki.knowledge.decisions.tracing import Recover, Trace, trace
+from whywiki.model import Record
 from whywiki.vault.curation import Entry
-from whywiki.vault.dates import parse_day
 
-_SETTLERS: dict[str, Settler] = {"user": "person", "assistant": "agent"}
+_LINKING = ("merge", "supersede")
+
+
+class Correction(NamedTuple):
+    entry: Entry
+    names: tuple[Name, ...]  # its subject, then the decision of `into` or `by`
+    scope: frozenset[str] | None = None  # the records of the export that it came with
+
+
+class Applied(NamedTuple):
+    """An entry that took effect, with the decisions that it turned out to mean."""
+
+    entry: Entry
+    decisions: list[Decision]
 
 
 class Curation(NamedTuple):
-    entries: Sequence[Entry] = ()
+    corrections: Sequence[Correction] = ()  # those of exports first, so that the wiki's own win
     load: Callable[[str], Record] | None = None  # a record with its turns, by its id
     zone: tzinfo = UTC
+    recover: Recover | None = None
+    unread: frozenset[str] = frozenset()  # records whose corrections cannot be read
+
+
+def own_correction(entry: Entry) -> Correction:
+    """Read the names in an entry of `decisions.yml`."""
+    if entry.action == "add":
+        return Correction(entry, (Name("", record_id=entry.subject),))
+    written = filter(None, (entry.subject, entry.into, entry.by))
+    return Correction(entry, tuple(map(name_of, written)))
 
 
 class Curator:
-    """Applies the entries, and notes in `stale` each one that no longer matches."""
+    """Applies the corrections. `choose` comes first, then `hide`, then the rest."""
 
-    def __init__(self, curation: Curation) -> None:
-        self._curation = curation
-        self.named = {i for e in curation.entries for i in (e.subject, e.into, e.by) if i}
-        self._hidden: set[str] = set()
+    def __init__(self, curation: Curation, records: Mapping[str, Record]) -> None:
+        self._curation, self._records = curation, records
+        self._traces: dict[Name, Trace] = {}
+        self._meant: dict[Name, Decision] = {}
+        self._sources: list[Decision] = []
+        self.hidden = Hidden()
+        self.applied: list[Applied] = []
         self.stale: list[tuple[int, str]] = []  # a line's number, and what is wrong
 
-    def added(self, records: Mapping[str, Record]) -> Iterator[Decision]:
-        for entry in self._curation.entries:
-            if entry.action != "add" or not self._curation.load:
+    def _corrections(self, *actions: str) -> list[Correction]:
+        return [c for c in self._curation.corrections if c.entry.action in actions]
+
+    def _report(self, correction: Correction, cause: str) -> None:
+        if correction.scope is None:  # an author is told at home
+            self.stale.append((correction.entry.line, cause))
+
+    def choose(self, found: list[Decision]) -> list[Decision]:
+        """Return the sure findings, with those that an entry names or adds."""
+        found = [*found, *{d.id: d for d in self._added()}.values()]
+        naming = [c for c in self._curation.corrections if c.entry.action != "add"]
+        if naming:
+            names = dict.fromkeys(name for correction in naming for name in correction.names)
+            self._traces = trace(names, found, self._curation.recover)
+        for correction in naming:
+            for name in correction.names:
+                if not self._traces[name].passages:
+                    self._report(correction, f"no decision has the id {name}")
+                    break
+                if correction.entry.action != "hide" and name not in self._meant:
+                    self._find_meant(name, found, correction.scope)
+        named = {d for traced in self._traces.values() for d in traced.named}
+        named.update(self._meant.values())
+        found = list(dict.fromkeys([*found, *self._meant.values()]))
+        self._sources = [d for d in found if not d.finding.is_doubtful or d in named]
+        return list(self._sources)
+
+    def _added(self) -> Iterator[Decision]:
+        for correction in self._corrections("add"):
+            entry, record_id = correction.entry, correction.names[0].record_id
+            if record_id not in self._records:
+                self._report(correction, f"no record has the id {record_id}")
                 continue
-            if entry.subject not in records:
-                self.stale.append((entry.line, f"no record has the id {entry.subject}"))
-            elif finding := self._quoted(entry, self._curation.load(entry.subject)):
-                yield Decision(records[entry.subject], finding, finding.title, "accepted", True)
+            try:
+                decision = self._quoting(record_id, entry.quote, entry.reason)
+            except NotSaid as error:
+                self._report(correction, f"record {record_id} does not say {error.args[0]!r}")
+                continue
+            finding, seed = decision.finding, f"added {entry.quote}"
+            finding.id, finding.mark = decision_id(record_id, seed), mark_of(decision.project, seed)
+            decision.title = finding.title = entry.title or finding.title
+            decision.is_confirmed = True
+            self.applied.append(Applied(entry, [decision]))
+            yield decision
 
-    def _quoted(self, entry: Entry, record: Record) -> Finding | None:
-        """Words copied from a page have lost their Markdown marks, so compare without them."""
-        turns = [turn for turn in record.turns if turn.role in SPOKEN]
-        wanted = list(filter(None, (entry.quote, entry.reason)))
-        homes = [next((t for t in turns if plain(w) in plain(t.text)), None) for w in wanted]
-        if not all(homes) or not homes[0]:
-            missing = wanted[homes.index(None)]
-            self.stale.append((entry.line, f"record {record.id} does not say {missing!r}"))
-            return None
-        excerpts = [Excerpt(w, t.anchor) for w, t in zip(wanted, homes, strict=True) if t]
-        time = homes[0].time
-        return Finding(
-            id=decision_id(record, f"added {entry.quote}"),
-            rule="added",
-            title=entry.title or title_of(entry.quote),
-            settled_by=_SETTLERS.get(homes[0].role, "writer"),
-            date=(time and parse_day(time, self._curation.zone)) or record.date,
-            time=time,
-            anchor=homes[0].anchor,
-            choice=excerpts[:1],
-            reasons=excerpts[1:],
-        )
+    def _quoting(self, record_id: str, quote: str, reason: str = "") -> Decision:
+        load = self._curation.load or self._records.__getitem__
+        finding = quoted_finding(load(record_id), quote, reason, self._curation.zone)
+        return Decision(self._records[record_id], finding, finding.title, "accepted")
 
-    def apply(self, decisions: list[Decision], actions: Sequence[str]) -> list[Decision]:
-        """Return what is left. The id of a repeat stands for the decision that it repeats."""
-        by_id = {i: d for d in decisions for i in _ids_of(d)} | {d.id: d for d in decisions}
+    def _find_meant(self, name: Name, found: list[Decision], scope: frozenset[str] | None) -> None:
+        """The finding with the name, else one that overlaps its words, else the words alone."""
+        named, passages = self._traces[name]
+        homes = {passage.record_id for passage in passages}
+        candidates = named or list(filter(Words(passages, scope).cover, found))
+        if candidates:
+            self._meant[name] = min(
+                candidates,
+                key=lambda d: (d.record.id not in homes, d.finding.is_doubtful, d.date or ""),
+            )
+            return
+        for passage in passages:
+            if passage.record_id in self._records and passage.anchor:
+                try:
+                    self._meant[name] = self._quoting(passage.record_id, passage.text)
+                except NotSaid:  # the words are in a private span
+                    continue
+                return
+
+    def apart(self) -> dict[Decision, object]:
+        """Give a key to what an author has corrected, so that it joins no other author's repeat."""
+        keys: dict[Decision, object] = {}
+        changed: defaultdict[frozenset[str], list[Passage]] = defaultdict(list)
+        for _, names, scope in self._corrections("retitle", *_LINKING):
+            if scope and (meant := self._meant.get(names[0])):
+                changed[scope] += passages_of(meant)
+        for scope, passages in changed.items():
+            keys |= dict.fromkeys(filter(Words(passages, scope).cover, self._sources), scope)
+        return keys | dict.fromkeys(self.hidden.decisions, "hidden")
+
+    def hide_for_authors(self) -> None:
+        """Apply the hides that came with exports, less what the wiki's own file confirms."""
+        confirmed = [
+            self._meant.get(c.names[0]) for c in self._corrections("confirm") if not c.scope
+        ]
+        hides: defaultdict[frozenset[str], list[Trace]] = defaultdict(list)
+        for _, names, scope in self._corrections("hide"):
+            if scope:
+                hides[scope].append(self._traces[names[0]])
+        for scope, traces in hides.items():
+            kept = [d for d in confirmed if d and d.record.id in scope]
+            self.hidden.add(traces, self._sources, scope, kept)
+
+    def hide(self, decisions: list[Decision]) -> None:
+        """Apply the wiki's own hides, to decisions whose repeats and merges are known."""
+        if traces := [self._traces[c.names[0]] for c in self._corrections("hide") if not c.scope]:
+            self.hidden.add(traces, decisions)
+
+    def apply(self, decisions: list[Decision], *actions: str) -> list[Decision]:
+        """Return what is left. A repeat stands for the decision that it repeats."""
+        heads = {source: decision for decision in decisions for source in decision.sources}
+        overruled = {
+            heads.get(self._meant[name])
+            for correction in self._corrections(*_LINKING)
+            for name in correction.names
+            if correction.scope is None and name in self._meant
+        }
         gone: set[Decision] = set()
-        for entry in self._curation.entries:
-            if entry.action not in actions:
+        for correction in self._corrections(*actions):
+            entry, names, scope = correction
+            sources = [self._meant[name] for name in names if self._meant.get(name) in heads]
+            if len(sources) < len(names):
                 continue
-            ids = list(filter(None, (entry.subject, entry.into, entry.by)))
-            if unknown := [named for named in ids if named not in by_id]:
-                if unknown[0] not in self._hidden:
-                    self.stale.append((entry.line, f"no decision has the id {unknown[0]}"))
+            decision, other = heads[sources[0]], heads[sources[-1]]
+            if scope and decision.record.id not in scope:
                 continue
-            decision, other = by_id[ids[0]], by_id[ids[-1]]
+            if scope and entry.action in _LINKING and decision in overruled:
+                continue
             if entry.action == "merge" and decision is not other:
-                by_id |= dict.fromkeys(_ids_of(decision), other)
+                heads |= dict.fromkeys(decision.sources, other)
                 other.repeats += decision.sources
                 gone.add(decision)
-            elif entry.action == "hide":
-                gone.add(decision)
-                self._hidden |= set(_ids_of(decision))
             elif entry.action == "confirm":
                 decision.is_confirmed = True
                 decision.status = "accepted" if decision.status == "proposed" else decision.status
             elif entry.action == "retitle":
                 decision.title = entry.to
             elif entry.action == "supersede" and not other.supersede(decision):
-                self.stale.append((entry.line, f"{entry.subject} would supersede itself"))
+                self._report(correction, f"{entry.subject} would supersede itself")
+                continue
+            self.applied.append(Applied(entry, sources))
         return [decision for decision in decisions if decision not in gone]
-
-
-def _ids_of(decision: Decision) -> list[str]:
-    return [found for source in decision.sources for found in source.finding.ids]

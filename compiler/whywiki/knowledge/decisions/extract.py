@@ -8,7 +8,8 @@ from whywiki.knowledge.decisions import adr, evidence
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
 from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT
 from whywiki.knowledge.decisions.merge import settled_drafts
-from whywiki.knowledge.decisions.model import Excerpt, Finding, decision_id
+from whywiki.knowledge.decisions.model import Excerpt, Finding
+from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.decisions.prose import Sentence
 from whywiki.knowledge.decisions.titles import fitted, title_of
 from whywiki.model import Record
@@ -57,8 +58,9 @@ def _found(draft: Draft, exchange: Exchange, record: Record, zone: tzinfo) -> Fi
     # In dispatched work, the prompts come from a program too.
     is_dispatched = record.kind == "agent_work" and draft.rule in _SPOKEN_RULES
     return Finding(
-        id=decision_id(record, draft.seed),
-        other_ids=[decision_id(record, seed) for seed in draft.other_seeds],
+        id=decision_id(record.id, draft.seed),
+        mark=mark_of(record.value("project"), draft.seed),
+        other_ids=[decision_id(record.id, seed) for seed in draft.other_seeds],
         is_doubtful=draft.is_doubtful,
         rule=draft.rule,
         title="",

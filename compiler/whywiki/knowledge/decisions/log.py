@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions import history
-from whywiki.knowledge.decisions.curate import Curation, Curator
+from whywiki.knowledge.decisions.curate import Applied, Curation, Curator
+from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, Finding
+from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
 from whywiki.knowledge.decisions.prose import width
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import title_of
@@ -13,12 +15,12 @@ from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
 from whywiki.text.markup import plain
 
-_TELLING_WIDTH = 40  # shorter words, such as "Keep it as it is", recur by chance
-
 
 class Log(NamedTuple):
     decisions: list[Decision]  # newest first
     stale: list[tuple[int, str]]
+    hidden: Hidden
+    applied: list[Applied]
 
 
 def compile_log(
@@ -27,23 +29,29 @@ def compile_log(
     resolver: Callable[[], Resolver],
     curation: Curation,
 ) -> Log:
-    curator = Curator(curation)
-    found = [
-        Decision(records[key], f, f.title or title_of(f.choice[0].text), f.status)
-        for key in records
-        for f in findings[key]
-        if not f.is_doubtful or not curator.named.isdisjoint(f.ids)
-    ]
-    found += {decision.id: decision for decision in curator.added(records)}.values()
+    """Join the findings, apply the corrections, and work out what became of each decision."""
+    curator = Curator(curation, records)
+    found = curator.choose(
+        [
+            Decision(records[key], f, f.title or title_of(f.choice[0].text), f.status)
+            for key in records
+            for f in findings[key]
+            if key not in curation.unread and (curation.corrections or not f.is_doubtful)
+        ]
+    )
     found.sort(key=_moment)
-    decisions = curator.apply(_without_repeats(found), ("merge", "hide"))
+    curator.hide_for_authors()
+    decisions = curator.apply(_without_repeats(found, curator.apart()), "merge")
+    curator.hide(decisions)
+    # Hidden decisions stay until here, so that what they replaced remains replaced.
     history.follow_links(decisions, resolver)
     decisions = history.follow_reversals(decisions)
-    curator.apply(decisions, ("confirm", "retitle", "supersede"))
+    curator.apply(decisions, "confirm", "retitle", "supersede")
+    decisions = curator.hidden.remove_from(decisions)
     history.relate(decisions)
     history.find_work(decisions, list(records.values()))
     decisions.sort(key=lambda decision: decision.date or "")
-    return Log(decisions[::-1], sorted(curator.stale))
+    return Log(decisions[::-1], sorted(curator.stale), curator.hidden, curator.applied)
 
 
 def _moment(decision: Decision) -> tuple[str, str, bool, str]:
@@ -57,22 +65,24 @@ def _moment(decision: Decision) -> tuple[str, str, bool, str]:
     )
 
 
-def _without_repeats(decisions: list[Decision]) -> list[Decision]:
-    """The same words in the same project are one decision, dated by its first source."""
-    first: dict[tuple[str | None, str], Decision] = {}
+def _without_repeats(decisions: list[Decision], apart: Mapping[Decision, object]) -> list[Decision]:
+    """The same words in the same project are one decision, dated by its first source.
+
+    Those that have a key in `apart` join only others with the same key.
+    """
+    first: dict[tuple[object, str | None, str], Decision] = {}
     kept = []
     for decision in decisions:
         finding = decision.finding
         asked = finding.question.text if finding.question and finding.rule == "dialog" else ""
         wordings = [decision.title, *(asked + excerpt.text for excerpt in finding.choice[:2])]
         keys = [
-            (decision.project, "".join(filter(str.isalnum, words.casefold())))
+            (apart.get(decision), decision.project, "".join(filter(str.isalnum, words.casefold())))
             for words in map(plain, wordings)
-            if width(words) >= _TELLING_WIDTH
-            or (words == decision.title and _is_specific(decision))
+            if width(words) >= TELLING_WIDTH or (words == decision.title and _is_specific(decision))
         ]
         # A note with no project, such as a daily one, may repeat a decision from any.
-        keys += [(None, words) for project, words in keys if project]
+        keys += [(side, None, words) for side, project, words in keys if project]
         earlier = (first[key] for key in keys if key in first)
         origin = next((other for other in earlier if _may_repeat(decision, other)), None)
         if origin:

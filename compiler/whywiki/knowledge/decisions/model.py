@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
 
+from whywiki.knowledge.decisions.naming import Name
 from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.model import Record
 
@@ -26,6 +26,7 @@ class Finding(Struct, omit_defaults=True, kw_only=True):
     """What one record says about one decision."""
 
     id: str
+    mark: str = ""  # unlike the id, it does not depend on the record
     rule: str
     title: str
     status: Status = "accepted"
@@ -67,11 +68,12 @@ class Decision:
 
     @property
     def id(self) -> str:
-        return self.finding.id
+        """A note's id follows its path, so there the mark is added, which outlasts a renaming."""
+        return str(Name(self.finding.id, "" if self.record.session_id else self.finding.mark))
 
     @property
     def url(self) -> str:
-        return f"decisions/{self.id}/"
+        return f"decisions/{self.finding.id}/"
 
     @property
     def date(self) -> str | None:
@@ -110,8 +112,3 @@ class Decision:
         earlier.status, earlier.successor = "superseded", self
         self.predecessors.append(earlier)
         return True
-
-
-def decision_id(record: Record, words: str) -> str:
-    """Depends on nothing that comes later in the session, nor on the turn's number."""
-    return hashlib.sha256(f"{record.id} {' '.join(words.split())}".encode()).hexdigest()[:10]

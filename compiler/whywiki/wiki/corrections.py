@@ -1,0 +1,73 @@
+"""All the corrections that apply to one wiki: those of the exports in it, then its own."""
+
+import posixpath
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from whywiki.errors import SkipFile
+from whywiki.knowledge.decisions.curate import Correction, Curation, own_correction
+from whywiki.knowledge.decisions.naming import Name
+from whywiki.model import Record
+from whywiki.store.catalog import Catalog
+from whywiki.vault import scan
+from whywiki.vault.curation import Entry, read_curation
+from whywiki.vault.shared_corrections import SharedCorrections, corrections_files, read_corrections
+
+
+class Corrections:
+    def __init__(self, catalog: Catalog, notes: Sequence[scan.Entry]) -> None:
+        self._catalog, self._notes = catalog, notes
+        self.problems: list[str] = []
+        self._all: list[Correction] = []
+        self._unread: set[str] = set()
+        for path in corrections_files(catalog.skips):
+            records = self._records_under(posixpath.dirname(path))
+            try:
+                self._all += _of_export(read_corrections(catalog.project.vault / path), records)
+            except SkipFile as error:
+                # Any decision there may be one that its author hid.
+                self._unread.update(records.values())
+                self.problems.append(f"{path}: {error}. That folder's decisions are left out")
+        self._all += map(own_correction, read_curation(catalog.project.curation_file))
+
+    def __bool__(self) -> bool:
+        return bool(self._all)
+
+    @property
+    def key(self) -> object:
+        """What a cache of anything that shows decisions depends on."""
+        listed = [(entry, names, sorted(scope or ())) for entry, names, scope in self._all]
+        return listed, sorted(self._unread)
+
+    def curation(self, load: Callable[[str], Record]) -> Curation:
+        """Return what the decision log needs to apply them."""
+        if not self._all:
+            return Curation(unread=frozenset(self._unread))
+        from whywiki.store.recovery import Recovery
+
+        project = self._catalog.project
+        recover = Recovery(project, self._catalog.batches, self._notes)
+        return Curation(self._all, load, project.settings.zone, recover, frozenset(self._unread))
+
+    def _records_under(self, folder: str) -> dict[str, str]:
+        """The ids of a folder's records, by their paths from it."""
+        prefix = f"{folder}/" if folder else ""
+        return {
+            unicodedata.normalize("NFC", note.path.removeprefix(prefix)): record_id
+            for record_id, group in self._catalog.groups.items()
+            for note in group
+            if note.path.startswith(prefix)
+        }
+
+
+def _of_export(shared: SharedCorrections, records: Mapping[str, str]) -> Iterator[Correction]:
+    from whywiki.vault.masking import mask
+
+    scope = frozenset(records[note] for note in shared.notes if note in records)
+    for one in shared.entries:
+        places = [one.subject, one.other] if one.other else [one.subject]
+        if all(records.get(place.note) in scope for place in places):
+            quote, reason, title = mask(one.quote), mask(one.reason), mask(one.title)
+            entry = Entry(one.action, "", 0, quote, reason, title, to=title)
+            names = tuple(Name("", place.mark, records[place.note]) for place in places)
+            yield Correction(entry, names, scope)
