@@ -175,11 +175,11 @@ def test_exit_codes_and_ignoring(wiki):
 
 def test_many_findings_are_summed_up(wiki):
     for number in range(40):
-        wiki.add(f"Notes/{number}.md", f"note {number}")
+        wiki.add(f"Notes/{number}.md", note("[[Gone]]"))
     output = wiki.run("lint").stdout
     assert len(output.splitlines()) < 10 and "35 more" in output
     assert (
-        len(re.findall(r"\.md:1:", wiki.run("lint", "--all").stdout)) == len(findings(wiki)) == 40
+        len(re.findall(r"\.md:4:", wiki.run("lint", "--all").stdout)) == len(findings(wiki)) == 40
     )
 
 

@@ -102,7 +102,7 @@ def test_every_other_byte_and_the_mode_stay(wiki, mark, newline):
 
     files = wiki.add("MEMORY.md", saved(MEMORY[:-1])), wiki.add(NOTE, saved(DAILY[:-1]))
     files[0].chmod(0o640)
-    wiki.run("memory", "--accept", "all")
+    wiki.run("memory", "--accept", "all", "--accept", proposals(wiki)[-1]["id"])
     assert [file.read_bytes() for file in files] == [saved(MEMORY_AFTER[:-1]), saved(DAILY_AFTER)]
     assert stat.S_IMODE(files[0].stat().st_mode) == 0o640
     assert proposals(wiki) == []
@@ -157,7 +157,7 @@ def test_a_read_only_file_is_left(wiki, files):
 def test_an_interrupted_run_loses_nothing(wiki, files, fault):
     for old, new in interruptions(wiki, "memory", "--accept", "all", fault=fault, points=3):
         assert_old_or_new(old, new, wiki.vault)
-        wiki.run("memory", "--accept", "all")
+        wiki.run("memory", "--accept", "all", "--accept", proposals(wiki)[-1]["id"])
         assert [file.read_text() for file in files] == [MEMORY_AFTER, DAILY_AFTER]
 
 

@@ -158,7 +158,7 @@ def test_written_tables_are_read_and_come_first(cast):
         ("What would the Sailor say?", ["sailor"]),
         ("賭け師はどう見る？", ["gambert"]),
         ("ガンバートならどうする", ["gambert"]),
-        ("teacher, sailor, miser and gambert", ["teacher", "sailor", "miser"]),
+        ("teacher, sailor, miser and gambert", ["teacher", "sailor", "miser", "gambert"]),
         ("这值不值？", ["miser"]),
         ("この株に投資すべき？", ["gambert", "miser"]),
         ("How do I learn Spanish?", ["teacher"]),

@@ -137,6 +137,8 @@ def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> 
             else:
                 status = "written" if kept else "empty"
                 line = f"kept {len(kept)} of {len(kept) + len(dropped)} sentences"
+                if job.has_summary and not kept:
+                    line += "; the earlier summary stays"
                 details = to_builtins({"sentences": kept, "dropped": dropped})
             counts[status] += 1
             _show(job, as_json, line, status=status, **details)

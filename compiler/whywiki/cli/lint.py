@@ -63,7 +63,7 @@ def lint(
     from whywiki.wiki import FOR_TOPICS, Wiki
 
     wiki = Wiki(project, FOR_TOPICS)
-    findings = linting.lint(wiki, datetime.now(project.settings.zone).date(), checks)
+    findings = linting.lint(wiki, datetime.now(project.settings.zone).date(), checks, each=show_all)
     if as_json:
         for finding in findings:
             print_json(finding._asdict())

@@ -33,7 +33,8 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 def memory(project: Project, accepted: tuple[str, ...], ask: bool, as_json: bool) -> None:
     """Say whether daily notes are due for distilling, and propose edits.
 
-    Nothing is written until you accept it. The diffs show your files unmasked.
+    Nothing is written until you accept it. The diffs show your files unmasked. Stamping an entry
+    as reviewed, or replacing a hard rule, takes its id or --ask.
 
     \b
     whywiki memory
@@ -109,7 +110,7 @@ def _named(proposals: Sequence[Proposal], accepted: Sequence[str]) -> list[Propo
     chosen = []
     for proposal in (p for p in proposals if names & {"all", p.move, p.id}):
         if proposal.needs_id and proposal.id not in names:
-            note(f"Left out {_title(proposal)}: a hard rule is at stake. Accept it by its id.")
+            note(f"Left out {_title(proposal)}: {proposal.needs_id}. Give its id, or use --ask.")
         else:
             chosen.append(proposal)
     return chosen

@@ -62,7 +62,7 @@ def perspectives(project: Project, name: str | None, as_json: bool) -> None:
 @json_option
 @pass_project
 def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
-    """Name up to three perspectives for a question, or say that it is too vague.
+    """Name the perspectives to put a question to, or say that it is too vague.
 
     \b
     whywiki route "Can we restore last night's backup?"

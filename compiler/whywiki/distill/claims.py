@@ -29,8 +29,8 @@ def unsupported(sentence: str, cited: Sequence[str], supplied: Sequence[str]) ->
     text, source = _normal(sentence), _normal("\n".join(cited))
     if absent := next(_absent(text, source, _normal("\n".join(supplied))), None):
         return f"{absent!r} is not in its source"
-    own = _terms(text)
-    if not own or len(own & _terms(source)) < _MIN_SHARED * len(own):
+    own = terms_in(text)
+    if not own or len(own & terms_in(source)) < _MIN_SHARED * len(own):
         return "it has too few of its source's words"
     return None
 
@@ -72,7 +72,7 @@ def _key(word: str) -> str:
     return NUMBER_WORDS.get(word.lower(), word.lower())
 
 
-def _terms(text: str) -> set[str]:
+def terms_in(text: str) -> set[str]:
     """Words cut to a rough stem, and pairs of Japanese characters."""
     words = {_key(word) for word in re.findall(f"{_LETTER}+", text)} - COMMON_ENGLISH
     rest = _COMMON_JAPANESE.sub(" ", text)

@@ -43,6 +43,11 @@ class Job(NamedTuple):
         return summary_path(self.page.url, self.lens)
 
     @property
+    def has_summary(self) -> bool:
+        """Whether sentences are stored for it, up to date or not."""
+        return isinstance(self.stored, Summary) and bool(self.stored.sentences)
+
+    @property
     def prompt(self) -> str:
         return prompt_for(self.page.title, self.lens, self.sources)
 
@@ -69,10 +74,11 @@ class Distiller:
     def run(
         self, job: Job, model: Model, tell: Callable[[str], None]
     ) -> tuple[list[Sentence], list[Dropped]]:
-        """A summary of which nothing is left is stored too, so that it is not paid for again."""
+        """Ask for a summary, and store it. One of which nothing is left is stored too, so that it
+        is not paid for again, but never in the place of one that says something."""
         sources = [replace(s, digest=self._sources.digest(s) or "") for s in job.sources]
         sentences, dropped = vet(_patiently(model, job.prompt, tell), sources)
-        if sentences or not job.is_current:  # --force never trades a summary for none
+        if sentences or not job.has_summary:
             summary = Summary(
                 written_by_model=mask(model.name), sentences=sentences, sources=sources
             )

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -23,6 +24,8 @@ MAX_REPLY_BYTES = 200_000
 _DETAIL_CHARS = 200
 _PASSING = (408, 409, 425, 429)  # and every 5xx
 _ABOUT_ONE_REQUEST = (400, 413, 422)
+# A `finish_reason` that says the model had not done. Servers name a good end in too many ways.
+_UNFINISHED = re.compile(r"length|token_limit|max_|filter|safety|error|abort|cancel|tool|function")
 
 
 class NoReply(Exception):
@@ -87,6 +90,7 @@ class _Message(Struct):
 
 class _Choice(Struct):
     message: _Message
+    finish_reason: str | None = None
 
 
 class _Completion(Struct):
@@ -133,7 +137,7 @@ class Endpoint:
             raise NoReply(self._without_key(str(getattr(error, "reason", error)))) from None
         if response.status == 200:
             with contextlib.suppress(ValueError, IndexError, RecursionError):
-                return msgspec.json.decode(data, type=_Completion).choices[0].message.content or ""
+                return _whole_text(msgspec.json.decode(data, type=_Completion).choices[0])
         reason = f"HTTP {response.status}: {self._without_key(data.decode(errors='replace'))}"
         if response.status == 200:
             raise NoReply(f"no chat completion in {reason}")
@@ -152,6 +156,13 @@ class Endpoint:
 
 
 Model = Command | Endpoint
+
+
+def _whole_text(choice: _Choice) -> str:
+    if choice.finish_reason and _UNFINISHED.search(choice.finish_reason.lower()):
+        reason = f"the reply was cut off (finish_reason: {_detail(choice.finish_reason)})"
+        raise NoReply(reason, may_pass=False)
+    return choice.message.content or ""
 
 
 def _is_plain(text: str) -> bool:

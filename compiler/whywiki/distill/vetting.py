@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from whywiki.distill.claims import unsupported
+from whywiki.distill.denials import reverses
 from whywiki.distill.prompt import MAX_SENTENCES
 from whywiki.text.markup import unmarked
 from whywiki.vault.masking import mask
@@ -63,6 +64,9 @@ def _fault(text: str, cites: list[int], sources: list[Source]) -> str | None:
     roles = {sources[n - 1].role for n in cites}
     if roles <= {NOT_CHOSEN, DECIDED_AGAINST} and not _REFUSAL.search(text):
         return "it cites only what was not chosen, and does not say so"
+    stated = [sources[n - 1] for n in cites]
+    if reverses(text, [s.text for s in stated if s.role not in (NOT_CHOSEN, DECIDED_AGAINST)]):
+        return "it says the opposite of its source"
     return unsupported(text, [sources[n - 1].text for n in cites], [s.text for s in sources])
 
 

@@ -28,8 +28,11 @@ CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
 }
 
 
-def lint(wiki: Wiki, today: date, only: Sequence[str] = (), language: str = "en") -> list[Finding]:
-    """The gravest first, then by check."""
+def lint(
+    wiki: Wiki, today: date, only: Sequence[str] = (), language: str = "en", *, each: bool = False
+) -> list[Finding]:
+    """The gravest first, then by check. Many records of unknown kind make one finding, unless
+    `each` is set."""
     ignored = wiki.project.settings.lint.ignore
     if unknown := [name for name in (*only, *ignored) if name not in CHECKS]:
         raise WhywikiError(f"No check is called {unknown[0]!r}. Choose from {', '.join(CHECKS)}.")
@@ -38,9 +41,10 @@ def lint(wiki: Wiki, today: date, only: Sequence[str] = (), language: str = "en"
         if only and name not in only:
             continue
         globs = [given] if isinstance(given := ignored.get(name, ()), str) else given
-        for fault in check(subject):
-            if not any(is_under(fault.path, glob) for glob in globs):
-                findings.append(_worded(name, fault, subject, language))
+        faults = [f for f in check(subject) if not any(is_under(f.path, glob) for glob in globs)]
+        if check is kinds.unknown_kinds and not each:
+            faults = kinds.summed_up(faults)
+        findings += [_worded(name, fault, subject, language) for fault in faults]
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 

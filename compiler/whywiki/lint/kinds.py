@@ -2,6 +2,7 @@
 
 import glob
 import json
+from collections import Counter
 from collections.abc import Iterator
 
 from whywiki.lint.finding import Fault
@@ -9,6 +10,7 @@ from whywiki.lint.subject import Subject
 from whywiki.model import Record
 from whywiki.store.memory import memory_paths
 
+_MOST_LISTED = 5
 _DATED_NAMES = "[0-9]*"
 _KIND = "interactive"  # under both lenses, as `unknown` is, so that the rule hides nothing
 
@@ -33,6 +35,16 @@ def unknown_kinds(subject: Subject) -> Iterator[Fault]:
         case = "unknown session" if record.session_id else "unknown note"
         line = subject.key_line(record.path, "record_kind")
         yield Fault(case, record.path, line, (f"{{{', '.join(written)}, kind: {_KIND}}}",))
+
+
+def summed_up(faults: list[Fault]) -> list[Fault]:
+    """Make one fault of many, with the rule that would settle most of them."""
+    if len(faults) <= _MOST_LISTED:
+        return faults
+    [(details, settled)] = Counter(fault.details for fault in faults).most_common(1)
+    first = next(fault for fault in faults if fault.details == details)
+    counts = (f"{len(faults):,}", f"{settled:,}")
+    return [first._replace(case="unknown kinds", details=(*details, *counts))]
 
 
 def _patterns(record: Record) -> list[str]:

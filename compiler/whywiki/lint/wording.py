@@ -159,6 +159,19 @@ WORDING: dict[str, tuple[Severity, Words, Words]] = {
             "なければ、kind を選んで `rules:` に加えてください: - {0}",
         ),
     ),
+    "unknown kinds": (
+        "info",
+        (
+            "{1} records are of unknown kind, this one among them",
+            "`whywiki lint --check unknown-kind --all` lists each with its fix. "
+            "To settle {2} of them, add under `rules:`, with the kind that fits: - {0}",
+        ),
+        (
+            "この記録を含む {1} 件の種別が不明です",
+            "`whywiki lint --check unknown-kind --all` で 1 件ずつの直し方が出ます。"
+            "kind を選んで `rules:` に加えると {2} 件が片づきます: - {0}",
+        ),
+    ),
     "unknown note": (
         "info",
         (

@@ -13,7 +13,7 @@ from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
 from whywiki.store.deriving import CARDS, TIES, Tie, cached_part, derive_all
 from whywiki.store.withholding import Withholding
-from whywiki.vault.reflections.files import reflection_files
+from whywiki.vault.reflections.files import conflict_copies, reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan
 
 if TYPE_CHECKING:
@@ -81,8 +81,10 @@ class Catalog:
         from whywiki.store.reflection_days import reflection_days
 
         batches, skips, names = reflection_days(self.project, files, self.cache)
+        copies = conflict_copies(files)
         # As attachments, they would be published whole and unmasked.
-        self.skips = [skip for skip in self.skips if skip.path not in files] + skips
+        known = {*files, *(copy.path for copy in copies)}
+        self.skips = [skip for skip in self.skips if skip.path not in known] + skips + copies
         self.cache_names |= names
         return [batcher.batch([(day,) for day in days]) for days in batches]
 

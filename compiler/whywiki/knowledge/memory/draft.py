@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from whywiki.knowledge.memory.outline import Block, Heading, marker_end, outline
+from whywiki.knowledge.memory.outline import Block, Heading, by_line, marker_end, outline
 from whywiki.knowledge.memory.passages import Passage, passages_of
 from whywiki.knowledge.memory.sections import sections_of
 from whywiki.knowledge.memory.stamps import is_japanese
@@ -48,6 +48,14 @@ class Draft:
     @cached_property
     def passages(self) -> list[Passage]:
         return passages_of(self._root, self.shown)
+
+    @cached_property
+    def jottings(self) -> list[Passage]:
+        """The passages of a daily note, where each plain line stands alone as a bullet does."""
+        root = outline(self.shown)
+        for heading in (root, *root.walk()):
+            heading.blocks = [part for b in heading.blocks for part in by_line(b, self.shown)]
+        return passages_of(root, self.shown)
 
     @cached_property
     def _root(self) -> Heading:

@@ -1,12 +1,11 @@
 """The wording that tells a lesson, a change of mind or a one-off detail in a daily note."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.memory.passages import Passage
+from whywiki.search.analysis import fold
 
 _OPENING = r"(?:^|[.:;—] |\b(?:should|must|will|so) )"
 LABEL = re.compile(
@@ -33,7 +32,7 @@ _DROPPED = re.compile(
     r"|([^\sぁ-ん、。]{1,30}) ?(?:ではなく|[をは]やめ|の代わりに)",
     re.I,
 )
-_WORD = re.compile(r"([a-z0-9]+)|(?=([^\W\x00-\x7f]{2}))")
+_SPACING = re.compile(r"[\s、。]+|[.,!](?!\w)")
 _DETAIL = re.compile(
     r"\b(?:debug\w*|traceback|stack ?trace|exit code|typo|restart(?:ed|ing)|re-?ran|retried|pid \d"
     r"|one-off|temporar\w+|breakpoint|flaky|print statements?"
@@ -49,7 +48,6 @@ _STILL_OPEN = re.compile(
 _QUESTION = re.compile(r"[?？]$|か。?$")
 _DENIAL = re.compile(r"\b(?:not|never|no|avoid)\b|n't|ない|禁止|ません", re.I)
 _SAME_SUBJECT, _SAME_WORDS = 0.5, 0.8
-_COMPARED = 200  # of the texts that have one word
 
 
 def is_lesson(passage: Passage) -> bool:
@@ -75,35 +73,10 @@ def _stance(text: str) -> tuple[bool, set[str]]:
     return bool(_DENIAL.search(text)), set(re.findall(r"\d+", text))
 
 
-@lru_cache(50_000)
-def _words(text: str) -> frozenset[str]:
-    """Unlike terms, these keep `before` and `after` apart. Japanese goes by pairs of letters."""
-    return frozenset(map("".join, _WORD.findall(text.lower())))
-
-
-class Known:
-    """Texts, among which to look for one that says as much as another."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._by_word: defaultdict[str, list[str]] = defaultdict(list)
-        for text in texts:
-            self.add(text)
-
-    def add(self, text: str) -> None:
-        for word in _words(text) or [text]:
-            self._by_word[word].append(text)
-
-    def __contains__(self, text: str) -> bool:
-        """A repeat lacks few of the words, so it has one of the rarest."""
-        holders = sorted((self._by_word[word] for word in _words(text) or [text]), key=len)
-        rarest = holders[: int((1 - _SAME_WORDS) * len(holders)) + 1]
-        return any(_repeats(text, known) for texts in rarest for known in texts[-_COMPARED:])
-
-
-def _repeats(new: str, old: str) -> bool:
-    ours, theirs = _words(new), _words(old)
-    is_alike = len(ours & theirs) > _SAME_WORDS * len(ours | theirs)
-    return new == old or (is_alike and _stance(new) == _stance(old))
+def wording_of(text: str) -> str:
+    """A text without its case, spacing and stops. Shared words prove no agreement, so only a line
+    with the same wording as an entry is known already."""
+    return _SPACING.sub("", fold(text))
 
 
 def most_overturned(new: Passage, beliefs: Iterable[Passage]) -> Passage | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from whywiki.text.markup import unmarked
@@ -37,6 +38,8 @@ _BOLD_LINE = re.compile(
 )
 _SENTENCE = re.compile(r"[.。]\s*$")
 _NO_WORDS = re.compile(r"[\s>]*+(?:(?:```|~~~)[^`]*|[-|:\s]*)")
+_SENTENCE_END = re.compile(r"[.!?。！？][*_\"”')）」]*$")
+_WRAPPED_BYTES = 60  # nobody wraps a line that is shorter
 
 
 class Block(NamedTuple):
@@ -124,6 +127,25 @@ def _blocks(text: str, lines: Sequence[str]) -> Iterator[tuple[Block, int]]:
             yield Block("heading", start, end), BOLD
         elif form := _FORMS.get(token.type):
             yield Block(form, start, end), 0
+
+
+def by_line(block: Block, lines: Sequence[str]) -> list[Block]:
+    """Cut a paragraph into an item for each line. A wrapped sentence stays whole."""
+    if block.form != "paragraph" or lines[block.start].lstrip().startswith(">"):
+        return [block]
+    later = range(block.start + 1, block.end)
+    starts = [block.start, *(n for n in later if not _continues(lines[n - 1], lines[n]))]
+    if len(starts) == 1:
+        return [block]
+    return [Block("item", start, end) for start, end in pairwise([*starts, block.end])]
+
+
+def _continues(above: str, line: str) -> bool:
+    above = above.rstrip()
+    if above.endswith((",", "、", ";", ":", "：")) or line.startswith((" ", "\t")):
+        return True
+    is_wrapped = len(above.encode()) >= _WRAPPED_BYTES and not _SENTENCE_END.search(above[-9:])
+    return is_wrapped and line[:1].islower()
 
 
 def plain(lines: Sequence[str]) -> str:

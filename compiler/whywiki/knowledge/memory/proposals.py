@@ -11,13 +11,15 @@ from whywiki.knowledge.memory import edits
 from whywiki.knowledge.memory.document import entry_of
 from whywiki.knowledge.memory.draft import Draft, Edit
 from whywiki.knowledge.memory.flags import doubt
-from whywiki.knowledge.memory.moves import Known, is_detail, is_lesson, most_overturned
+from whywiki.knowledge.memory.moves import is_detail, is_lesson, most_overturned, wording_of
 from whywiki.knowledge.memory.outline import plain
 from whywiki.knowledge.memory.passages import Passage
 from whywiki.knowledge.memory.stamps import read_dates
 
 MOVES = ("promote", "replace", "archive", "keep")
 DUE_DAYS, DUE_LINES = 7, 300
+_RULE_AT_STAKE = "a hard rule is at stake"
+_UNCHECKED = "only you can tell whether it still holds"
 _CANDIDATES = 50  # for each term, the last in the file; this keeps the work in step with it
 
 
@@ -41,7 +43,7 @@ class Proposal(NamedTuple):
     draft: Draft  # the one file that it changes
     edits: list[Edit]
     covers: Sequence[str] = ()  # the entries that a keep leaves as they are
-    needs_id: bool = False  # a hard rule is at stake, so `all` does not take it in
+    needs_id: str = ""  # why `all` and the name of its move do not take it in
 
     @property
     def id(self) -> str:
@@ -76,7 +78,8 @@ def propose(
             if is_free and doubt(entry, today, review_days):
                 why = f"last reviewed on {entry.reviewed}" if entry.reviewed else "it has no date"
                 made = edits.review(file, passage, str(today))
-                proposals.append(_proposal("keep", file, passage, why, file, made))
+                review = _proposal("keep", file, passage, why, file, made)
+                proposals.append(review._replace(needs_id=_UNCHECKED))
     return sorted(proposals, key=lambda proposal: MOVES.index(proposal.move))
 
 
@@ -84,7 +87,7 @@ class _Distiller:
     def __init__(self, memory: Draft | None, today: str) -> None:
         self._memory, self._today = memory, today
         passages = memory.passages if memory else []
-        self._known = Known(passage.dated.text for passage in passages)
+        self._known = {wording_of(passage.dated.text) for passage in passages}
         self._beliefs = defaultdict(list)  # by each of their terms
         for passage in (p for p in passages if memory and _is_replaceable(p, memory)):
             for term in terms_of(passage.text):
@@ -93,14 +96,15 @@ class _Distiller:
 
     def of(self, note: Daily) -> Iterator[Proposal]:
         draft, start = note.draft, edits.undistilled_from(note.draft)
-        new = [p for p in draft.passages if p.block.start >= start and _is_movable(p)]
+        new = [p for p in draft.jottings if p.block.start >= start and _is_movable(p)]
         moves = [self._taken_up(note, p) or self._archived(draft, p) for p in reversed(new)]
         yield from filter(None, reversed(moves))
         why = "the rest stays as it is, and is not proposed again"
         why += "" if note.may_be_quoted else "; nothing is copied from a withheld note"
         covers = sorted(passage.dated.text for passage in draft.passages)
         made = edits.mark_distilled(draft, self._today)
-        needs_id = any(move.needs_id for move in moves if move)  # marking it would end that offer
+        # Marking the note would end the offer to replace a rule.
+        needs_id = _RULE_AT_STAKE if any(move.needs_id for move in moves if move) else ""
         yield Proposal("keep", draft.path, start + 1, note.day, why, draft, made, covers, needs_id)
 
     def _taken_up(self, note: Daily, passage: Passage) -> Proposal | None:
@@ -113,9 +117,9 @@ class _Distiller:
         old = most_overturned(passage, (b for b in related if (b.dated.date or "") <= note.day))
         if not (old or is_lesson(passage)) or id(old) in self.replaced:
             return None
-        if text in self._known:
+        if wording_of(text) in self._known:
             return None
-        self._known.add(text)
+        self._known.add(wording_of(text))
         entry = edits.new_entry(words, note.day, self._today)
         if not old:
             made = edits.promote(memory, entry, note.day)
@@ -125,7 +129,7 @@ class _Distiller:
         why = f"it overturns {'the hard rule at ' * is_rule}{memory.path}:{old.block.start + 1}"
         made = edits.replace(memory, old, entry, note.day, self._today)
         return _proposal("replace", note.draft, passage, why, memory, made)._replace(
-            needs_id=is_rule
+            needs_id=_RULE_AT_STAKE if is_rule else ""
         )
 
     def _archived(self, note: Draft, passage: Passage) -> Proposal | None:

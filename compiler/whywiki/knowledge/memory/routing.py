@@ -1,4 +1,4 @@
-"""Which perspectives to put a question to: three at most, or none if it is too vague."""
+"""Which perspectives to put a question to: those it names, else up to three, or none."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -29,7 +29,10 @@ class Pick(NamedTuple):
 def route(question: str, memory: Memory) -> list[Pick]:
     """The first rule that finds any decides."""
     question = fold(question[:2000])
-    return next(filter(None, (rule(question, memory) for rule in RULES.values())), [])[:MOST]
+    for why, rule in RULES.items():
+        if picks := rule(question, memory):
+            return picks if why == "named" else picks[:MOST]
+    return []
 
 
 def clusters(memory: Memory) -> dict[str, list[Perspective]]:
@@ -50,7 +53,7 @@ def _terms(texts: Iterable[str]) -> frozenset[str]:
 
 def _named(question: str, memory: Memory) -> list[Pick]:
     by_name = {perspective.name: perspective for perspective in memory.perspectives}
-    named = Names(memory.perspectives).within(question, is_list=False)
+    named = Names(memory.perspectives).in_question(question)
     return [Pick(by_name[name], "named", by_name[name].title) for name in named]
 
 

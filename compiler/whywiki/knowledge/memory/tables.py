@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from whywiki.knowledge.memory.document import Document
 from whywiki.knowledge.memory.model import Perspective, Row
@@ -11,17 +12,26 @@ from whywiki.knowledge.memory.passages import Passage
 from whywiki.knowledge.names import sound
 from whywiki.search.analysis import fold
 
-_WORD = r"[ァ-ヺー]{3,}|(?<![a-z])[a-z]{4,}"
-_ANY_WORD = re.compile(_WORD)
-_ASKED_OF = re.compile(
-    rf"(?:{_WORD})(?= ?(?:なら|だったら|の視|はどう|に聞|会?怎么看|的视角)"
-    r"| (?:say|think|perspective)|'s (?:view|take|lens|perspective))"
+_ANY_WORD = re.compile(r"[ァ-ヺー]{3,}|(?<![a-z])[a-z]{4,}")
+_ASKED_AFTER = re.compile(
+    r" ?(?:なら|だったら|の視|の意見|はどう|に聞|会?怎么看|的视角)"
+    r"| (?:say|think|perspective)|['’]s (?:view|take|lens|perspective)"
 )
+_ASKED_BEFORE = re.compile(r"\b(?:ask|consult|according to) $")
+_ASKED_CHARS = 16
+_JOINED = re.compile(r"(?:[ ,、・/&+とや和与]|and|or|vs\.?|さん)+")
 _ARROW, _COLON = re.compile(r"\s{0,9}(?:→|⇒|[-=]>)\s*"), re.compile(r"\s{0,9}(?:[:：=—–]| - )\s*")
 _BETWEEN_NAMES = re.compile(r"[+＋,、，/&→×]|->| and | then ")
 _ASIDE = re.compile(rf"[(（][^()（）]*[)）]|(?:{SEPARATOR}| [—–-] |。|\. ).*")
 _BRACKETED = re.compile(r"(?:^|(?<=[、,;:：]))([^()（）、,;:：]{1,40})[(（]([^()（）]+)[)）]")
 _ASKS = re.compile(r"question|質問|問い|问题", re.I)
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    name: str
+    is_whole: bool
 
 
 class Names:
@@ -30,32 +40,71 @@ class Names:
     def __init__(self, perspectives: Sequence[Perspective]) -> None:
         self._patterns = {p.name: _pattern(p.aliases) for p in perspectives}
         # Part of a name, or its sound in katakana, counts if it fits one perspective only.
-        parts = [(part, name) for name in self._patterns for part in name.split("-")]
+        parts = {(part, name) for name in self._patterns for part in name.split("-")}
         self._by_part = _unambiguous(parts)
-        self._by_sound = _unambiguous([(sound(n.replace("-", "")), n) for n in self._patterns])
+        sounds = {(sound(name.replace("-", "")), name) for name in self._patterns}
+        self._by_sound = _unambiguous({(sound(part), name) for part, name in parts} | sounds)
+        # A title has everyday words too, so its parts count only where a view is asked for.
+        aliases = ((fold(alias), p.name) for p in perspectives for alias in p.aliases)
+        words = {(word, name) for alias, name in aliases for word in _ANY_WORD.findall(alias)}
+        self._by_any_part = _unambiguous(words) | self._by_part
 
-    def within(self, text: str, *, is_list: bool = True) -> list[str]:
-        """In a question, a word may be near a name by chance, so it must be asked for a view."""
+    def within(self, text: str) -> list[str]:
+        """The perspectives in a list of names, in its order."""
+        mentions = self._mentions(fold(text), self._by_part)
+        return list(dict.fromkeys(mention.name for mention in mentions))
+
+    def in_question(self, text: str) -> list[str]:
+        """A word of a question may be part of a name by chance. It counts if it is asked for a
+        view, or listed with another perspective."""
         text = fold(text)
-        found = {m.start(): name for name, p in self._patterns.items() if (m := p.search(text))}
-        for word in (_ANY_WORD if is_list else _ASKED_OF).finditer(text):
-            if (
-                name := self._by_part.get(word[0])
-                if word[0].isascii()
-                else self._by_sound.get(sound(word[0]))
-            ):
-                found.setdefault(word.start(), name)
-        return list(dict.fromkeys(found[start] for start in sorted(found)))
+        lists: list[list[_Mention]] = []
+        for mention in self._mentions(text, self._by_any_part):
+            end = lists[-1][-1].end if lists else None
+            if end and (mention.start <= end or _JOINED.fullmatch(text, end, mention.start)):
+                lists[-1].append(mention)
+            else:
+                lists.append([mention])
+        named = (mention.name for listed in lists if _is_meant(listed, text) for mention in listed)
+        return list(dict.fromkeys(named))
+
+    def _mentions(self, text: str, by_part: dict[str | None, str]) -> list[_Mention]:
+        found = [
+            _Mention(*match.span(), name, is_whole=True)
+            for name, pattern in self._patterns.items()
+            for match in pattern.finditer(text)
+        ]
+        taken = {place for mention in found for place in range(mention.start, mention.end)}
+        for match in _ANY_WORD.finditer(text):
+            word = match[0]
+            name = by_part.get(word) or (
+                None if word.isascii() else self._by_sound.get(sound(word))
+            )
+            if name and match.start() not in taken:
+                found.append(_Mention(*match.span(), name, is_whole=False))
+        # Of two names that start together, the longer is meant.
+        return sorted({m.start: m for m in sorted(found)}.values())
 
 
-def _unambiguous(pairs: Sequence[tuple[str | None, str]]) -> dict[str | None, str]:
+def _is_meant(listed: list[_Mention], text: str) -> bool:
+    start, end = listed[0].start, listed[-1].end
+    return (
+        any(mention.is_whole for mention in listed)
+        or len({mention.name for mention in listed}) > 1
+        or bool(_ASKED_AFTER.match(text, end))
+        or bool(_ASKED_BEFORE.search(text, max(0, start - _ASKED_CHARS), start))
+    )
+
+
+def _unambiguous(pairs: Collection[tuple[str | None, str]]) -> dict[str | None, str]:
     counts = Counter(key for key, _ in pairs)
     return {key: name for key, name in pairs if key and counts[key] == 1}
 
 
 def _pattern(aliases: Sequence[str]) -> re.Pattern[str]:
     spellings = (re.split(r"[-_ ·・]+", fold(alias).strip()) for alias in aliases if len(alias) > 1)
-    names = "|".join("[-_ ·・]?".join(map(re.escape, words)) for words in spellings)
+    longest_first = sorted(spellings, key=len, reverse=True)
+    names = "|".join("[-_ ·・]?".join(map(re.escape, words)) for words in longest_first)
     return re.compile(rf"(?<![a-z])(?:{names or '(?!)'})(?![a-z])")
 
 

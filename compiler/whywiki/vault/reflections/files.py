@@ -1,6 +1,8 @@
 """Where the files of reflections are."""
 
 import os
+import posixpath
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,6 +13,9 @@ from whywiki.vault.scan import ATTACHMENT
 from whywiki.vault.workspaces import Workspace, outside_file, workspaces
 
 FILE_NAME = "reflections.jsonl"
+# What sync tools put after a file's name: a remark, a number, or the name of the computer.
+_COPY_MARK = r"(?:.*(?i:conflict|競合).*| ?\(.+\)| \d+|-[A-Z].*)"
+_COPY_ADVICE = "looks like a sync tool's conflict copy: move its new lines to {}, then delete it"
 
 
 def reflection_files(project: Project, skips: Iterable[Skip] = ()) -> dict[str, Path]:
@@ -34,3 +39,18 @@ def reflection_files(project: Project, skips: Iterable[Skip] = ()) -> dict[str, 
             place = place._replace(name=f"reflections-{number}")
         found.setdefault(file, place.path_of(file.name, project))
     return dict(sorted((path, file) for file, path in found.items()))
+
+
+def conflict_copies(files: dict[str, Path]) -> list[Skip]:
+    """Name the copies that a sync tool left beside these files.
+
+    They are not read, since a copy may still hold an entry that was since deleted or made private.
+    """
+    copies = []
+    for path, file in files.items():
+        pattern = re.compile(re.escape(file.stem) + _COPY_MARK + re.escape(file.suffix))
+        for other in sorted(file.parent.glob(f"*{file.suffix}")):
+            if pattern.fullmatch(other.name) and other not in files.values():
+                place = posixpath.join(posixpath.dirname(path), other.name)
+                copies.append(Skip(place, _COPY_ADVICE.format(file.name), broken=True))
+    return copies
