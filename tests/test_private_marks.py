@@ -211,6 +211,13 @@ def test_a_first_prompt_hidden_later_is_no_longer_the_title(wiki, tmp_path, mark
     assert [row["title"] for row in wiki.rows("list")] == ["Mend the build"]
 
 
+def test_a_session_does_not_repeat_its_sub_agents_span(wiki):
+    wiki.add("a.md", session("Read the file", "The file names Orla.", session_id="p"))
+    found = session("Read", "<private>file of Orla</private>", session_id="c", parent_session="p")
+    wiki.add("b.md", found)
+    assert wiki.record("a.md")["turns"][1]["text"] == "The file names [masked]."
+
+
 def test_a_session_hidden_whole_is_not_titled_by_its_file(wiki):
     wiki.add(
         "2026-04-08_Plan_zanzilayoffs.md", session("<private>Plan zanzilayoffs</private>", "Ok")
@@ -260,6 +267,7 @@ def test_a_link_does_not_give_a_withheld_notes_name_away(wiki):
         "[[plan for Zanzione#Dates|one]] ![[zanzitwo 診断]] [two](hr/Plan%20for%20zanzione.md) "
         "[three](<./zanzitwo 診断.md>) [[todo|four]] [five][a]\n\n[a]: hr/Plan%20for%20zanzione.md"
     )
+    wiki.add("MEMORY.md", "## Hard rules\n\n- Read [[Plan for zanzione|the plan]] first.")
     wiki.add("Weekly.md", f'---\nsee: "[[Plan for zanzione|six]]"\n---\n{links}')
     assert traces(published(wiki)) == {}
     assert "one  two three [[todo|four]]" in shown(wiki)

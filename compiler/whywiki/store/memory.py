@@ -9,7 +9,7 @@ from whywiki.config import Project
 from whywiki.knowledge.memory.model import Flag, Memory, Perspective
 from whywiki.model import Record, Skip
 from whywiki.store.cache import Cache, cache_key
-from whywiki.vault.scan import Entry, scan_memory
+from whywiki.vault.scan import Around, Entry, scan_memory
 from whywiki.vault.workspaces import outside_file, role_of, workspaces
 
 _CACHE_NAME = "memory"
@@ -34,12 +34,14 @@ def read_memory(project: Project, skipped: Sequence[Skip] = ()) -> Memory:
     cache = Cache(project)
     if not (notes or skips or cache.has(_CACHE_NAME)):
         return Memory()
-    sources = [_Source(n.path, name, cache_key(project.settings, n)) for n, name in notes.items()]
+    around = Around.among(skipped)
+    setup = cache_key(project.settings, around)
+    sources = [_Source(n.path, name, cache_key(setup, n)) for n, name in notes.items()]
     key = cache_key(sources, skips)
     cached = _cached(cache)
     if key in cached:
         return msgpack.decode(cached[key], type=Memory)
-    memory, perspectives = _read(project, sources, skips, cached)
+    memory, perspectives = _read(project, sources, skips, cached, around)
     cache.prepare()
     cache.put(_CACHE_NAME, (cache_key(), {key: msgpack.encode(memory), **perspectives}))
     return memory
@@ -57,7 +59,11 @@ def _cached(cache: Cache) -> dict[str, bytes]:
 
 
 def _read(
-    project: Project, sources: Sequence[_Source], skips: list[Skip], cached: Mapping[str, bytes]
+    project: Project,
+    sources: Sequence[_Source],
+    skips: list[Skip],
+    cached: Mapping[str, bytes],
+    around: Around | None,
 ) -> tuple[Memory, dict[str, bytes]]:
     """Perspectives are long, and are cached apart so that an edit to `MEMORY.md` rereads none."""
     from whywiki.knowledge.memory.assemble import assemble
@@ -72,7 +78,7 @@ def _read(
     for path, workspace, key in sources:
         if key in cached:
             encoded[key] = cached[key]
-        elif isinstance(record := load(project.vault, [path], project), Record):
+        elif isinstance(record := load(project.vault, [path], project, around), Record):
             file = outside_file(project, path) or project.vault / path
             written = file.read_text("utf-8-sig", "replace").split("\n")
             document = Document(record, written, heading_anchor)

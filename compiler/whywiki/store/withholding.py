@@ -19,7 +19,7 @@ from whywiki.vault.unread import withheld_by
 _OF_WITHHELD = "part of a withheld session"
 _OF_DELETED = (
     "the note of its parent session is gone, and may have been private. "
-    "To show it, restore that note or remove parent_session"
+    "To show it, restore that note or remove parent_session and whywiki_shared_with"
 )
 
 
@@ -38,8 +38,10 @@ class Withholding:
         self._sort_out(ties)
         self._ties = [tie for tie in ties.values() if isinstance(tie, Tie)]
         self._followers = _followers(self._ties)
+        for number, skip in enumerate(self.skips):
+            if skip.broken and (ids := withheld_by(self._vault, skip)):
+                self.skips[number] = replace(skip, withheld_ids=ids)
         marked = [one for skip in self.skips for one in skip.withheld_ids]
-        marked += [one for s in self.skips if s.broken for one in withheld_by(self._vault, s)]
         self._withheld = self._descendants(marked)
         self._present = {one for tie in self._ties for one in (tie.id, tie.session)}
         parents = {one for tie in self._ties for one in tie.parents}
@@ -103,15 +105,12 @@ class Withholding:
         withheld = _by_name_key(skip.path for skip in self.skips if skip.withheld_ids)
         paths = (note.path for same in self._notes.values() for note, _ in same)
         shown = _by_name_key(paths) if withheld else {}
-        spans_above: defaultdict[str, list[Entry]] = defaultdict(list)
-        for session, notes in self._with_spans.items():
-            for one in self._descendants([session]):
-                spans_above[one] += notes
+        spans_near = self._spans_near()
         for one, same in self._notes.items():
             # Another tool's note stays the record's file when ours is written beside it.
             first, *others = (note for note, _ in sorted(same, key=lambda n: n[1].is_imported))
             named = {key for _, tie in same for key in tie.names if key in withheld}
-            spans = [note for note in spans_above.get(one, ()) if note not in (first, *others)]
+            spans = [note for note in spans_near.get(one, ()) if note not in (first, *others)]
             if not (others or named or spans):
                 continue
             around = Around(
@@ -125,6 +124,15 @@ class Withholding:
                 self.skips.append(
                     Skip(note.path, f"same session as {first.path}, and shown with it")
                 )
+
+    def _spans_near(self) -> dict[str, set[Entry]]:
+        """By record: a session passes words down to its sub-agents, and they report back."""
+        near: defaultdict[str, set[Entry]] = defaultdict(set)
+        for session, notes in self._with_spans.items():
+            parents = [one for _, tie in self._notes.get(session, ()) for one in tie.parents]
+            for one in (*self._descendants([session]), *parents):
+                near[one].update(notes)
+        return near
 
     def _withhold_reflections(self, ties: dict[Group, Tie | Skip]) -> None:
         out = self._withheld | self._orphans

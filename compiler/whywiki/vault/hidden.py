@@ -72,6 +72,8 @@ def cut_hidden(turns: Sequence[Turn]) -> list[Hidden]:
 
 def without_hidden(text: str) -> str:
     """Cut the spans and comments out of one value, as out of a prompt."""
+    if "%%" not in text and not has_span_tag(text):
+        return text
     cut_hidden([turn := Turn("user", text)])
     return turn.text
 

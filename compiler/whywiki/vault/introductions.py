@@ -7,19 +7,23 @@ from msgspec.structs import replace
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
-from whywiki.model import Record
+from whywiki.model import Record, Skip
+from whywiki.vault.scan import Around
 
 
 def introduction_files(folders: Iterable[Path]) -> list[Path]:
     return [file for folder in folders for file in sorted(folder.glob("*.md"))]
 
 
-def read_introductions(folders: Iterable[Path], project: Project) -> Iterator[Record]:
+def read_introductions(
+    folders: Iterable[Path], project: Project, skips: Iterable[Skip] = ()
+) -> Iterator[Record]:
     """Each is withheld and masked like any note. It is written for the site, so is not filtered."""
+    around = Around.among(skips)
     for file in introduction_files(folders):
         from whywiki.vault.load import load  # most wikis have none, and a query is spared this
 
-        note = load(file.parent, [file.name], replace(project, is_public=False))
+        note = load(file.parent, [file.name], replace(project, is_public=False), around)
         if isinstance(note, Record):
             yield note
         elif note.broken:

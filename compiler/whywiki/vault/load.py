@@ -1,16 +1,17 @@
 """The one door from files to records. What comes out is classified, withheld and masked."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from whywiki.config import Project, Settings
+from whywiki.config import Project, Settings, listed
 from whywiki.errors import SkipFile, WhywikiError
 from whywiki.model import Record, Skip, record_id
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
-from whywiki.vault.hidden import has_span_tag, without_hidden
+from whywiki.vault.hidden import without_hidden
 from whywiki.vault.injected import opens_injected
 from whywiki.vault.masking import MASKS, SECRET, mask
 from whywiki.vault.mentions import TiedRecord, WithheldNames
@@ -18,7 +19,7 @@ from whywiki.vault.merge import merge_records
 from whywiki.vault.note import Note, first_line, read_text
 from whywiki.vault.publishing import held_back
 from whywiki.vault.repeats import cut_from_twins, mask_repeats
-from whywiki.vault.scan import Around
+from whywiki.vault.scan import Around, Entry
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.workspaces import outside_file
 from whywiki.vault.write import SHARED_KEY
@@ -79,16 +80,22 @@ def _unmasked(record: Record, notes: list[Note]) -> Record:
 def _notes_with_spans(vault: Path, around: Around, project: Project) -> Iterator[Note]:
     for entry in around.spans:
         try:
-            text = read_text(outside_file(project, entry.path) or vault / entry.path)
-            yield Note(entry.path, text, clean=mask)
+            file = outside_file(project, entry.path) or vault / entry.path
+            yield _read_once(file, entry, tuple(listed(project.settings.mask)))
         except SkipFile:
             raise WhywikiError(
                 f"{entry.path} changed while it was being read. Run again."
             ) from None
 
 
+@lru_cache(4)
+def _read_once(file: Path, entry: Entry, _own_patterns: tuple[str, ...]) -> Note:
+    """A session may have a hundred sub-agents, and each needs its spans."""
+    return Note(entry.path, read_text(file), clean=mask)
+
+
 def _clean(value: str) -> str:
-    return mask(without_hidden(value) if "%%" in value or has_span_tag(value) else value)
+    return mask(without_hidden(value))
 
 
 def _record(note: Note, settings: Settings) -> TiedRecord:

@@ -11,16 +11,18 @@ from msgspec import field
 
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.vault.code import blank_code
-from whywiki.vault.printed import call_of, output_start, without_gutter
+from whywiki.vault.printed import MARKDOWN_EXTENSION, call_of, output_start, without_gutter
 
-_EXTENSION = re.compile(r"\.(?:md|markdown)\b", re.I)
 _NAME_END = re.compile(r"(\w{0,4})\W*")  # matched against a name written backwards
 _NAME_REACH = 60
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _LINK = re.compile(r"(!?)\[([^\[\]\n]*)\]\(((?:[^()\n]|\([^()\n]*\))++)\)")
+# The same links again. A pattern that opens with plain characters is many times as fast.
+_WIKILINK_TARGET = re.compile(r"\[\[([^\[\]|\n]++)(?=[|\]])")
+_LINK_TARGET = re.compile(r"\]\((?!https?:)((?:[^()\n]|\([^()\n]*\))++)\)")
 _DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n^]+\]: +(\S[^\n]*)", re.M)
 _OBSIDIAN_ADDRESS = re.compile(r"obsidian://[^ ]*?[?&](?:file|path)=([^&]*)")
-_REFLECTION_ID = re.compile(r"\br-[0-9a-f]{10}\b")
+_REFLECTION_ID = re.compile(r"r-(?<![\w-]r-)[0-9a-f]{10}\b")
 _GIT = re.compile(r"\bgit (?:add|commit|mv|rm|status)\b")
 _READS_THE_WIKI = re.compile(r"whywiki(?:__|\s)")
 
@@ -47,14 +49,9 @@ def name_key(name: str) -> int:
 
 def name_keys(text: str) -> set[int]:
     """The keys of all notes that the text may link to or name, and of some that it does not."""
-    ends = {found.start() for found in _EXTENSION.finditer(text)}
+    ends = {found.start() for found in MARKDOWN_EXTENSION.finditer(text)}
     names = {text[max(0, end - _NAME_REACH) : end] for end in ends}
-    if "[[" in text:
-        names.update(_note_of(link[2]) for link in _WIKILINK.finditer(text))
-    if "](" in text:
-        names.update(
-            _note_of(link[3]) for link in _LINK.finditer(text) if "http" not in link[3][:5]
-        )
+    names.update(map(_note_of, _WIKILINK_TARGET.findall(text) + _LINK_TARGET.findall(text)))
     return {name_key(unquote(name)) for name in names}
 
 
@@ -62,17 +59,17 @@ def reflections_written(turns: Iterable[Turn]) -> list[str]:
     """The ids that tools printed, other than in answer to a query of the wiki."""
     found = []
     for turn in turns:
-        if turn.role in SPOKEN or not (ids := reflection_ids(turn.text[output_start(turn) :])):
+        if turn.role in SPOKEN or not _REFLECTION_ID.search(turn.text):
             continue
         call = f"{turn.label} {call_of(turn)}"
         if re.search(r"reflect\b", call) or not _READS_THE_WIKI.search(call):
-            found += ids
+            found += reflection_ids(turn.text[output_start(turn) :])
     return found
 
 
 def reflection_ids(text: str) -> list[str]:
     """Every reflection's id in the text."""
-    return _REFLECTION_ID.findall(text) if "r-" in text else []
+    return _REFLECTION_ID.findall(text)
 
 
 class WithheldNames:
@@ -116,7 +113,9 @@ class WithheldNames:
                 continue
             if not _GIT.search(call_of(turn)):  # it prints its own words, not the note's
                 lines = without_gutter(turn.text).split("\n")
-                words.append("\n".join(line for line in lines if not _EXTENSION.search(line)))
+                words.append(
+                    "\n".join(line for line in lines if not MARKDOWN_EXTENSION.search(line))
+                )
             turn.text = turn.label or "tool"
         return words
 
@@ -144,7 +143,7 @@ def _note_of(target: str) -> str:
     if address := _OBSIDIAN_ADDRESS.search(target):
         target = address[1]
     path = target.partition(' "')[0].partition("#")[0]
-    return without_extension(path.strip(" <>"))
+    return without_extension(path.strip(" <>\\"))
 
 
 def _endings(paths: Iterable[str]) -> set[str]:

@@ -26,7 +26,7 @@ _MAX_TITLE_CHARS = 80
 _COPIES = re.compile(r"(?:^|/)AI-Logs/(?:readable|automation)/")
 _HEADING = re.compile(r"\s*# +([^\n]*)\n?")
 _INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
-_FENCED = re.compile(r"^(`{3,})text\n(.*?)\n\1(?!`)", re.S | re.M)
+_FENCED = re.compile(r"^(`{3,})text\n(.*)\n\1(?!`)", re.S | re.M)
 _DATED_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|unknown)_(.+?)(?:_[0-9a-f]{8})?(?:_\d)?")
 
 

@@ -1,12 +1,13 @@
 """Notes as tools print them: after the call, and often with a number before each line."""
 
 import re
+from functools import cache
 
 from whywiki.model import Turn
 from whywiki.vault.calls.layout import ARROW
 from whywiki.vault.privacy import has_inline_mark, has_private_flag
 
-_MARKDOWN_NAME = re.compile(r"\.(?:md|markdown)\b", re.I)
+MARKDOWN_EXTENSION = re.compile(r"\.[mM](?i:d|arkdown)\b")
 _NOTE_TOOL = re.compile(r"obsidian|vault|note(?!book)", re.I)
 # What stands before a file's own line: our arrow, an argument's name, a line number, a diff's sign.
 _GUTTER = re.compile(
@@ -16,7 +17,7 @@ _GUTTER = re.compile(
 )
 _BLOCK = re.compile(r"^ *\ufeff?---[ \t]*\n(?=((?:(?! *---)[^\n]*(?:\n|\Z)){1,60}))", re.M)
 _ENTRY = re.compile(r"""\s*["']?[\w-]+["']? ?[:：]""")
-_MARK_WORDS = ("priva", "publi", "公開", "プライベート")
+_MARK_WORDS = ("rivate", "ubli", "RIVATE", "UBLI", "公開", "プライベート")
 
 
 def output_start(turn: Turn) -> int:
@@ -32,9 +33,14 @@ def call_of(turn: Turn) -> str:
 
 def names_markdown(turn: Turn) -> bool:
     """Tell whether a call is about a Markdown file, or searched some."""
-    if _MARKDOWN_NAME.search(call_of(turn)) or _NOTE_TOOL.search(turn.label or ""):
-        return True
-    return ".md:" in turn.text
+    if name := MARKDOWN_EXTENSION.search(turn.text):
+        return name.start() < len(call_of(turn)) or ".md:" in turn.text or _is_note_tool(turn.label)
+    return _is_note_tool(turn.label)
+
+
+@cache
+def _is_note_tool(name: str | None) -> bool:
+    return bool(_NOTE_TOOL.search(name or ""))
 
 
 def without_gutter(text: str) -> str:
@@ -44,11 +50,10 @@ def without_gutter(text: str) -> str:
 
 def private_note_start(turn: Turn) -> int | None:
     """Where the text begins to be that of a note which shows a private mark."""
-    lowered = turn.text.lower()
-    if not any(word in lowered for word in _MARK_WORDS):
-        return None
     is_markdown = names_markdown(turn)
     if not is_markdown and "---" not in turn.text:
+        return None
+    if not any(word in turn.text for word in _MARK_WORDS):
         return None
     text = without_gutter(turn.text)
     output = output_start(turn)

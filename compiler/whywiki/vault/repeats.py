@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from whywiki.model import Record
+from whywiki.model import Record, record_id
 from whywiki.vault.echoes import Echoes, is_cut_from
 from whywiki.vault.masking import mask
 from whywiki.vault.note import Note, first_line
@@ -30,6 +30,8 @@ def mask_repeats(record: Record, notes: Sequence[Note]) -> None:
         if not note.hidden:
             continue
         in_the_open = _in_the_open(note)
+        if record_id(note.field("parent_session") or "") == record.id:
+            in_the_open += "".join(f"\n{t.text}" for t in record.turns if t.role == "user")
         echoes = Echoes(note.spans, in_the_open)
         for turn in record.turns:
             turn.text = echoes.masked(turn.text)

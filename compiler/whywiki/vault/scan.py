@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +42,12 @@ class Around(NamedTuple):
     withheld: tuple[str, ...] = ()  # the paths of withheld notes that it may name
     shown: tuple[str, ...] = ()  # those of shown notes with like names
     spans: tuple["Entry", ...] = ()  # notes whose private spans it may repeat, such as its parent
+
+    @classmethod
+    def among(cls, skips: Iterable[Skip]) -> "Around | None":
+        """For a note that is read apart from the catalog, and may name any withheld note."""
+        withheld = tuple(skip.path for skip in skips if skip.withheld_ids)
+        return cls(withheld) if withheld else None
 
 
 class Entry(NamedTuple):
