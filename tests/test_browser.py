@@ -59,6 +59,7 @@ def test_a_hit_is_text_and_unfolds_its_turn(wiki, visit):
     notice = f"<task-notification>quokka {markup}</task-notification>"
     answer = "![](https://example.com/pixel.png)\n```mermaid\ngraph TD\n```"
     wiki.add("a.md", session(notice, answer, title=f"'{markup}'"))
+    wiki.configure(publish={"text": "all"})
     wiki.run("build")
     page = visit(wiki.site, "search/?q=quokka")
     expect(page.locator("[data-hit] a")).to_have_text(markup)

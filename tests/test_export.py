@@ -41,6 +41,7 @@ def test_an_export_reads_as_its_vault_does(wiki, team):
     wiki.add("odd.md", session("<system-reminder>x</system-reminder>\n### User 2\n```", "## Q1"))
     wiki.add("one.md", session("a", "b", session_id="twice"))
     wiki.add("two.md", session("a", "b", "c", "d", session_id="twice"))
+    wiki.configure(publish={"text": "all"})
     wiki.run("export", team.vault / "aki")
     assert essence(team) == essence(wiki)
     [twice] = [row for row in wiki.rows("list") if row["session_id"] == "twice"]

@@ -106,6 +106,7 @@ def small(tmp_path_factory):
     wiki = Wiki(tmp_path_factory.mktemp("search"))
     for name, text in NOTES.items():
         wiki.add(f"{name}.md", text.replace("---\n", "---\ntitle: n\n", 1))
+    wiki.configure(publish={"text": "all"})
     wiki.run("build")
     return wiki
 

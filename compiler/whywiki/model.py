@@ -14,13 +14,13 @@ Role = Literal["user", "assistant", "tool", "system", "note"]
 SPOKEN: frozenset[Role] = frozenset({"user", "assistant", "note"})
 
 
-class Commit(Struct, omit_defaults=True):
+class Commit(Struct):
     subject: str
     body: str = ""
     sha: str | None = None  # as short as git printed it
 
 
-class PullRequest(Struct, omit_defaults=True):
+class PullRequest(Struct):
     title: str
     body: str = ""
     url: str | None = None
@@ -31,7 +31,7 @@ class Check(Struct):
     passed: bool
 
 
-class Facts(Struct, omit_defaults=True):
+class Facts(Struct):
     """What a tool call did, as far as the call and its output prove."""
 
     succeeded: bool | None = None
@@ -48,6 +48,12 @@ class Turn(Struct):
     time: str | None = None  # ISO 8601, with an offset
     label: str | None = None  # such as a tool's name
     facts: Facts | None = None  # of a tool call
+    is_reduced: bool = False  # its own text was left out, and `text` only states its facts
+
+    @property
+    def is_taken_back(self) -> bool:
+        """Whether it is speech that a rewind or an edit took back."""
+        return self.role == "system" and (self.label or "").startswith("Rewound ")
 
 
 class Record(Struct, kw_only=True):

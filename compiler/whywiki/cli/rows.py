@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
     from whywiki.model import Record, Turn
@@ -33,6 +35,7 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
             "anchor": turn.anchor,
             "time": turn.time,
             "label": turn.label,
+            "facts": msgspec.to_builtins(turn.facts),
         }
         for turn in turns[has_preface:]
     ]

@@ -39,6 +39,11 @@ class Project(Struct, frozen=True, kw_only=True, dict=True):
         return self.is_public and bool(publish.is_allow_list or publish.excluded)
 
     @property
+    def is_reduced(self) -> bool:
+        """Whether this view leaves out tool input and output and injected text."""
+        return self.is_public and self.settings.publish.text != "all"
+
+    @property
     def root(self) -> Path:
         return self.config_file.parent
 

@@ -7,21 +7,9 @@ from pathlib import Path
 
 from whywiki.config import Recording
 from whywiki.sources.session import Session
+from whywiki.vault.checkouts import repository_name
 from whywiki.vault.classify import is_under
 from whywiki.vault.git import git
-
-# For folders that are gone, or on another machine. The first layout that matches names it.
-_LAYOUTS = (
-    r"/\.codex/worktrees/[^/]+/([^/]+)",
-    r"/conductor/workspaces/([^/]+)",
-    r"/([^/]+)/(?:\.claude/worktrees|\.worktrees)/",
-    r"/([^/]+)(?:\.|-|__)worktrees/",
-    r"/\.[^/]+/worktrees/([^/]+)/",
-    r"/(?:github\.com|gitlab\.com|bitbucket\.org)/[^/]+/([^/]+)",
-    r"/([^/]+)/worktrees/",
-    r"([^/]+)/*$",
-)
-_HOME = re.compile(r"(?:(?:\w:)?/(?:Users|home)/[^/]+|/root)/?")
 
 
 def project_of(session: Session, settings: Recording) -> str | None:
@@ -52,10 +40,7 @@ def _repository(session: Session) -> str | None:
     remote = str(session.repository or _remote(cwd) or "").rstrip("/").removesuffix(".git")
     if name := re.split(r"[/:\\]", remote)[-1].strip("."):
         return name
-    folder = (_main_worktree(cwd) or cwd).replace("\\", "/")
-    if _HOME.fullmatch(folder):
-        return None
-    return next((found[1] for layout in _LAYOUTS if (found := re.search(layout, folder))), None)
+    return repository_name(_main_worktree(cwd) or cwd)
 
 
 @cache

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 import yaml
+from msgspec.structs import replace
 
 from whywiki.model import Record, record_id
+from whywiki.vault.calls.stored import stored_facts
 from whywiki.vault.classify import UNDECIDED, WRITTEN, Verdict
 from whywiki.vault.masking import MASKS, mask
 from whywiki.vault.turns import ANCHOR_LETTERS, DETAIL_SEPARATOR
@@ -78,4 +80,6 @@ def _body(record: Record) -> Iterator[str]:
         line = heading(turn, numbers[turn.role])
         if turn.anchor != f"{ANCHOR_LETTERS[turn.role]}{numbers[turn.role]}":
             line += f"{DETAIL_SEPARATOR}{{#{turn.anchor}}}"
+        if turn.is_reduced and turn.facts:
+            turn = replace(turn, text=stored_facts(turn.facts))
         yield from (line, stored_text(turn))

@@ -53,6 +53,8 @@ def markdown_turns(record: Record) -> Turns:
             continue
         is_plain = turn.role not in SPOKEN or is_too_complex(turn.text)
         text = fenced(turn.text) if is_plain else "> " + _inert(turn.text).replace("\n", "\n> ")
+        if turn.is_reduced:
+            text = f"{escaped(turn.label or turn.role)}\n\n{text if turn.text else ''}".rstrip()
         anchors.append(anchor := shared_anchor(turn.anchor))
         blocks.append(f"## {anchor.upper()}\n\n{text}")
     return Turns("\n\n".join(blocks), anchors)

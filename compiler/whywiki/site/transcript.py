@@ -1,7 +1,6 @@
 """A record's turns as HTML. This depends on the record alone, so it is cached."""
 
 import re
-from collections.abc import Iterator
 from html import escape
 from itertools import groupby
 
@@ -10,8 +9,9 @@ from msgspec import Struct
 from whywiki.config import Project
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.site.labels import labels_for
-from whywiki.site.markdown import plain_html, render, text_of
+from whywiki.site.markdown import render, text_of
 from whywiki.site.page import shortened
+from whywiki.site.steps import steps_html
 from whywiki.vault.dates import local_time
 from whywiki.vault.note import first_line
 
@@ -31,7 +31,7 @@ def render_body(record: Record, project: Project) -> Body:
     outline: list[tuple[str, str]] = []
     for is_spoken, run in groupby(record.turns, lambda turn: turn.role in SPOKEN):
         if not is_spoken:
-            parts += _folded(list(run), project)
+            parts += steps_html(list(run), labels_for(project.language))
             continue
         for turn in run:
             if turn.role == "note":
@@ -62,27 +62,8 @@ def without_title(text: str, title: str) -> str:
     return rest if heading.strip() == f"# {title}" else text
 
 
-def _folded(turns: list[Turn], project: Project) -> Iterator[str]:
-    if len(turns) > 2:
-        summary = labels_for(project.language)["steps"].format(len(turns))
-        yield f'<details class="ww-fold"><summary>{summary}</summary>'
-    for turn in turns:
-        # Imported tool calls are fenced so that they read well in an editor.
-        preview = escape(first_line(re.sub(r"^`{3,}\w*\n", "", turn.text[:300])))
-        yield (
-            f'<details class="ww-fold" id="{turn.anchor}"><summary>{_caption(turn, project)}'
-            f" <span>{preview}</span></summary>{plain_html(turn.text)}</details>"
-        )
-    if len(turns) > 2:
-        yield "</details>"
-
-
 def _caption(turn: Turn, project: Project) -> str:
     caption = escape(turn.label or labels_for(project.language)[turn.role])
-    if (
-        turn.role in SPOKEN
-        and turn.time
-        and (local := local_time(turn.time, project.settings.zone))
-    ):
+    if turn.time and (local := local_time(turn.time, project.settings.zone)):
         caption += f" <time>{local:%Y-%m-%d %H:%M}</time>"
     return caption

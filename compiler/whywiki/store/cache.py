@@ -24,7 +24,8 @@ _LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "pygments")  # their ou
 class Cache:
     def __init__(self, project: Project) -> None:
         # Apart, so that the owner's commands and the builds do not evict each other's work.
-        views = ("published", "derived") if project.is_filtered else ("derived", "published")
+        is_published = project.is_filtered or project.is_reduced
+        views = ("published", "derived") if is_published else ("derived", "published")
         self._folder, self._other = (project.cache_dir / view for view in views)
 
     def prepare(self) -> None:

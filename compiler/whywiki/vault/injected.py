@@ -46,6 +46,8 @@ _CONTEXT = re.compile(
     rf"|(?P<sections>{_CODEX_SECTION}.*?){_CODEX_REQUEST})",
     re.S,
 )
+_MACHINE_TAGS = "|".join(re.findall(r"<([\w-]+)", " ".join(_MACHINE_OPENINGS)))
+_INJECTED_TAG = re.compile(rf"<({_CONTEXT_TAGS}|{_MACHINE_TAGS})(?: [^<>\n]*)?>")
 _SECTION_START = re.compile(rf"^(?={_CODEX_SECTION})", re.M)
 _LISTED_FILE = re.compile(r"^## .*?: ((?:/|~|[A-Za-z]:[/\\]|\\\\).*)", re.M)
 _HANDED_OVER = ("# Selected text:", "# Diff comments:", "# Browser comments:", "# Review findings:")
@@ -121,6 +123,25 @@ def _split_pastes(text: str) -> tuple[str, list[Part]]:
     if not pastes:
         return text, []
     return "\n\n".join(filter(None, [*typed, text[position:].strip()])), pastes
+
+
+def without_injected(prompt: str) -> str:
+    """Remove the blocks that a program put after or among a person's words, outside code."""
+    if "</" not in prompt:
+        return prompt
+    kept, position = [], 0
+    unclosed = set()
+    for opening in _INJECTED_TAG.finditer(blank_code(prompt)):
+        closing = f"</{opening[1]}>"
+        if opening.start() < position or closing in unclosed:
+            continue
+        end = prompt.find(closing, opening.end())
+        if end < 0:
+            unclosed.add(closing)
+            continue
+        kept.append(prompt[position : opening.start()])
+        position = end + len(closing)
+    return ("".join(kept) + prompt[position:]).strip() if kept else prompt
 
 
 def opens_channel(text: str) -> bool:

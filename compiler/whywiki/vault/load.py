@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from whywiki.config import Project, Settings, listed
 from whywiki.errors import SkipFile, WhywikiError
 from whywiki.model import Record, Skip, record_id
+from whywiki.vault.calls.facts import add_facts, reduce_to_facts
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
 from whywiki.vault.hidden import without_hidden
@@ -62,6 +63,9 @@ def load(
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):
         return _withheld(notes[0], reason)
+    add_facts(merged)
+    if project.is_reduced:
+        reduce_to_facts(merged)
     return merged
 
 

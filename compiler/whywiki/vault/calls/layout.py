@@ -9,7 +9,9 @@ CUT_MARK = re.compile(r"\n?\[… [\d,]+ more characters in the kept log\]")
 
 _SHELL_TOOL = re.compile(r"bash|shell|terminal|^exec(?:_command)?$|^run_command$", re.I)
 # A call whose input holds the message of a commit or a pull request.
-WRITES_MESSAGE = re.compile(r"\bgit\b[^\n|;&]{0,200}\bcommit\b|\b(?:gh +pr|glab +mr) +create\b")
+WRITES_MESSAGE = re.compile(
+    r"\bgit\b[^\n|;&]{0,200}\b(?:commit|revert|cherry-pick)\b|\b(?:gh +pr|glab +mr) +create\b"
+)
 # The lines that facts are read from, which a cut keeps wherever they stand.
 _TELLING_LINE = re.compile(
     r"^(?:(?:file_path|notebook_path|path): |\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
