@@ -1,7 +1,8 @@
 """The last look at every file that goes out, in case a secret got past masking.
 
 Recorded text has been cut, joined and slugged since it was masked, so only what cannot arise that
-way fails a build: a key's shape. People's own pages were never masked, and meet every rule.
+way fails a build: a key's shape. People's own pages were never masked, and meet every rule
+that is no guess.
 """
 
 import contextlib
@@ -17,9 +18,10 @@ from typing import Any
 import re2
 
 from whywiki.errors import WhywikiError
+from whywiki.vault.context_rules import CONTEXTS
 from whywiki.vault.masking import KEY_MARK, OWN_PATTERN, PRIVATE_KEY, find_secrets
 from whywiki.vault.placeholders import is_random
-from whywiki.vault.secret_rules import CONTEXTS, KEYS, NAMES
+from whywiki.vault.secret_rules import KEYS, NAMES
 
 _THEME_FILE = re.compile(r"assets/(?:javascripts|stylesheets)/.*\.min\.(?:js|css)(?:\.map)?")
 _INLINE_TAG = r"</?(?:span|em|strong|code|wbr)[^<>]*>"
@@ -35,6 +37,7 @@ _KEY_BODY = r"(?:\s|\\[nr]|</?(?:span|p|br|pre|code)[^<>]*>)+([A-Za-z0-9+/]{40,}
 _EMBEDDED_FILE = r";base64,[A-Za-z0-9+/]+"
 # In a pattern: what matches no character; else what matches one.
 _TOKEN = re.compile(r"(\(\?:|\{[\d,]+\}|\\b|[()|?*+])|\[(?:\\.|[^\]])+\]|\\.|.")
+_SURE = {kind for kind, rule in CONTEXTS.items() if not rule.is_guess}
 _PDF_HEADER_BYTES = 1024
 _PDF_STREAM = re.compile(rb">>\s*stream\r?\n")
 _PDF_PICTURE = re.compile(rb"/Subtype\s*/Image\b")
@@ -110,7 +113,7 @@ def _in_own_text(page: bytes) -> Iterator[str]:
     if not text:
         return
     text = _EXAMPLE_VALUE.sub("xxx", text)
-    yield from (s.kind for s in find_secrets(text) if s.kind in CONTEXTS and not s.is_personal)
+    yield from (s.kind for s in find_secrets(text) if s.kind in _SURE and not s.is_personal)
     # Whoever writes an address on their page means it to be read, whatever their patterns say.
     yield from (s.kind for s in find_secrets(_ADDRESS.sub("", text)) if s.kind == OWN_PATTERN)
 

@@ -1,22 +1,27 @@
 """Masking secrets and personal identifiers, also where they are written in disguise."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import re2
 
 from whywiki.config.own_patterns import in_force
+from whywiki.vault.context_rules import CONTEXTS, ONE_LINE, TWO_LINES
 from whywiki.vault.disguises import DISGUISE, INVISIBLE, undisguise, visible
-from whywiki.vault.secret_rules import CONTEXTS, HOME, KEYS, NAMES
+from whywiki.vault.secret_rules import HOME, KEYS, NAMES
 from whywiki.vault.secret_rules import MASKS as MASKS
 from whywiki.vault.secret_rules import SECRET as SECRET
 
 PRIVATE_KEY, OWN_PATTERN = "private key", "match of a `mask:` pattern"
 _PERSONAL = {*NAMES, "chat account"}
-_TABLES = (list((KEYS | NAMES).items()), list(CONTEXTS.items()))
+_SHAPES = list((KEYS | NAMES).items())
+_SHAPE_PATTERNS = tuple(rule.pattern for _, rule in _SHAPES)
+_CONTEXT_HINTS = tuple(sorted({rule.hint or rule.pattern for rule in CONTEXTS.values()}))
+_CONTEXT_TABLES = {True: list(ONE_LINE.items()), False: list(TWO_LINES.items())}
 _SHORT_CHARS = 100
+_MAX_REREAD_CHARS = 300  # without a limit, one long line would take quadratic time
 
 KEY_MARK = "-----(?:BEGIN|END) [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 # Tools print a key's lines with any prefix, such as a line number, and may cut its middle out.
@@ -65,6 +70,11 @@ def find_secrets(text: str) -> list[Secret]:
     for start, end in _suspect_lines(data, own):
         number, position = number + data.count(b"\n", position, start), start
         found += [Secret(number, s.kind) for s in _spans(visible(data[start:end].decode()), own)]
+    if _suspicion(own).search(data):
+        shown, number, position = visible(text), 1, 0
+        for span in sorted(_context_spans(shown.encode(), one_line=False)):
+            number, position = number + shown.count("\n", position, span.start), span.start
+            found.append(Secret(number, span.kind))
     if "PRIVATE KEY" in text:
         number = 1
         for _, original, masked in _around_key_marks(visible(text)):
@@ -80,29 +90,41 @@ def _mask(text: str, own: str) -> str:
     data = text.encode()
     pieces, position = [], 0
     for start, end in _suspect_lines(data, own):
-        pieces += [data[position:start].decode(), _mask_line(data[start:end].decode(), own)]
+        line = visible(data[start:end].decode())
+        pieces += [data[position:start].decode(), _hide(line, _spans(line, own))]
         position = end
-    return "".join(pieces) + data[position:].decode() if pieces else text
+    if not pieces:
+        return text
+    text = "".join(pieces) + data[position:].decode()
+    return _hide(text, _context_spans(text.encode(), one_line=False))
 
 
 _mask_short = lru_cache(1000)(_mask)  # most are the same few sources, kinds and tags
 
 
 @cache
-def _compiled(patterns: tuple[str, ...] | int, *, captures: bool = False) -> Any:
-    """These patterns, or those of the table with this number."""
+def _compiled(patterns: tuple[str, ...], *, captures: bool = False, one_line: bool = True) -> Any:
     options = re2.Options()
     options.max_mem = 64 << 20
-    options.never_capture, options.never_nl = not captures, True
-    if isinstance(patterns, int):
-        patterns = tuple(rule.pattern for _, rule in _TABLES[patterns])
+    options.never_capture, options.never_nl = not captures, one_line
     return re2.compile(("(?m)" + "|".join(filter(None, patterns))).encode(), options)
 
 
 @cache
+def _context_set(one_line: bool) -> Any:
+    """A set tells in one pass which of a table's rules match."""
+    options = re2.Options()
+    options.max_mem, options.never_capture = 64 << 20, True
+    patterns = re2.Set.SearchSet(options)
+    for _, rule in _CONTEXT_TABLES[one_line]:
+        patterns.Add(f"(?m){rule.pattern}".encode())
+    patterns.Compile()
+    return patterns
+
+
+@cache
 def _suspicion(own: str) -> Any:
-    rules = (rule.pattern for table in _TABLES for _, rule in table)
-    return _compiled((*rules, DISGUISE, INVISIBLE, own))
+    return _compiled((*_SHAPE_PATTERNS, *_CONTEXT_HINTS, DISGUISE, INVISIBLE, own))
 
 
 def _suspect_lines(data: bytes, own: str) -> Iterator[tuple[int, int]]:
@@ -124,18 +146,19 @@ def _around_key_marks(text: str) -> Iterator[tuple[str, str, str]]:
         yield before, part, opening + part[head:tail] + closing
 
 
-def _mask_line(line: str, own: str) -> str:
-    line = visible(line)
+def _hide(text: str, found: Iterable[_Span]) -> str:
+    spans = [(span.start, 1, span.end, span.mask) for span in found]
+    if not spans:
+        return text
     pieces, position = [], 0
-    marks = [mark.span() for mark in _HIDING_MARK.finditer(line)]
-    spans = [(span.start, 1, span.end, span.mask) for span in _spans(line, own)]
+    marks = [mark.span() for mark in _HIDING_MARK.finditer(text)]
     for start, is_secret, end, replacement in sorted([*spans, *((a, 0, b, "") for a, b in marks)]):
         if not is_secret:
-            pieces += [line[position:start], line[start:end]]
+            pieces += [text[position:start], text[start:end]]
         elif start >= position:
-            pieces += [line[position:start], replacement]
+            pieces += [text[position:start], replacement]
         position = max(position, end)
-    return "".join(pieces) + line[position:]
+    return "".join(pieces) + text[position:]
 
 
 def _spans(line: str, own: str) -> Iterator[_Span]:
@@ -151,15 +174,35 @@ def _spans(line: str, own: str) -> Iterator[_Span]:
 
 def _plain_spans(line: str, own: str) -> Iterator[_Span]:
     data = line.encode()
-    for number, table in enumerate(_TABLES):
-        for group, start, value in _matches(_compiled(number, captures=True), data):
-            kind, rule = table[group - 1]
-            if rule.applies(value):
-                yield _Span(start, start + len(value), kind, rule.mask)
+    for group, start, value in _matches(_compiled(_SHAPE_PATTERNS, captures=True), data):
+        kind, rule = _SHAPES[group - 1]
+        if rule.applies(value):
+            yield _Span(start, start + len(value), kind, rule.mask)
+    yield from _context_spans(data, one_line=True)
     if own:
         data = _NOT_FOR_OWN_PATTERNS.sub(lambda kept: "\n" * len(kept[0]), line).encode()
         for _, start, value in _matches(_compiled((own,)), data):
             yield _Span(start, start + len(value), OWN_PATTERN)
+
+
+def _context_spans(data: bytes, *, one_line: bool) -> Iterator[_Span]:
+    """Each rule searches by itself, since what one lets pass may be a secret to another."""
+    for number in _context_set(one_line).Match(data) or ():
+        kind, rule = _CONTEXT_TABLES[one_line][number]
+        compiled = _compiled((rule.pattern,), captures=True, one_line=one_line)
+        position = counted = 0  # in bytes, and the same in characters
+        while found := compiled.search(data, position):
+            start, end = found.span(found.lastindex)
+            counted += len(data[position:start].decode())
+            value = data[start:end].decode()
+            secret = rule.trim(value)
+            is_spared = rule.unless and re.search(rule.unless, data[found.start() : start].decode())
+            if secret and not is_spared and rule.applies(secret):
+                yield _Span(counted, counted + len(secret), kind)
+            passed = secret or value.partition(" ")[0]  # the rest may name another secret
+            if len(value) - len(passed) > _MAX_REREAD_CHARS:
+                passed = value
+            position, counted = start + len(passed.encode()), counted + len(passed)
 
 
 def _matches(compiled: Any, data: bytes) -> Iterator[tuple[int, int, str]]:

@@ -10,7 +10,7 @@ _PLACEHOLDER = re.compile(
             r"\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?)(?:$|[-.:/\[()}$ ])",
             r"<[\w .|/-]*(?:>|$)|\{[{%]|\{[\w.\[\]()]*(?:[}:]|$)|%(?:[sdqv]\b|\(|\w+%)",
             r"\[[\w .-]*(?:\]|$)|\([\w .:-]*(?:\)|$)|\*{3}|\.{1,2}/|~/|\.[a-z]+\b|/[a-z]+/",
-            r"(?i:your|x{3}|(?:pass(?:word)?|secret|token|string|user)$).*|.*\.\.\.",
+            r"(?i:your(?:[^a-z]|(?-i:[A-Z])|pass|key|token|secret|api|$)|x{3}|(?:pass(?:word)?|secret|token|string|user)$).*|.*\.\.\.",
             r"(?:process\.env|os\.environ|env|secrets|config|self)[.\[]",
             rf"(?:{_WORDS}|[a-zA-Z])\d?[\[<](?!/?private>)[\w.\[\]<>|:+-]*$",
             # `read_token(path2` and `sha256(data)` are calls. `Summer(2024)` is not.

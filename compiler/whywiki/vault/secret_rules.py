@@ -1,10 +1,10 @@
-"""What masking looks for."""
+"""The secrets and names that masking knows by their shape."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from whywiki.vault.placeholders import is_literal, is_opaque, is_random
+from whywiki.vault.placeholders import is_random
 
 SECRET, EMAIL, HOME = MASKS = ("[masked]", "[email]", "[user]")
 
@@ -15,6 +15,10 @@ class Rule(NamedTuple):
     pattern: str
     applies: Callable[[str], bool] = bool
     mask: str = SECRET
+    trim: Callable[[str], str] = str  # gives the start of the group that is the secret
+    unless: str = ""  # an expression that spares the group, if the match has it before the group
+    hint: str = ""  # a part of every match, if the whole would make the first search slow
+    is_guess: bool = False  # good enough to mask, but not to fail a build
 
 
 def _is_model_key(key: str) -> bool:
@@ -35,20 +39,7 @@ def _is_person(address: str) -> bool:
 
 _SAFE = r"[A-Za-z0-9_-]"
 _ALNUM = r"[A-Za-z0-9]"
-_NAME = (
-    r"(?:(?i:password|passwd|passphrase|secret(?:[_-]?(?:access[_-]?)?key)?|token"
-    r"|(?:api|access|private|account)[_ -]?key)|パスワード|トークン|シークレット|APIキー)"
-)
-_GAP = "[ \t\u3000]*"
-_ASSIGNED = (
-    rf"""{_NAME}(?:\\?["']\]?|\*\*|`)?{_GAP}(?:: ?\w+ =|:=|=>|[:=|：＝]|は){_GAP}(?:\*\* ?)?"""
-)
-_QUOTED = r"[!#-&(-\[\]-_a-~]"
-_PLAIN = r"[!#-&(*+\--:<-\[\]-_a-~]"
-# A closing bracket belongs to the value if it closes one, or if the value goes on.
-_BARE = rf"((?:\({_PLAIN}*\)|\)+[(]?[\w!#$%&*@^=+-]|{_PLAIN}){{2,}})"
 
-# Known by their shape alone.
 KEYS = {
     "API key": Rule(rf"(?:\b|\\[nrt]|_)(sk-{_ALNUM}{{20,}}{_SAFE}*)", is_random),
     "Anthropic or OpenAI key": Rule(
@@ -91,34 +82,5 @@ NAMES = {
     ),
     "home folder in a project's name": Rule(
         r"(?:^|[^\w])(?:C-)?-(?:Users|home)-([\w.]+)-", mask=HOME
-    ),
-}
-# These are known by what stands beside them. What one of them lets pass may hold any of the above.
-CONTEXTS = {
-    "password in a URL": Rule(r"://[\w.%+-]*:([!-.0-~]+|[^\s\d/@][^\s@]*)@[\w\[]", is_literal),
-    "authorization header": Rule(
-        r"""(?:[Bb]earer|["':] ?(?:[Bb]asic|[Tt]oken|Bot)) +([\w.~+/-]{16,}=*)""", is_opaque
-    ),
-    "session cookie": Rule(
-        r"[Cc]ookie: (?:[\w.-]+=[^\s;]*; )*?[\w.-]*(?i:sess|sid|auth)[\w.-]*=([\w%.+/=-]{16,})",
-        is_opaque,
-    ),
-    "AWS secret beside its id": Rule(r"AKIA[A-Z0-9]{16}[\"',:/ \t]+([A-Za-z0-9+/]{40})"),
-    "signed address": Rule(r"[?&](?:sig|X-(?:Amz|Goog)-Signature)=([\w%+/=-]{32,})"),
-    "quoted assignment": Rule(
-        _ASSIGNED + rf"""(?:\\?["'`]|「)({_QUOTED}{{8,}}|(?: |{_QUOTED}){{8,}}\d)""", is_literal
-    ),
-    "environment variable": Rule(
-        rf"(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|API_KEY)=({_QUOTED}{{6,}})", is_literal
-    ),
-    "assignment": Rule(_ASSIGNED + _BARE, is_opaque),
-    "password in a command or a sentence": Rule(
-        r"""(?:--(?:password|token|api-key) |[Pp]assword is |<password>"""
-        rf"""|curl(?: +[^ ]+){{0,12}}? +(?:-u|--user) ["']?[\w.@-]+:)["'`]?{_BARE}""",
-        is_opaque,
-    ),
-    "chat account": Rule(
-        r"""(?:(?:chat|user|sender)_?[Ii]d\\?["']? ?[:=] ?\\?["']?|<@!?|\[(?:Telegram|Discord) """
-        r"""[^\]\[]* id:|\btelegram:)(-?\d{6,}|[UW]\d[A-Z\d]{7,})"""
     ),
 }
