@@ -26,7 +26,9 @@ _SUMMARY = {
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--dry-run", is_flag=True, help="Say what would be recorded, and write nothing.")
-@click.option("--restore", is_flag=True, help="Record again the sessions whose notes you deleted.")
+@click.option(
+    "--restore", is_flag=True, help="Bring back deleted notes, and turns that notes lost."
+)
 @click.option("-q", "--quiet", is_flag=True, help="Print only failures, as for a scheduled run.")
 @json_option
 @pass_project
@@ -71,6 +73,8 @@ def import_(
     for skip in report.skips:
         if skip.broken or not quiet:
             note(f"{skip.path}: {skip.reason}")
+    for line in report.gap_messages():
+        note(line)
     if not quiet:
         _summarise(report, dry_run)
     # A stray file in a folder is no failure, unless nothing else was there.

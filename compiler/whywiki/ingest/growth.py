@@ -11,7 +11,7 @@ from whywiki.ingest.ledger import Account
 from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import update_turns
 from whywiki.sources.session import Session
-from whywiki.sources.values import digest, seconds
+from whywiki.sources.values import amount, digest, seconds
 from whywiki.vault.classify import WRITTEN, Evidence, classify
 from whywiki.vault.note import Note
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, NUMBER_KEYS, with_values
@@ -24,22 +24,25 @@ def grow(
     evidence: Evidence,
     account: Account,
     settings: Settings,
+    restore: bool,
 ) -> None:
     """Bring the note's turns and frontmatter up to date."""
     note = Note(evidence.path, transcript.head)
-    if note.field(FORMAT_KEY) != str(FORMAT_VERSION):
+    if amount(note.field(FORMAT_KEY)) > FORMAT_VERSION:
         raise SkipFile(f"{note.path} is in a newer format; upgrade whywiki", broken=True)
     until = seconds(note.field(UNTIL_KEY)) or 0
     # The note is written before the ledger, so a kill between the two leaves the ledger behind.
     is_behind = account.fields.get(UNTIL_KEY, digest(None)) != digest(note.field(UNTIL_KEY))
-    if is_behind:
+    if not note.field(UNTIL_KEY):  # it is ours to write, even if the user removed it
+        account.fields = {key: old for key, old in account.fields.items() if key != UNTIL_KEY}
+    elif is_behind:
         alike = [key for key, value in values.items() if value == note.field(key)]
         ours = [key for key in (UNTIL_KEY, *NUMBER_KEYS, *alike) if note.field(key)]
         account.fields = account.fields | {key: digest(note.field(key)) for key in ours}
     is_latest = round(session.ended or 0, 3) >= round(until, 3)
     if session.is_snapshot and not is_latest:
         session.messages = []  # the later export has told which turns stand
-    update_turns(transcript, session, account, until)
+    update_turns(transcript, session, account, until, restore=restore)
 
     # The repository may have left the disk since, so only an alias renames a project.
     aliases = settings.recording.project_aliases.values()

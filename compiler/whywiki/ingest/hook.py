@@ -54,6 +54,8 @@ def record(config_file: Path, log: Path) -> None:
     report = import_logs(project, (one for file in (log, *subagents) for one in find_logs(file)))
     for skip in report.skips:
         log_failure(f"{skip.path}: {skip.reason}")
+    for message in report.gap_messages():
+        log_failure(message)
 
 
 def _payload() -> dict[str, Any]:

@@ -14,10 +14,11 @@ from whywiki.errors import SkipFile, WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
 from whywiki.ingest.describe import one_line
 from whywiki.ingest.folders import data_path, make_private
-from whywiki.ingest.keep import keep
+from whywiki.ingest.keep import keep, kept_under
 from whywiki.ingest.kinds import checked, saved_kind
 from whywiki.ingest.reading import Reading, Spooled, read_logs
 from whywiki.ingest.record import Recorder, Status
+from whywiki.ingest.recovery import recover
 from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
 from whywiki.sources.find import READ_ERRORS, failure
@@ -43,6 +44,15 @@ class Report(msgspec.Struct):
     unchanged_logs: int = 0
     skips: list[Skip] = []
     faults: dict[str, Counter[str]] = {}  # by log
+    gaps: dict[str, int] = {}  # how many turns each note lost to an older copy of itself
+
+    def gap_messages(self) -> list[str]:
+        """Say which notes have lost turns, and how to get them back."""
+        return [
+            f"{path}: an older copy of this note was put back, so {count} of its turns are "
+            "missing. Run the import again with --restore to bring them back."
+            for path, count in self.gaps.items()
+        ]
 
 
 class _Seen(NamedTuple):
@@ -125,6 +135,8 @@ class _Run:
                 report.skips.append(failure(log, error))
                 failed.add(str(log))
         self._recorder.join_twins()
+        report.gaps = self._recorder.gaps
+        failed |= {outcome.log for outcome in report.outcomes if outcome.path in report.gaps}
         for log in (reading.log for reading in readings if str(reading.log) not in failed):
             held = sessions.get(str(log), [])
             self.seen[_name(log)] = _Seen(self._stamp(log, held), held)
@@ -134,6 +146,8 @@ class _Run:
         session.id, session.parent = one_line(session.id), one_line(session.parent or "") or None
         if not session.id:
             raise SkipFile("a session's id is blank", broken=True)
+        if log.facts is None and (filed_under := kept_under(log)):
+            recover(session, filed_under, self._recorder.ledger, self._recorder.notes)
         status, path = self._recorder.record(session, spooled.reader, self._kind_of(session, log))
         self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
         if self._recorder.writing and path and str(log) not in self._kept:
@@ -151,7 +165,10 @@ class _Run:
     def _stamp(self, log: Log, sessions: list[str]) -> str:
         """Changes with the log, the settings, and the notes that its sessions have."""
         notes, ledger = self._recorder.notes.by_session, self._recorder.ledger
-        held = [(len(notes.get(s, ())), ledger.has(s), saved_kind(s)) for s in sessions]
+        held = [
+            (sorted(note.until or "" for note in notes.get(s, ())), ledger.has(s), saved_kind(s))
+            for s in sessions
+        ]
         return digest(log.stamp, self._settings, held)
 
 

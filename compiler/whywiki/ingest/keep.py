@@ -41,7 +41,7 @@ def keep(log: Log, session: Session) -> None:
         if not version.exists():
             file.parent.rename(version)
     replaced = [old for old in folder.iterdir() if old.name in beginnings and old != version]
-    _keep_beside(session, version, replaced)
+    _keep_beside(log, session, version, replaced)
     for old in replaced:
         shutil.rmtree(old, ignore_errors=True)
 
@@ -52,12 +52,13 @@ def kept_under(log: Log) -> str | None:
     return folder.parent.name if _VERSION.fullmatch(folder.name) else None
 
 
-def _keep_beside(session: Session, version: Path, replaced: list[Path]) -> None:
+def _keep_beside(log: Log, session: Session, version: Path, replaced: list[Path]) -> None:
     """A copy of the log that was moved from its folder knows less, and takes nothing away."""
     facts: dict[str, object] = {}
     for folder in (*replaced, version):
         with suppress(FileNotFoundError, msgspec.DecodeError):
             facts |= msgspec.json.decode((folder / BESIDE_FILE).read_bytes(), type=dict)
     facts |= {name: value for name, value in session.beside.items() if value}
-    if facts:
+    # What a reader finds beside a kept log is only the data folder.
+    if facts and (log.facts or not kept_under(log)):
         write_atomically(version / BESIDE_FILE, msgspec.json.encode(facts), durable=False)

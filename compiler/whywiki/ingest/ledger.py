@@ -22,6 +22,7 @@ class Account(msgspec.Struct, omit_defaults=True):
     same_as: str | None = None  # another tool's note of this session that has no id
     shared_with: list[str] = []  # records that seem to replay it, or that it replays
     wording: int = 0  # of the reader that gave `keys`
+    has_statuses: bool = False  # whether its tool calls were written with their statuses
     readers: list[str] = []  # those that wrote a note
     fields: dict[str, str] = {}  # a hash of each frontmatter value as we last wrote it
     keys: str = ""  # of its messages, separated by spaces

@@ -14,13 +14,19 @@ _MAX_CANDIDATES = 50  # turns of one side within one second that are compared wi
 class Matches(NamedTuple):
     sections: dict[str, Section]  # by message key
     outdated: set[str]  # keys whose section is our own older text, which the user has not edited
+    ahead: set[str]  # keys whose section is our own text, and goes on where this log ends
     former_keys: dict[str, str]  # the key that each reworded message had
     folded_keys: set[str]  # of tool and system turns still in the note that are now read otherwise
 
 
-def match(transcript: Transcript, messages: Sequence[Message], known: set[str]) -> Matches:
-    """Pair messages with sections: by their words, by their older words, then by their time."""
-    matches = Matches(transcript.match(messages), set(), {}, set())
+def match(
+    transcript: Transcript, messages: Sequence[Message], known: set[str], is_reworded: bool
+) -> Matches:
+    """Pair messages with sections: by their words, by their older words, then by their time.
+
+    `known` holds the keys that the note was given. `is_reworded` says that the reader has changed.
+    """
+    matches = Matches(transcript.match(messages), set(), set(), {}, set())
     taken = set(matches.sections.values())
     free: dict[Slot, list[Section]] = {}
     for section in transcript.sections:
@@ -32,15 +38,18 @@ def match(transcript: Transcript, messages: Sequence[Message], known: set[str]) 
     for message in messages:
         if message.key in matches.sections:
             continue
-        matches.folded_keys.update(_folded_keys(message, free))
+        if message.key not in known:
+            matches.folded_keys.update(_folded_keys(message, free))
         candidates = free.get(slot_of(message), [])
         for section in candidates[:_MAX_CANDIDATES]:
             former = _former_key(section, message, known)
-            is_reworded = former is not None and former not in current
-            if is_reworded or (message.key not in known and _has_grown(section, message)):
+            is_ours = former is not None and former not in current
+            if is_ours or (message.key not in known and has_grown(section, message)):
                 candidates.remove(section)
                 matches.sections[message.key] = section
-                if not section.text.startswith(message.text):  # an older log takes nothing away
+                if not is_reworded and section.text.startswith(message.text):
+                    matches.ahead.add(message.key)
+                else:
                     matches.outdated.add(message.key)
                 if former:
                     matches.former_keys[message.key] = former
@@ -105,6 +114,6 @@ def _folded_keys(message: Message, free: dict[Slot, list[Section]]) -> Iterator[
                 yield from (key, answered_key(key))
 
 
-def _has_grown(section: Section, message: Message) -> bool:
+def has_grown(section: Section, message: Message) -> bool:
     """Tell whether the section holds the message's beginning: a call with no result yet."""
     return message.text.startswith(section.text + "\n")

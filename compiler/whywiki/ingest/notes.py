@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX, remove_abandoned
+from whywiki.ingest.describe import UNTIL_KEY
+from whywiki.sources.values import digest
 from whywiki.vault.frontmatter import MAX_FRONTMATTER_CHARS
 from whywiki.vault.merge import Said, holds_all
 from whywiki.vault.note import Note, read_text
@@ -23,6 +25,7 @@ class Held(NamedTuple):
     source: str | None = None
     day: str | None = None
     same_as: str | None = None
+    until: str | None = None  # when the log that it last saw ended
 
 
 class Notes:
@@ -31,6 +34,8 @@ class Notes:
         self.by_session: dict[str, list[Held]] = {}
         self.without_id: dict[str, Held] = {}  # by path
         self._by_day: dict[tuple[str | None, str | None], list[str]] = {}
+        self.values: dict[str, str] = {}  # the titles and folders in our notes, by their hashes
+        self.by_name: dict[str, Held] = {}  # those without an id, by the one in the file's name
         found = scan(project)
         if writing:
             remove_stranded(project, found)
@@ -38,20 +43,33 @@ class Notes:
             with suppress(SkipFile, OSError):  # a build reports it
                 with (self._vault / entry.path).open(encoding="utf-8", errors="replace") as file:
                     note = Note(entry.path, file.read(MAX_FRONTMATTER_CHARS))
-                reader, same_as = note.field(READER_KEY), note.field("same_as")
-                if note.session_id and not reader:
-                    self.add(note.session_id, Held(entry.path, None))
-                    continue
-                day = note.day(project.settings.zone) if note.field("date") else None
-                held = Held(entry.path, reader, note.source, day, same_as)
-                if note.session_id:
-                    self.add(note.session_id, held)
-                elif held.source:
-                    self.without_id[note.path] = held
-                    self._by_day.setdefault((held.source, day), []).append(note.path)
+                self._index(entry.path, note, project.settings.zone)
+
+    def _index(self, path: str, note: Note, zone: tzinfo) -> None:
+        reader = note.field(READER_KEY)
+        if note.session_id and not reader:
+            self.add(note.session_id, Held(path, None))
+            return
+        day = note.day(zone) if note.field("date") else None
+        held = Held(path, reader, note.source, day, note.field("same_as"), note.field(UNTIL_KEY))
+        if note.session_id:
+            self.add(note.session_id, held)
+            for value in filter(None, (note.field("title"), note.field("cwd"))):
+                self.values[digest(value)] = value
+            return
+        self.by_name[note.stem.rpartition("_")[2]] = held
+        if held.source:
+            self.without_id[note.path] = held
+            self._by_day.setdefault((held.source, day), []).append(note.path)
 
     def add(self, session_id: str, held: Held) -> None:
         self.by_session.setdefault(session_id, []).append(held)
+
+    def update(self, session_id: str, held: Held, head: str) -> None:
+        """Take note of what an import has just written to one of our notes."""
+        held = held._replace(until=Note(held.path, head).field(UNTIL_KEY))
+        notes = {note.path: note for note in self.by_session.get(session_id, ())}
+        self.by_session[session_id] = list((notes | {held.path: held}).values())
 
     def read(self, held: Held) -> Note:
         return Note(held.path, self.text(held.path))

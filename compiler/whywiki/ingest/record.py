@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
-from whywiki.ingest.describe import describe, evidence_of, note_path
+from whywiki.ingest.describe import UNTIL_KEY, describe, evidence_of, note_path
 from whywiki.ingest.folders import make_private
 from whywiki.ingest.forks import drop_replay
 from whywiki.ingest.growth import grow
@@ -23,6 +23,7 @@ from whywiki.model import SPOKEN, record_id
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import digest
 from whywiki.vault.classify import Evidence, classify, strength
+from whywiki.vault.frontmatter import read_block
 from whywiki.vault.git import author_of
 from whywiki.vault.merge import holds_all
 from whywiki.vault.summaries import is_summary_request
@@ -41,6 +42,7 @@ class Recorder:
         self.ledger = Ledger(self._vault, writing=writing)
         self._excluded: set[str] = set()
         self._unwritten: dict[str, bytes] = {}
+        self.gaps: dict[str, int] = {}  # how many turns each note lost to an older copy of itself
 
     @cached_property
     def _author(self) -> str | None:
@@ -48,6 +50,9 @@ class Recorder:
 
     def record(self, session: Session, reader: str, kind: str | None) -> tuple[Status, str | None]:
         """Return what became of the session, and its note. `kind` is its RECORD_KIND."""
+        known = self.ledger.accounts.get(session.id)
+        if known and not session.parent:  # its folder may have named it, and the log has left that
+            session.parent = known.parent
         if (
             session.parent in self._excluded
             or is_excluded(session, self._settings.recording)
@@ -61,10 +66,11 @@ class Recorder:
         if all(message.role == "system" and not message.label for message in session.messages):
             return "empty", None
         values = describe(session, self._settings, self._author)
-        known = self.ledger.accounts.get(session.id)
         account = replace(known or Account(session.id), parent=session.parent)
         held = self._notes_of(session, values.get("date"), account)
         own = next((note for note in held if note.reader == reader), None)
+        if not own and reader in account.readers:
+            own = self._reclaim(session, reader, held)
         path = own.path if own else note_path(values, reader)
         evidence = evidence_of(session, path, kind)
 
@@ -72,8 +78,12 @@ class Recorder:
         if own:
             with self._editing(path) as transcript:
                 old = transcript.encode()
-                grow(transcript, session, values, evidence, account, self._settings)
+                _sign(transcript, session.id, reader)
+                grow(transcript, session, values, evidence, account, self._settings, self._restore)
                 status = "unchanged" if transcript.encode() == old else "updated"
+            self.notes.update(session.id, own, transcript.head)
+            if account.missing:
+                self.gaps[path] = len(account.missing)
         elif known and (reader in account.readers or not held) and not self._restore:
             return "deleted", None
         elif held and not self._holds_more(session, evidence, held):
@@ -116,6 +126,20 @@ class Recorder:
         twin = self.notes.without_id.get(account.same_as or "")
         return [twin, *held] if twin else held
 
+    def _reclaim(self, session: Session, reader: str, held: list[Held]) -> Held | None:
+        """Find our note after the user has removed the keys that say it is ours."""
+        name = record_id(session.id)
+        named = self.notes.by_name.get(name)
+        for note in [*held, named] if named else held:
+            if note.reader:
+                continue
+            transcript = Transcript(self.notes.text(note.path), self._settings.zone)
+            # Another tool's note has neither our name for it nor the second of each turn.
+            is_timed = any(s.slot[1] for s in transcript.match(session.messages).values())
+            if is_timed or (note.path.endswith(f"_{name}.md") and transcript.sections):
+                return note._replace(reader=reader)
+        return None
+
     def _holds_more(self, session: Session, evidence: Evidence, held: list[Held]) -> bool:
         """Tell whether the log has turns, or evidence of its kind, that the notes lack."""
         if any(note.path in self._unwritten for note in held):
@@ -154,9 +178,9 @@ class Recorder:
             make_private(file.parent)
             if not write_atomically(file, transcript.encode(), only_if=lambda: not file.exists()):
                 raise SkipFile(f"{evidence.path} is in the way", broken=True)
-        day = values.get("date")
+        day, until = values.get("date"), values.get(UNTIL_KEY)
         self.notes.add(
-            session.id, Held(evidence.path, reader, session.source, day, account.same_as)
+            session.id, Held(evidence.path, reader, session.source, day, account.same_as, until)
         )
 
     def _share(self, holder: str, other: str) -> None:
@@ -194,3 +218,11 @@ class Recorder:
             return
         if not write_atomically(file, new, only_if=lambda: file.read_bytes() == old):
             raise SkipFile(f"another program changed {path} meanwhile; run again", broken=True)
+
+
+def _sign(transcript: Transcript, session_id: str, reader: str) -> None:
+    """Put back the keys by which a build and the next import know the note."""
+    fields = read_block(transcript.head).fields
+    ours = {"session_id": session_id, FORMAT_KEY: str(FORMAT_VERSION), READER_KEY: reader}
+    if lacking := {key: value for key, value in ours.items() if not fields.get(key)}:
+        transcript.head = with_values(transcript.head, lacking)

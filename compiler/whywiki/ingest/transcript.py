@@ -9,6 +9,7 @@ from datetime import datetime, tzinfo
 from whywiki.model import Turn
 from whywiki.sources.session import Message
 from whywiki.sources.values import seconds
+from whywiki.vault.handwritten import displaced_block, end_of, length_of
 from whywiki.vault.turns import DETAIL_SEPARATOR, REWOUND_LABELS, REWOUND_ROLES, unescaped
 from whywiki.vault.write import heading, stored_text
 
@@ -45,10 +46,12 @@ class Section:
 
 
 class Transcript:
-    """`head` is all that stands above the first turn."""
+    """`head` is the frontmatter, and all that stands between it and the first turn."""
 
     def __init__(self, text: str, zone: tzinfo) -> None:
-        self.head, *pieces = _SECTION_START.split(text)
+        start = displaced_block(text)
+        self._above = text[:start]
+        self.head, *pieces = _SECTION_START.split(text[start:])
         self._zone = zone
         self._newline = "\r\n" if self.head.partition("\n")[0].endswith("\r") else "\n"
         self._numbers: Counter[str] = Counter()
@@ -57,7 +60,7 @@ class Transcript:
 
     def encode(self) -> bytes:
         """Return the whole note."""
-        pieces = [self.head]
+        pieces = [self._above + self.head]
         for section in self.sections:
             for part in (*section.inserted, section):
                 if not pieces[-1].endswith("\n"):
@@ -81,16 +84,39 @@ class Transcript:
         self._numbers[message.speaker] += 1
         return self._numbers[message.speaker]
 
-    def add(self, message: Message, number: int, before: Section | None = None) -> None:
+    def reserve(self, message: Message, number: int) -> None:
+        """Keep a number from being given to another turn of the message's side."""
+        self._numbers[message.speaker] = max(self._numbers[message.speaker], number)
+
+    def add(self, message: Message, number: int, before: Section | None = None) -> Section:
         """Add a turn at the end, or before another. No other turn's number changes."""
         turn = self._turn(message)
-        self._numbers[turn.role] = max(self._numbers[turn.role], number)
         section = Section(heading(turn, number), self._body(turn), slot_of(message))
         # Readers accept numbers out of order only where every heading has a time.
         if before and self._is_timed and message.time:
             before.inserted.append(section)
         else:
             self.sections.append(section)
+        return section
+
+    def recorded_end(self, section: Section, message: Message) -> str | None:
+        """Describe where the message ends, if it is the last turn or the user wrote below it."""
+        stored = stored_text(self._turn(message))
+        is_last = section is self.sections[-1] and section.stored == stored
+        if is_last or section.stored.startswith(stored + "\n"):
+            return end_of(section.heading, stored)
+        return None
+
+    def remarked_ends(self, ends: list[str]) -> list[str]:
+        """Return those of `ends` that still have text below them."""
+        lengths = {end: length_of(end) for end in ends}
+        return [
+            end
+            for section in self.sections
+            for end, length in lengths.items()
+            if length < len(section.stored)
+            and end_of(section.heading, section.stored[:length]) == end
+        ]
 
     def rewrite(self, section: Section, message: Message) -> None:
         """Give a section the message's text, under the heading that it has."""

@@ -1,41 +1,128 @@
 """Bringing a note's turns up to date: adding, mending, and marking what was taken back."""
 
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from whywiki.errors import SkipFile
 from whywiki.ingest.ledger import Account
-from whywiki.ingest.matching import Matches, match, maybe_removed
+from whywiki.ingest.matching import Matches, has_grown, match, maybe_removed
+from whywiki.ingest.old_calls import completed, lacks_status
 from whywiki.ingest.transcript import Section, Transcript, mark_rewound, unmark_rewound
 from whywiki.sources.session import Message, Session
+from whywiki.vault.frontmatter import read_block
+from whywiki.vault.handwritten import ENDS_KEY
+from whywiki.vault.write import with_values
 
 
 def write_turns(transcript: Transcript, session: Session, account: Account) -> None:
     """Fill a new note."""
     _retract_stretches(transcript, session, account)
-    for message in session.messages:
-        transcript.add(message, transcript.next_number(message))
-    account.rewound = " ".join(sorted(m.key for m in session.messages if m.is_rewound))
-    account.missing = {}
+    messages = session.messages
+    sections = [transcript.add(m, transcript.next_number(m)) for m in messages]
+    _write_ends(transcript, [transcript.recorded_end(sections[-1], messages[-1])])
+    account.rewound = " ".join(sorted(m.key for m in messages if m.is_rewound))
+    account.missing, account.has_statuses = {}, True
 
 
-def update_turns(transcript: Transcript, session: Session, account: Account, until: float) -> None:
+def update_turns(
+    transcript: Transcript, session: Session, account: Account, until: float, *, restore: bool
+) -> None:
     """Give a note what it lacks of the log. `until` is when the log that it last saw ended."""
-    _retract_stretches(transcript, session, account)
     messages, keys = session.messages, account.keys.split()
     given = set(keys)
-    matches = match(transcript, messages, given)
-    earlier = {message.key for message in messages if message.time and message.time <= until}
+    is_reworded = account.wording < session.wording
+    matches = match(transcript, messages, given, is_reworded)
+    earlier = {m.key for m in messages if m.time and round(m.time, 3) <= round(until, 3)}
+    later = {m.key for m in messages if m.time and until} - earlier
+    if lost := (later & given) - matches.sections.keys():
+        _note_gap(transcript, messages, lost, matches, account)
     if not keys:  # without the ledger, the note's own date has to do
         given = earlier
-    elif account.wording < session.wording:
+    elif is_reworded:
         given |= earlier & maybe_removed(messages, matches, keys)
 
+    _retract_stretches(transcript, session, account)
+    before = transcript.encode()
+    _complete_calls(transcript, messages, matches, account)
+    _update_texts(transcript, session, given, matches, account, restore)
+    _update_marks(session, matches, account)
+    held = [(matches.sections[m.key], m) for m in messages if m.key in matches.sections]
+    # An older log may hold only the beginning of a turn that we wrote whole.
+    held = [(section, m) for section, m in held if m.key not in matches.ahead]
+    if transcript.encode() != before or any(s.text != m.text for s, m in held):
+        _write_ends(transcript, [transcript.recorded_end(*pair) for pair in held])
+
+
+def _update_texts(
+    transcript: Transcript,
+    session: Session,
+    given: set[str],
+    matches: Matches,
+    account: Account,
+    restore: bool,
+) -> None:
     # The note may have begun with a later log of the session, as after a revert in Codex.
     later = (each for each in transcript.sections if (each.slot[1] or 0) > (session.ended or 0))
     after_log = next(later, None) if account.rewound_times else None
+    messages = session.messages
+    missing = account.missing = dict(account.missing)
+    for message in messages:
+        if message.key in missing:
+            transcript.reserve(message, missing[message.key])
     for message, following in zip(messages, _following(messages, matches), strict=True):
-        if message.key in matches.outdated:
-            transcript.rewrite(matches.sections[message.key], message)
-        elif message.key not in matches.sections and message.key not in given:
-            transcript.add(message, transcript.next_number(message), following or after_log)
-    _update_marks(session, matches, account)
+        key, place = message.key, following or after_log
+        if key in matches.sections:
+            missing.pop(key, None)
+            if key in matches.outdated:
+                transcript.rewrite(matches.sections[key], message)
+        elif key in missing and restore:
+            matches.sections[key] = transcript.add(message, missing.pop(key), place)
+        elif key not in given:
+            number = transcript.next_number(message)
+            matches.sections[key] = transcript.add(message, number, place)
+
+
+def _note_gap(
+    transcript: Transcript,
+    messages: list[Message],
+    lost: set[str],
+    matches: Matches,
+    account: Account,
+) -> None:
+    """The note was given turns later than any that it has seen: an older copy was put back."""
+    account.missing, account.rewound = dict(account.missing), ""
+    for message in messages:
+        section = matches.sections.get(message.key)
+        if message.key in lost and message.key not in account.missing:
+            account.missing[message.key] = transcript.next_number(message)  # its anchor waits
+        is_last_call = message.role == "tool" and [section] == transcript.sections[-1:]
+        if section and is_last_call and has_grown(section, message):
+            matches.outdated.add(message.key)
+
+
+def _complete_calls(
+    transcript: Transcript, messages: list[Message], matches: Matches, account: Account
+) -> None:
+    """Mend the calls that lack only their status, or text that an earlier release cut."""
+    for message in messages:
+        section = matches.sections.get(message.key)
+        if not section or message.role != "tool" or section.text == message.text:
+            continue
+        if lacks_status(section.text, message.text):
+            transcript.rewrite(section, message)
+        elif not account.has_statuses and (text := completed(section.text, message.text)):
+            transcript.rewrite(section, replace(message, text=text))
+    account.has_statuses = account.has_statuses or bool(messages)
+
+
+def _write_ends(transcript: Transcript, ends: list[str | None]) -> None:
+    """Record where our text ends. Earlier entries stay while the user's text stands below them."""
+    earlier = read_block(transcript.head).fields.get(ENDS_KEY, [""])
+    in_use = transcript.remarked_ends("".join(earlier).split())
+    if value := " ".join(sorted({*in_use, *filter(None, ends)})):
+        with suppress(SkipFile):  # frontmatter that the user laid out in some other way
+            transcript.head = with_values(transcript.head, {ENDS_KEY: value})
 
 
 def _following(messages: list[Message], matches: Matches) -> list[Section | None]:

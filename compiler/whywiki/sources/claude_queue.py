@@ -3,8 +3,8 @@
 from whywiki.sources.log import Entry
 from whywiki.sources.values import text_of
 
-# A command waits for the end of the turn, and the last is a background task's notice.
-_NO_PROMPT = ("/", "!", '{"task_id"')
+# A command waits for the end of the turn, and the last two are a background task's notices.
+_NO_PROMPT = ("/", "!", '{"task_id"', "<task-notification>")
 
 
 class Queue:

@@ -21,6 +21,7 @@ BESIDE_FILE = ".beside.json"  # holds a kept log's `facts`
 _CHUNK = 1 << 20
 ARRAY_OPENING = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[(?=\s*[{\]])')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
+_STRUCTURE = re.compile(r'\\.|["{}\[\]]', re.S)
 
 Entry = dict[str, Any]
 
@@ -126,16 +127,41 @@ def json_values(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
             return
         try:
             value, position = decode(buffer, position)
-        except (ValueError, RecursionError):
+        except (ValueError, RecursionError) as error:
             buffer, position = buffer[position:], 0
             more = text.read(min(max(_CHUNK, len(buffer)), MAX_ENTRY_CHARS - len(buffer)))
-            if not more:
-                if buffer or array:
-                    faults["broken, cut or oversized JSON, with all that follows it"] += 1
-                return
+            if not more or isinstance(error, RecursionError):
+                if (rest := _after_value(buffer + more, text)) is None:
+                    if buffer or array:
+                        faults["broken or cut JSON, with all that follows it"] += 1
+                    return
+                faults["broken, oversized or too deeply nested item"] += 1
+                buffer = rest
+                continue
             buffer += _count_undecoded(more, faults)
             continue
         if isinstance(value, dict):
             yield value
         else:
             faults["item that is no object"] += 1
+
+
+def _after_value(buffer: str, text: IO[str]) -> str | None:
+    """Pass over an object or array by its brackets. Return the text read past it, if it ends."""
+    if not buffer.startswith(("{", "[")):
+        return None
+    depth, in_string = 0, False
+    while buffer:
+        end = 0
+        for token in _STRUCTURE.finditer(buffer):
+            end = token.end()
+            if token[0] == '"':
+                in_string = not in_string
+            elif not in_string and len(token[0]) == 1:
+                depth += 1 if token[0] in "{[" else -1
+                if not depth:
+                    return buffer[end:]
+        half_escape = "\\" if buffer[end:].endswith("\\") else ""
+        more = text.read(_CHUNK)
+        buffer = more and half_escape + more
+    return None
