@@ -154,6 +154,13 @@ def test_code_that_a_tool_printed_stays(wiki, tmp_path, output):
     assert output in shown(wiki)
 
 
+def test_a_commit_message_that_speaks_of_marks_stays(wiki, tmp_path):
+    subject = "Explain #private and %% in help.md"
+    log = ClaudeLog(tmp_path).talk("Commit").call("Bash", command=f"git commit -m '{subject}'")
+    imported(wiki, log.result(f"[main 1a2b3c4] {subject}"))
+    assert shown(wiki).count(subject) == 2
+
+
 def test_a_span_whose_end_an_earlier_release_cut_off(wiki):
     tool = "command: cat hr\n\n→ a <private>\nzanzi\n[… 2,104 more characters in the kept log]"
     body = f"### User 1\n\nLook\n\n### Tool 1 · Bash\n\n```text\n{tool}\n```\n"
@@ -257,6 +264,8 @@ def test_a_reflection_is_withheld_with_its_session(wiki, tmp_path):
     assert traces(published(wiki)) == {}
     assert "Oil the loom" in shown(wiki)
     assert "withheld session" in reasons(wiki)["reflections.jsonl"]
+    note.unlink()
+    assert "zanzi" not in shown(wiki) and "Oil the loom" in shown(wiki)
 
 
 def test_a_link_does_not_give_a_withheld_notes_name_away(wiki):
@@ -297,7 +306,8 @@ def test_a_conflict_copy_does_not_bring_removed_words_back(wiki, tmp_path, endin
     note = imported(wiki, log)
     copy = shutil.copy(note, note.with_stem(note.stem + ending))
     change(note, " zanzi", "")
-    assert "zanzi" not in shown(wiki)
+    wiki.run("import", log.talk("Weft?").save())
+    assert "zanzi" not in shown(wiki) and "Weft?" in shown(wiki)
     assert "conflict copy of" in reasons(wiki)[copy.relative_to(wiki.vault).as_posix()]
 
 

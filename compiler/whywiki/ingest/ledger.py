@@ -12,8 +12,7 @@ import msgspec
 from whywiki.files import write_atomically
 from whywiki.ingest.folders import make_private
 from whywiki.model import record_id
-
-LEDGER_FOLDER = ".recorded"
+from whywiki.vault.scan import LEDGER_FOLDER
 
 
 class Account(msgspec.Struct, omit_defaults=True):
@@ -26,6 +25,7 @@ class Account(msgspec.Struct, omit_defaults=True):
     readers: list[str] = []  # those that wrote a note
     fields: dict[str, str] = {}  # a hash of each frontmatter value as we last wrote it
     keys: str = ""  # of its messages, separated by spaces
+    reflections: list[str] = []  # the ids of those that it wrote
     rewound: str = ""  # the keys of those that we marked as taken back
     rewound_times: list[tuple[float, float]] = []  # stretches that one log took back from another
     missing: dict[str, int] = {}  # the turn number of each key that an older copy of the note lost

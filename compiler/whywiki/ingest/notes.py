@@ -10,6 +10,7 @@ from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX, remove_abandoned
 from whywiki.ingest.describe import UNTIL_KEY
 from whywiki.sources.values import digest
+from whywiki.vault.conflicts import conflict_copies
 from whywiki.vault.frontmatter import MAX_FRONTMATTER_CHARS
 from whywiki.vault.merge import Said, holds_all
 from whywiki.vault.note import Note, read_text
@@ -44,6 +45,10 @@ class Notes:
                 with (self._vault / entry.path).open(encoding="utf-8", errors="replace") as file:
                     note = Note(entry.path, file.read(MAX_FRONTMATTER_CHARS))
                 self._index(entry.path, note, project.settings.zone)
+        # A sync tool's copy is never shown, so new turns must go to the note itself.
+        copies = conflict_copies({h.path: s for s, same in self.by_session.items() for h in same})
+        for same in self.by_session.values():
+            same.sort(key=lambda held: held.path in copies)
 
     def _index(self, path: str, note: Note, zone: tzinfo) -> None:
         reader = note.field(READER_KEY)

@@ -19,12 +19,13 @@ from whywiki.ingest.notes import READER_KEY, Held, Notes
 from whywiki.ingest.projects import is_excluded
 from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import write_turns
-from whywiki.model import SPOKEN, record_id
+from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import digest
 from whywiki.vault.classify import Evidence, classify, strength
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.git import author_of
+from whywiki.vault.mentions import reflections_written
 from whywiki.vault.merge import holds_all
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, SHARED_KEY, with_values
@@ -96,6 +97,8 @@ class Recorder:
         account.wording = max(account.wording, session.wording)
         keys = account.keys.split() + [message.key for message in session.messages]
         account.keys = " ".join(dict.fromkeys(keys))
+        calls = (Turn(m.role, m.text, label=m.label) for m in session.messages if m.role == "tool")
+        account.reflections = sorted({*account.reflections, *reflections_written(calls)})
         for fork, messages in overlap.lent.items():
             self._take_back(fork, messages)
         self.ledger.save(account)

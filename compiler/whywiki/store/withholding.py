@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+import msgspec
 from msgspec.structs import replace
 
 from whywiki.config import Project
@@ -17,10 +18,17 @@ from whywiki.vault.scan import LEDGER_FOLDER, Around, Entry
 from whywiki.vault.unread import withheld_by
 
 _OF_WITHHELD = "part of a withheld session"
+_REFLECTIONS = "reflections of a withheld session, or of one whose note is gone"
 _OF_DELETED = (
     "the note of its parent session is gone, and may have been private. "
     "To show it, restore that note or remove parent_session and whywiki_shared_with"
 )
+
+
+class _Account(msgspec.Struct):
+    """What a build needs of a session's file in the ledger."""
+
+    reflections: list[str] = []
 
 
 class Withholding:
@@ -135,14 +143,25 @@ class Withholding:
         return near
 
     def _withhold_reflections(self, ties: dict[Group, Tie | Skip]) -> None:
-        out = self._withheld | self._orphans
+        days = {single: tie for single, tie in ties.items() if isinstance(tie, Tie) and tie.owners}
+        if not days:
+            return
+        deleted = self._recorded - self._present - self._withheld
+        out = self._withheld | self._orphans | deleted
+        out.update(one for session in deleted for one in self._reflections_of(session))
         out.update(one for tie in self._ties for one in tie.hidden_reflections)
-        for single, tie in ties.items():
-            if isinstance(day := single[0], Entry) or isinstance(tie, Skip):
-                continue
-            if owners := [one for one in tie.owners if one in out or self._is_deleted(one)]:
+        for single, tie in days.items():
+            owners = [one for one in tie.owners if one in out]
+            if owners and not isinstance(day := single[0], Entry):
                 self.groups[single] = (day._replace(withheld=tuple(owners)),)
-                self.skips.append(Skip(day.path, f"reflections of a withheld session ({day.key})"))
+                self.skips.append(Skip(day.path, f"{_REFLECTIONS} ({day.key})"))
+
+    def _reflections_of(self, session: str) -> list[str]:
+        try:
+            data = (self._vault / LEDGER_FOLDER / f"{session}.json").read_bytes()
+            return msgspec.json.decode(data, type=_Account).reflections
+        except (OSError, msgspec.DecodeError):  # an import passes over a damaged one too
+            return []
 
 
 def _followers(ties: Iterable[Tie]) -> dict[str, list[str]]:

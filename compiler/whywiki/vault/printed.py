@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from whywiki.model import Turn
-from whywiki.vault.calls.layout import ARROW
+from whywiki.vault.calls.layout import ARROW, WRITES_MESSAGE
+from whywiki.vault.calls.stored import stored_version
 from whywiki.vault.privacy import has_inline_mark, has_private_flag
 
 MARKDOWN_EXTENSION = re.compile(r"\.[mM](?i:d|arkdown)\b")
@@ -33,9 +34,13 @@ def call_of(turn: Turn) -> str:
 
 def names_markdown(turn: Turn) -> bool:
     """Tell whether a call is about a Markdown file, or searched some."""
-    if name := MARKDOWN_EXTENSION.search(turn.text):
-        return name.start() < len(call_of(turn)) or ".md:" in turn.text or _is_note_tool(turn.label)
-    return _is_note_tool(turn.label)
+    name = MARKDOWN_EXTENSION.search(turn.text)
+    if not name:
+        return _is_note_tool(turn.label)
+    call = call_of(turn)
+    if stored_version(call) or WRITES_MESSAGE.search(call):  # a message only speaks of the file
+        return False
+    return name.start() < len(call) or ".md:" in turn.text or _is_note_tool(turn.label)
 
 
 @cache
