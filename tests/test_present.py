@@ -48,6 +48,13 @@ def test_a_mistyped_year_in_a_session_or_a_reflection_moves_nothing(wiki, stalle
     assert playbook.index("Withdraw") < playbook.index("Call the bank.") < playbook.index("Sweep.")
 
 
+@pytest.mark.parametrize("last, month", [("2026-05-02", "2026-05"), ("2026-05-28", "2026-04")])
+def test_a_conversation_dated_by_hand_counts_if_it_keeps_the_pace(wiki, last, month):
+    for day in ("2026-04-20", "2026-04-24", "2026-04-28", last):
+        wiki.add(f"chat {day}.md", session(f"Hello on {day}.", "Hi.", date=day))
+    assert home_month(wiki) == month
+
+
 def test_work_that_goes_on_without_measuring_is_not_measured(wiki, stalled):
     write(wiki, *stalled)
     for day in ("2026-06-01", "2026-06-02", "2026-06-04"):

@@ -76,7 +76,7 @@ def checked(entry: dict[str, Any], project: Project) -> tuple[bytes, Reflection]
         raise WhywikiError(f"{unread[0]} must be {_EXPECTED.get(unread[0], 'numbers by name')}.")
     if not any(getattr(reflection, field) for field in reflection_schema.SUBSTANCE):
         raise WhywikiError(f"A reflection needs one of {', '.join(reflection_schema.SUBSTANCE)}.")
-    # Pages count "lately" from the newest record. Tomorrow may be today in another time zone.
+    # Pages take the newest reflection for today. Tomorrow may be today in another time zone.
     if (reflection.day or "") > str(datetime.now(zone).date() + timedelta(days=1)):
         raise WhywikiError(f"ts is in the future: {reflection.day}. Leave it out to mean now.")
     _check_settles(reflection, project)

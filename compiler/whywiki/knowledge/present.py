@@ -14,7 +14,7 @@ from whywiki.vault.reflections.model import is_reflections
 
 _ENOUGH_DAYS = 3  # records on so many days are work that went on, not a slip or a plan
 _SLIP_GAP = 300  # days; a wrong year lies further than this after the rest
-_NOTE_GAP = 7  # days; the least pause between two notes that is not taken for a plan
+_NOTE_GAP = 7  # days; a pause this long never breaks the pace
 _RECENT_DAYS = 10
 
 
@@ -45,9 +45,9 @@ def present_of(visits: Iterable[Visit]) -> Present:
     days = without_slips(sorted(every), max(imported, default=date.min))
     if not days:
         return Present(None, None, None)
-    # A conversation or a run has taken place. A note may be about a day to come.
-    happened = (imported | spoken | reflected).intersection(days)
-    today = _last_not_planned(days, max(happened, default=None))
+    # A program dated these as they took place. A person dated the rest.
+    stamped = (imported | reflected).intersection(days)
+    today = _last_not_planned(days, max(stamped, default=None), spoken)
     past = [day for day in days if day <= today]
     attested = past[-_ENOUGH_DAYS:][0]
     return Present(today, max([attested, *reflected.intersection(past)]), days[-1])
@@ -70,16 +70,18 @@ def without_slips(days: Sequence[date], certain: date = date.min) -> list[date]:
     return list(days[:end])
 
 
-def _last_not_planned(days: list[date], happened: date | None) -> date:
-    """A later note counts if more follow it, or if it keeps the pace of the notes before it."""
-    place = max(days.index(happened) if happened else 0, len(days) - _ENOUGH_DAYS)
-    if days[place] == happened:
-        return happened
-    while place + 1 < len(days):
-        recent = days[: place + 1][-_RECENT_DAYS:]
-        pace = median([(b - a).days for a, b in pairwise(recent)] or [0])
-        is_sudden = (days[place + 1] - days[place]).days > max(_NOTE_GAP, 2 * pace)
-        if is_sudden and 2 * (place + 1) >= len(days):  # most of the vault is no plan
-            break
-        place += 1
-    return days[place]
+def _last_not_planned(days: list[date], stamped: date | None, spoken: set[date]) -> date:
+    """A day that a person wrote counts if enough days follow it, or if it keeps the pace."""
+    place = max(days.index(stamped) if stamped else 0, len(days) - _ENOUGH_DAYS)
+    if len(days) <= _ENOUGH_DAYS and not stamped:
+        place = (len(days) - 1) // 2  # most of a vault is no plan
+    recent = days[: place + 1][-_RECENT_DAYS:]
+    pace = median([(later - day).days for day, later in pairwise(recent)] or [0])
+    today = days[place]
+    # Where sessions or runs lead up to the present, a note that lies after them all is a plan.
+    has_records_of_work = today == stamped or today in spoken
+    for day in days[place + 1 :]:
+        is_in_step = (day - today).days <= max(_NOTE_GAP, 2 * pace)
+        if is_in_step and (day in spoken or not has_records_of_work):
+            today = day
+    return today

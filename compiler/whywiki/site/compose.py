@@ -34,7 +34,9 @@ class Composer(Parts):
         slips = [record for record in graph.records if present.is_slip(record.date)]
         recent = (records + slips)[:_LATELY]
         lines = graph.highlights_of(recent)
-        facts = self.extent(graph.records)
+        count, *_ = self.extent(graph.records)
+        _, *span = self.extent(records)
+        facts = [count, *span]
         today = [visit for visit in graph.history if visit.moment[:10] == str(present.day)]
         for level in ("week", "month"):
             facts += [period_link(period, labels) for period in periods(today, level)]

@@ -19,12 +19,13 @@ _PER_LATER_PAGE = 200
 _COLOURS = {
     "accepted": ("good", "continue"),
     "rejected": ("bad", "failed", "withdraw"),
+    "label": ("held", "refuted"),
     "proposed": ("undecided", "unproven", "not_measured"),
 }
 
 
 def badge(key: str, labels: Labels, news: News | None = None) -> Link:
-    """A label as a badge. A verdict is grey, unless it is proved to be good or bad news."""
+    """A label as a badge. A verdict has no colour, unless it is proved to be good or bad news."""
     name = news or key.partition(":")[2]
     colour = next((colour for colour, names in _COLOURS.items() if name in names), "superseded")
     return Link(labels[key], "", colour)

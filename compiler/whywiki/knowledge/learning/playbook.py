@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from whywiki.config.learning import Strategy
@@ -24,7 +26,8 @@ Result = Literal[
     "unproven",
     "next",
 ]
-_PRIORITY_DAYS = 30  # on which something was recorded, so that time away costs none
+_PRIORITY_DAYS = 30
+_LONGEST_PAUSE = 7  # days; time away counts for no more
 _PRIORITY_ENTRIES, _PRIORITIES = 200, 5
 _OF_WORRY: dict[str, Result] = {"held": "problem", "refuted": "relief"}
 
@@ -119,7 +122,7 @@ def _merged(plays: Iterable[Play]) -> list[Play]:
 def priorities(entries: Sequence[Reflection]) -> list[Play]:
     """The last next action, then the recent ones that no later run took up, most repeated first."""
     recent = entries[-_PRIORITY_ENTRIES:]
-    days = sorted({entry.day for entry in recent if entry.day})[-_PRIORITY_DAYS:]
+    days = _recent_days(recent)
     waiting: list[Play] = []
     for entry in recent:
         title = set(claim_of(entry.title).terms)
@@ -129,6 +132,16 @@ def priorities(entries: Sequence[Reflection]) -> list[Play]:
     place = {entry: number for number, entry in enumerate(recent)}
     plays = sorted(_merged(waiting), key=lambda play: -place[play.entries[-1]])
     return [*plays[:1], *sorted(plays[1:], key=lambda play: -len(play.entries))][:_PRIORITIES]
+
+
+def _recent_days(entries: Sequence[Reflection]) -> set[str]:
+    days = sorted({entry.day for entry in entries if entry.day}, reverse=True)
+    recent, age = set(days[:1]), 0
+    for later, day in pairwise(days):
+        age += min(_LONGEST_PAUSE, (date.fromisoformat(later) - date.fromisoformat(day)).days)
+        if age <= _PRIORITY_DAYS:
+            recent.add(day)
+    return recent
 
 
 def _takes_up(title: set[str], action: str) -> bool:
