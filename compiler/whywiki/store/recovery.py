@@ -118,7 +118,10 @@ class Recovery:
             for words in dict.fromkeys(nameable_words(turn)):
                 for digest in (decision_id(home, words), mark_of(project, words)):
                     if digest in hashes:
-                        yield digest, Passage(home, project, turn.anchor, words)
+                        yield (
+                            digest,
+                            Passage(home, project, turn.anchor, words, _exchange_of(turn, turns)),
+                        )
 
     def _marks_by_former_paths(self, ids: set[str], found: Sequence[Decision]) -> dict[str, str]:
         """Try each decision in a note under the paths that the note may have had."""
@@ -135,3 +138,15 @@ class Recovery:
             for matched in ids.intersection(decision_id(record_id(p), words) for p in paths):
                 marks[matched] = finding.mark
         return marks
+
+
+def _exchange_of(turn: Turn, turns: list[Turn]) -> frozenset[str]:
+    """Return the anchors of a turn's prompt and of the replies to it. A note has none."""
+    exchange: list[Turn] = []
+    for other in turns:
+        if other.role != "assistant":
+            if any(said is turn for said in exchange):
+                break
+            exchange = []
+        exchange.append(other)
+    return frozenset(other.anchor for other in exchange if other.role != "note")

@@ -2,16 +2,17 @@
 
 import re
 from datetime import tzinfo
-from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from whywiki.knowledge.decisions import adr_sections
+from whywiki.knowledge.decisions.adr_names import is_dated, number_of
 from whywiki.knowledge.decisions.adr_sections import blocks_of
 from whywiki.knowledge.decisions.model import Excerpt, Finding, Status
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.text.markup import plain
+from whywiki.text.spaces import plain_spaces
 from whywiki.vault.code import blank_fences
 from whywiki.vault.dates import parse_day
 
@@ -29,35 +30,40 @@ _LINKS = {
     "replaces": r"(?<!part )(?<!partly )(?<!partially )(?:supersedes|replaces)|置換対象|を置き?換",
     "replaced_by": r"superseded[ _-]by|replaced by|deprecated|廃止|置換|置き換え|後継",
 }
-_FILE_NAME = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})[-_ ](?!\d\d?[-_]\d)", re.I)
-_FIELD = r"(?im)^[-*| ]*(?:{})[* ]*[:：|][* ]*(\S.*)"
+_PROPOSED = re.compile(r"\W*(?:proposed|draft|pending|提案|検討中|下書き|承認待)", re.I)
+_TELLING_SECTIONS, _MIN_SECTIONS = {"context", "options", "decision", "consequences"}, 3
+_SEVERAL = re.compile(r"^#+\s+(?:decisions|決定事項)\s*$", re.I | re.M)
+_FIELD = r"(?i)[-*\s]*(?:{})[*\s]*[:：|][*\s]*(\S.*)"
+_TABLE_RULE = re.compile(r"[\s:|-]+")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _REFERENCE = re.compile(r"\]\(<?([^<>\n#]{1,400}?\.md)|(?<!\[)\bADR[- #]*(\d{1,9})", re.I)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _HEAD_CHARS, _MAX_CHARS = 1000, 600
 
 
 def read(record: Record, zone: tzinfo) -> Finding | None:
-    name = "" if record.is_transcript else PurePosixPath(record.shown_path).stem
-    if not _FILE_NAME.match(name) or "template" in name.lower():
+    """Return the note's one decision, if it is named and laid out as a decision record."""
+    path = record.shown_path
+    if record.is_transcript or not (number_of(path) or is_dated(path)):
         return None
     text = blank_fences(record.turns[0].text)
     sections = adr_sections.sections_of(text)
-    in_text = sections.get("status", "").strip() or _field(adr_sections.HEADINGS["status"], text)
-    written = in_text or record.value("status") or ""
+    in_text = _written_status(sections.get("status", "").strip(), text)
+    written = plain_spaces(in_text or record.value("status") or "")
     # A task or a meeting note may have a number and a status too.
-    if (
-        len(sections.keys() & {"context", "options", "decision", "consequences"}) + bool(written)
-        < 3
-    ):
+    if len(sections.keys() & _TELLING_SECTIONS) + bool(written) < _MIN_SECTIONS:
+        return None
+    # Minutes are named by their day as well, and list several decisions.
+    if not number_of(path) and ("decision" not in sections or _SEVERAL.search(text)):
         return None
     status = _status(written) if written else "accepted"
     choice, reasons = adr_sections.choice_and_reasons(sections)
     context = blocks_of(sections.get("context", ""))
     properties = [f"{key} {value}" for key, values in record.properties.items() for value in values]
-    remarks = [line for line in text.split("\n") if "supersed" in line.lower()]
+    remarks = [plain_spaces(line) for line in text.split("\n") if "supersed" in line.lower()]
     links = _links([*written.split("\n"), *properties, *remarks])
     days = (
-        _field("date|日付|決定日|作成日", text),
+        *_field_values("date|日付|決定日|作成日", text),
         written if status != "superseded" else "",  # which would give the day that it ended
         min(_DAY.findall(sections.get("history", "")), default=""),
     )
@@ -84,16 +90,34 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
     )
 
 
-def number_of(path: str) -> str | None:
-    """What "ADR-7" calls the file `0007-….md`."""
-    found = _FILE_NAME.match(PurePosixPath(path).name)
-    return str(int(found[1])) if found else None
+def _written_status(section: str, text: str) -> str:
+    if section and not section.startswith("|"):
+        return section
+    values = _field_values(adr_sections.HEADINGS["status"], section or text)
+    known = (value for value in values if _status(value) != "proposed" or _PROPOSED.match(value))
+    return next(known, values[0] if values else section)
 
 
-def _field(names: str, text: str) -> str:
-    """The value of a line such as `- **Date:** …`."""
-    found = re.search(_FIELD.format(names), text[:_HEAD_CHARS])
-    return found[1] if found else ""
+def _field_values(names: str, text: str) -> list[str]:
+    """List what may be a field's value: after it in a line, or beside or under it in a table."""
+    lines = text[:_HEAD_CHARS].split("\n")
+    for number, line in enumerate(lines):
+        if not line.startswith("|"):
+            if found := re.match(_FIELD.format(names), line):
+                return [found[1]]
+            continue
+        cells = _cells(line)
+        for column, cell in enumerate(cells):
+            if re.fullmatch(rf"(?i)(?:{names}) ?[:：]?", plain(cell)):
+                beside, rows = cells[column + 1 : column + 2], lines[number + 1 : number + 3]
+                is_header = len(rows) == 2 and _TABLE_RULE.fullmatch(rows[0])
+                under = _cells(rows[1])[column : column + 1] if is_header else []
+                return [value for value in under + beside if value]
+    return []
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in _CELL_BORDER.split(row.strip().strip("|"))]
 
 
 def _status(written: str) -> Status:

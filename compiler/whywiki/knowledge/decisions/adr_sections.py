@@ -5,6 +5,7 @@ import re
 from whywiki.knowledge.decisions.cues import cues_in
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.text.markup import plain
+from whywiki.text.spaces import INLINE_SPACE
 
 HEADINGS = {
     "status": "status|ステータス|状態",
@@ -17,10 +18,10 @@ HEADINGS = {
 }
 NUMBER = re.compile(r"^(?:adr[-_ ]?\d+[.:： ]|\d+[.:：])\s*", re.I)
 
-_HEADING = re.compile(r"^(#{1,6}) +(.*)", re.M)
+_HEADING = re.compile(rf"^(#{{1,6}}){INLINE_SPACE}+(.*)", re.M)
 _REASON_LABEL = re.compile(rf"\W*(?:{HEADINGS['reasons']})\W*$|.*理由[:：]$", re.I)
 _OPTION_NAME = re.compile(r"(?:選択肢|option|案) ?([0-9A-Z](?:-[0-9A-Z])?)\b", re.I | re.A)
-_ITEM = re.compile(r"^ ?(?:[-*+]|\d+\.) +", re.M)
+_ITEM = re.compile(rf"^ ?(?:[-*+]|\d+\.){INLINE_SPACE}+", re.M)
 _ROW = re.compile(r"^\|.*", re.M)
 _RESOLVED = re.compile(
     r"\bwe (?:will|shall|are going to|(?:have )?(?:decided (?:to|on)|chose|selected))|\bchosen\b",

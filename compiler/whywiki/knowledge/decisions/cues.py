@@ -8,6 +8,7 @@ from typing import Any
 
 from whywiki.knowledge.decisions.signs import SIGNS
 from whywiki.knowledge.decisions.wording import WORDING
+from whywiki.text.spaces import plain_spaces
 
 _ALL = WORDING | SIGNS
 _OF_SENTENCES = tuple(name for name in _ALL if not name.endswith("_heading"))
@@ -56,6 +57,7 @@ def may_hold(sentences: list[str], names: tuple[str, ...]) -> Iterator[object]:
 
 def _bare(text: str, table: bytes | None = _ONE_LINE) -> bytes:
     """Line breaks stand for the two ends, because `^` and `$` make RE2 twice as slow to warm up."""
+    text = plain_spaces(text)
     return b" \n%b\n\n" % text.replace("’", "'").encode().translate(table, b"*`").lower()
 
 

@@ -10,6 +10,7 @@ from whywiki.knowledge.decisions.prose import Sentence, all_terms, sentences_of,
 from whywiki.knowledge.decisions.statements import listed_in
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import answer_title
+from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
 from whywiki.text.markup import plain
 
@@ -19,6 +20,7 @@ _OTHER = re.compile(r"other\b|その他", re.I)
 _NUMBER = re.compile(r"[1-9](?![\d.])(?![A-Za-z])")
 _PLAN_PREFIX = re.compile(r"^(?:implementation plan|plan|実装計画|計画|プラン) ?[:：] *", re.I)
 _MAX_ANSWER_CHARS = 300
+_MAX_READ_CHARS = 1000
 _SELF_EXPLAINING_WIDTH = 36
 
 
@@ -44,9 +46,13 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
         if question.has("sign_off") or (question.has("inquiry") and not is_advised):
             continue
         chosen = _chosen(answer, options, exchange)
+        label = ", ".join(RECOMMENDED.sub("", option.label) for option in chosen)
+        passed_over = [option for option in options if option not in chosen]
+        if not chosen:
+            label = _typed(answer)
+            chosen, passed_over = _meant(answer.part(given[:_MAX_READ_CHARS]), options)
         if not _settles(answer, chosen):
             continue
-        label = ", ".join(RECOMMENDED.sub("", option.label) for option in chosen) or _typed(answer)
         yield Draft(
             # An answer such as "later" means nothing without its question.
             [
@@ -60,7 +66,7 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
             else answer_title(plain(label), plain(_gist(asked))),
             question,
             reasons=[question.part(option.description) for option in chosen if option.description],
-            rejected=[question.part(option.line) for option in options if option not in chosen],
+            rejected=[question.part(option.line) for option in passed_over],
             stands_alone=True,
         )
 
@@ -77,6 +83,15 @@ def _chosen(answer: Sentence, options: list[_Option], exchange: Exchange) -> lis
         ]
         return taken if len(taken) == 1 else []
     return []
+
+
+def _meant(typed: Sentence, options: list[_Option]) -> tuple[list[_Option], list[_Option]]:
+    """Return the option that a typed answer takes, if that is clear, and those it passes over."""
+    options = [option for option in options if not _OTHER.match(option.label)]
+    labels = [RECOMMENDED.sub("", option.label) for option in options]
+    taken, passed_over = read_answer(typed.text, labels)
+    chosen = [] if taken is None or typed.has("question", "hedge") else [options[taken]]
+    return chosen, [options[number] for number in passed_over]
 
 
 def _settles(answer: Sentence, chosen: list[_Option]) -> bool:

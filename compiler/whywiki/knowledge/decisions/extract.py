@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import tzinfo
-from posixpath import basename, splitext
 
 from whywiki.knowledge.decisions import adr, evidence
+from whywiki.knowledge.decisions.adr_names import is_instruction
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
 from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT
 from whywiki.knowledge.decisions.merge import settled_drafts
@@ -16,13 +16,12 @@ from whywiki.model import Record
 from whywiki.text.markup import plain
 from whywiki.vault.dates import day_in_name, parse_day
 
-_NOT_RECORDS = ("readme", "index", "template")  # they explain how to write a decision down
 _SPOKEN_RULES = ("acceptance", "stance", "statement")
 _CHOICE_CHARS, _CHOICE_SENTENCES = 420, 4
 
 
 def findings_of(record: Record, zone: tzinfo) -> list[Finding]:
-    if splitext(basename(record.shown_path))[0].lower() in _NOT_RECORDS:
+    if is_instruction(record.shown_path):
         return []
     if finding := adr.read(record, zone):
         return [finding]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 
-from whywiki.knowledge.decisions.adr import number_of
+from whywiki.knowledge.decisions.adr_names import number_of
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.fillers import JAPANESE

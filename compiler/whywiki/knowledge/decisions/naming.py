@@ -18,6 +18,7 @@ _MAX_LINE_CHARS = 2000
 _MAX_STOPS = 8  # inside one sentence, as in brackets or after "e.g."
 _LINE_END_IN_NOTE = re.compile(r"(?<![a-z,`])\n|\n(?! *[a-z`])")
 _MARKER = re.compile(r" *(?:#{1,6} +|(?:[-*+•・]|\d{1,3}[.)]) +(?:\[[ x]\] )?)?")
+_ODDLY_SPACED_MARKER = re.compile(r"\s*(?:#{1,6}\s+|(?:[-*+•・]|\d{1,3}[.)])\s+(?:\[[ x]\]\s)?)?")
 _STOP = re.compile(r"[。！？][。！？.!?]*|[.!?](?=\*{0,3}(?:\s|$))")
 _ANSWER = re.compile(r"^> .*(?:\n.+){0,40}\n\n.*", re.M)
 
@@ -40,6 +41,7 @@ class Passage(NamedTuple):
     project: str | None
     anchor: str  # empty for a whole decision record
     text: str
+    exchange: frozenset[str] = frozenset()  # the anchors around words that no finding names
 
 
 def name_of(written: str) -> Name:
@@ -71,7 +73,9 @@ def nameable_words(turn: Turn) -> Iterator[str]:
         lines += [line for line in _LINE_END_IN_NOTE.split(turn.text) if "\n" in line]
     for line in lines:
         if line.strip() and len(line) <= _MAX_LINE_CHARS:
-            yield from _runs_of_sentences(_MARKER.sub("", line, count=1).strip())
+            texts = [marker.sub("", line, count=1) for marker in (_MARKER, _ODDLY_SPACED_MARKER)]
+            for text in dict.fromkeys(texts):
+                yield from _runs_of_sentences(text.strip())
 
 
 def _runs_of_sentences(line: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import Passage
 from whywiki.knowledge.decisions.prose import width
-from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import Record
 from whywiki.text.markup import plain
@@ -16,6 +16,7 @@ TELLING_WIDTH = 40  # shorter words, such as "Keep it as it is", recur by chance
 _TELLING_TERMS = 3
 _SENTENCE_WIDTH = 16  # within one record, less than this is a "yes" or a heading
 _OPENING_LETTERS = 6
+_RESTATED = 0.4  # the likeness at which two sentences of one exchange were made one decision
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -70,6 +71,9 @@ class Words:
         self._said = [_Said(passage) for passage in dict.fromkeys(passages)]
         self._records = {said.passage.record_id for said in self._said}
         self._whole_records = {s.passage.record_id for s in self._said if not s.passage.anchor}
+        self._unfound: defaultdict[str, list[Passage]] = defaultdict(list)
+        for passage in (said.passage for said in self._said if said.passage.exchange):
+            self._unfound[passage.record_id].append(passage)
         self._all_letters = " ".join(said.letters for said in self._said)
         self._titles: defaultdict[str, list[_Said]] = defaultdict(list)
         self._by_opening: defaultdict[str, list[_Said]] = defaultdict(list)
@@ -93,7 +97,18 @@ class Words:
         for said in self._titles.get(_letters(decision.title), ()):
             if len({said.passage.project, decision.project} - {None}) < 2:
                 return True
-        return any(map(self.include, passages_of(decision)))
+        return any(map(self.include, passages_of(decision))) or self._are_restated_by(decision)
+
+    def _are_restated_by(self, decision: Decision) -> bool:
+        """A choice is asked for, announced and reported. A release may quote any of those."""
+        if decision.finding.rule not in ("stance", "statement"):
+            return False
+        return any(
+            likeness(terms_of(passage.text), terms_of(excerpt.text)) >= _RESTATED
+            for passage in self._unfound.get(decision.record.id, ())
+            for excerpt in decision.finding.choice
+            if excerpt.anchor in passage.exchange
+        )
 
     def are_in(self, record: Record, anchor: str, text: str) -> bool:
         """Tell whether a quotation overlaps the words."""

@@ -12,7 +12,9 @@ from whywiki.text.markup import plain
 from whywiki.vault.code import blank_fences
 
 _MAX_LINE_CHARS = 2000  # a longer line is data
-_LINE = re.compile(r"( *)(?:(#{1,6}) +|([-*+•・]|\d{1,3}[.)]) +(?:\[[ x]\] )?)?\s*(.*)", re.S)
+_LINE = re.compile(
+    r"([ \xa0]*)(?:(#{1,6})\s+|([-*+•・]|\d{1,3}[.)])\s+(?:\[[ x]\]\s)?)?\s*(.*)", re.S
+)
 _UNWRAPPED = re.compile(r"(?<![a-z,`])\n|\n(?! *[a-z`])")  # people wrap their notes mid-sentence
 # A full stop inside code, brackets or quotation marks ends nothing.
 _SENTENCE = re.compile(

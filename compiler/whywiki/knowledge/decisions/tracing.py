@@ -40,13 +40,14 @@ def trace(
         by_name[Name("", finding.mark, decision.record.id)].append(decision)
 
     named = {name: by_name[Name(name.id) if name.id else name] for name in names}
-    lost = [name for name, decisions in named.items() if not decisions]
+    # A doubtful finding may be all that is left of a decision that now goes by other words.
+    lost = [name for name in named if all(d.finding.is_doubtful for d in named[name])]
     marks = {name: decisions[0].finding.mark for name, decisions in named.items() if decisions}
     recovered = recover(lost, marks, found) if recover else {}
     traces = {}
     for name, decisions in named.items():
         passages, mark = recovered.get(name, ([], ""))
-        if mark and not name.record_id:
+        if mark and not (decisions or name.record_id):
             decisions = by_name[Name("", mark)]
         stated = [passage for decision in decisions for passage in passages_of(decision)]
         traces[name] = Trace(decisions, passages + stated)

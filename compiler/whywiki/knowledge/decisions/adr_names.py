@@ -1,0 +1,32 @@
+"""What a file's name says about whether it is an architecture decision record."""
+
+import re
+from pathlib import PurePosixPath
+
+_NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})[-_ ](?!\d\d?[-_]\d)", re.I)
+_DATED = re.compile(r"(?:adr[-_ ]?)?\d{4}[-_.]?\d\d[-_.]?\d\d(?:[-_T]?\d{4,6})?[-_ ]+\S", re.I)
+_TEMPLATE = re.compile(r"template|テンプレート|テンプレ|ひな[形型]|雛[形型]")
+# Words that name no subject. "0007-email-template" is a decision about a template.
+_NO_SUBJECT = re.compile(
+    r"m?adrs?|architectur(?:e|al)|decisions?|records?|bare|minimal|short|long|full|[nxymd]{2,}"
+    r"|意思決定|決定|記録|の|[\W\d_]"
+)
+
+
+def number_of(path: str) -> str | None:
+    """Return what "ADR-7" calls the file `0007-….md`."""
+    found = _NUMBERED.match(PurePosixPath(path).name)
+    return str(int(found[1])) if found else None
+
+
+def is_dated(path: str) -> bool:
+    """Tell a name such as `20260105-use-nats.md`."""
+    return bool(_DATED.match(PurePosixPath(path).stem))
+
+
+def is_instruction(path: str) -> bool:
+    """Tell an index or a template, which explains how to write a decision down."""
+    name = PurePosixPath(path).stem.lower()
+    if not _TEMPLATE.search(name):
+        return name in ("readme", "index")
+    return number_of(path) == "0" or not _NO_SUBJECT.sub("", _TEMPLATE.sub("", name))
