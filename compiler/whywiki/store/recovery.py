@@ -113,7 +113,7 @@ class Recovery:
                 Passage(home, project, "", note.field("title") or note.inferred_title() or ""),
             )
         turns = [turn for turn in note.turns if turn.role in SPOKEN]
-        turns += [Turn("note", span, PRIVATE_SPAN) for span in note.hidden]
+        turns += [Turn("note", span.text, PRIVATE_SPAN) for span in note.hidden]
         for turn in turns:
             for words in dict.fromkeys(nameable_words(turn)):
                 for digest in (decision_id(home, words), mark_of(project, words)):
