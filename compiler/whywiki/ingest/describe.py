@@ -81,6 +81,7 @@ def _title(session: Session) -> str:
     given = str(session.title or "")
     for text in [
         "" if opens_injected(given) else given,
+        session.opening or "",
         *sorted(prompts, key=is_command),
         *replies,
     ]:

@@ -48,9 +48,6 @@ def grow(
     aliases = settings.recording.project_aliases.values()
     if note.field("project") and values.get("project") not in aliases:
         values = {key: value for key, value in values.items() if key != "project"}
-    # A log that goes on from a revert does not hold the first prompt, which gave the title.
-    if not session.title and any(first for first, _ in session.rewound_times):
-        values = {key: value for key, value in values.items() if key != "title"}
     changes = {
         key: value
         for key, value in values.items()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whywiki.ingest.transcript import Section, Slot, Transcript, slot_of
 from whywiki.model import SPOKEN, Role
 from whywiki.sources.session import Message, answered_key, message_key
+from whywiki.vault.material import MATERIAL_LABELS
 
 _MAX_REPEATS = 8  # of one text within one entry of a log
 _MAX_CANDIDATES = 50  # turns of one side within one second that are compared with a message
@@ -34,6 +35,7 @@ def match(
             free.setdefault(section.slot, []).append(section)
 
     current = {message.key for message in messages}
+    unlabelled = {slot_of(m) for m in messages if not m.label and m.key not in matches.sections}
     edited: dict[Slot, list[Message]] = {}
     for message in messages:
         if message.key in matches.sections:
@@ -42,6 +44,10 @@ def match(
             matches.folded_keys.update(_folded_keys(message, free))
         candidates = free.get(slot_of(message), [])
         for section in candidates[:_MAX_CANDIDATES]:
+            # A document and the words beside it share a second, and neither becomes the other.
+            is_material = {section.label, message.label} & MATERIAL_LABELS
+            if is_material and section.label != message.label and slot_of(message) in unlabelled:
+                continue
             former = _former_key(section, message, known)
             is_ours = former is not None and former not in current
             if is_ours or (message.key not in known and has_grown(section, message)):

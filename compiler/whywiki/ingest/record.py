@@ -12,7 +12,7 @@ from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
 from whywiki.ingest.describe import UNTIL_KEY, describe, evidence_of, note_path
 from whywiki.ingest.folders import make_private
-from whywiki.ingest.forks import drop_replay
+from whywiki.ingest.forks import drop_old_replay, drop_replay
 from whywiki.ingest.growth import grow
 from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.notes import READER_KEY, Held, Notes
@@ -80,6 +80,8 @@ class Recorder:
             with self._editing(path) as transcript:
                 old = transcript.encode()
                 _sign(transcript, session.id, reader)
+                if account.wording < session.wording:  # an older reader may have missed the fork
+                    drop_old_replay(transcript, overlap.dropped, account)
                 grow(transcript, session, values, evidence, account, self._settings, self._restore)
                 status = "unchanged" if transcript.encode() == old else "updated"
             self.notes.update(session.id, own, transcript.head)

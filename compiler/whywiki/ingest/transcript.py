@@ -119,8 +119,14 @@ class Transcript:
         ]
 
     def rewrite(self, section: Section, message: Message) -> None:
-        """Give a section the message's text, under the heading that it has."""
+        """Give a section the message's text, and its label if the heading has none."""
+        if message.label and not section.label and not message.is_rewound:
+            section.heading = section.heading.rstrip() + DETAIL_SEPARATOR + message.label
         section.rest = self._body(self._turn(message))
+
+    def discard(self, sections: set[Section]) -> None:
+        """Remove these turns."""
+        self.sections = [section for section in self.sections if section not in sections]
 
     def remove(self, messages: Iterable[Message]) -> None:
         """Remove the first unedited copy of each message, whatever time it bears."""

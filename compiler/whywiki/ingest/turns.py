@@ -9,6 +9,7 @@ from whywiki.ingest.ledger import Account
 from whywiki.ingest.matching import Matches, has_grown, match, maybe_removed
 from whywiki.ingest.old_calls import completed, lacks_status
 from whywiki.ingest.transcript import Section, Transcript, mark_rewound, unmark_rewound
+from whywiki.ingest.unfolding import unfold
 from whywiki.sources.session import Message, Session
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.handwritten import ENDS_KEY
@@ -41,6 +42,7 @@ def update_turns(
         given = earlier
     elif is_reworded:
         given |= earlier & maybe_removed(messages, matches, keys)
+        given |= unfold(transcript, messages, matches, given)
 
     _retract_stretches(transcript, session, account)
     before = transcript.encode()

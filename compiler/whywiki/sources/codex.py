@@ -4,7 +4,13 @@ import os
 from functools import partial
 from pathlib import Path
 
-from whywiki.sources.codex_home import ROLLOUT_FOLDERS, is_revert, revert_start, thread_name
+from whywiki.sources.codex_home import (
+    ROLLOUT_FOLDERS,
+    first_prompt,
+    is_revert,
+    revert_start,
+    thread_name,
+)
 from whywiki.sources.codex_thread import Thread
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
@@ -77,10 +83,11 @@ class Codex(Reader):
 
     def _take_back(self, session: Session, base: Entry, until: float) -> None:
         """Mark what a revert undid. One with no base went back to before the first prompt."""
-        start = 0
-        if base:
-            kept = str(base.get("thread_id")), total(base, "end_ordinal_exclusive")
-            start = self.beside("revert_start", partial(revert_start, self.log, session.id, *kept))
+        rollout, ordinal = str(base.get("thread_id")), total(base, "end_ordinal_exclusive")
+        find_start = partial(revert_start, self.log, session.id, rollout, ordinal)
+        start = self.beside("revert_start", find_start) if base else 0
+        if start:
+            session.opening = self.beside("opening", partial(first_prompt, self.log, rollout))
         if start is None:
             self.faults["revert of a rollout that is not beside this one"] += 1
         else:

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from whywiki.sources.log import Log, json_lines
-from whywiki.sources.values import seconds
+from whywiki.sources.values import dig, seconds, text_of
+from whywiki.vault.injected import prompt_parts
 
 INDEX_NAME = "session_index.jsonl"
 ROLLOUT_FOLDERS = ("sessions", "archived_sessions")
@@ -48,6 +50,28 @@ def revert_start(log: Log, thread: str, base: str, ordinal: int) -> float | None
                 last = time or last
         return last + 1  # it kept the whole of that file, and took back only later ones
     return None
+
+
+def first_prompt(log: Log, base: str) -> str | None:
+    """Find what was typed first in the history that ends in rollout `base`."""
+    passed = set()
+    while base not in passed and (earlier := next(_rollouts_near(log, base), None)):
+        passed.add(base)
+        with earlier.text() as text:
+            for entry in json_lines(text, Counter()):
+                if older := dig(entry, "payload", "history_base", "thread_id"):
+                    base = str(older)
+                    break
+                if typed := _typed_in(dig(entry, "payload", "item") or dig(entry, "payload")):
+                    return typed
+    return None
+
+
+def _typed_in(event: Any) -> str | None:
+    if dig(event, "type") not in ("user_message", "UserMessage"):
+        return None
+    parts = prompt_parts(text_of(event.get("message") or event.get("content")))
+    return next((part.text for part in parts if part.role == "user" and not part.label), None)
 
 
 def _home_of(file: Path) -> Path:

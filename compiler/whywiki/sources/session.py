@@ -65,6 +65,7 @@ class Session(Struct, dict=True):
     is_snapshot: bool = False  # from an export, which a later export supersedes
     wording: int = 0  # its reader's
     title: str | None = None
+    opening: str | None = None  # the first prompt, where an earlier log of the session holds it
     cwd: str | None = None
     repository: str | None = None
     branch: str | None = None

@@ -105,6 +105,8 @@ def _clean(value: str) -> str:
 def _record(note: Note, settings: Settings) -> TiedRecord:
     kind, rule = classify(note.evidence(), settings.rules)
     source, parent = note.source, note.field("parent_session")
+    if parent == note.session_id:  # as version 0.2 wrote it after a revert in Codex
+        parent = None
     aliases = note.fields.get("aliases", []) + note.fields.get("alias", [])
     return TiedRecord(
         id=note.id,
