@@ -151,7 +151,7 @@ def test_the_log_is_dated_by_the_records(wiki):
     wiki.run("build", "--markdown", folder := wiki.root / "md")
     log = re.sub(r"\]\(.*?\)", "]", (folder / "log.md").read_text("utf-8"))
     assert re.findall("^## (.*)", log, re.M) == ["2026-05-01", "2026-04-08", "Undated"]
-    assert "Decided · Accepted\n- [First] · ChatGPT\n" in log.partition("## 2026-04-08")[2]
+    assert "Accepted\n- [First] · ChatGPT\n" in log.partition("## 2026-04-08")[2]
 
 
 def test_other_peoples_files_stay_and_our_pages_stand_beside_them(wiki):

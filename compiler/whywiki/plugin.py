@@ -27,10 +27,10 @@ from whywiki.config import Project, load_project, parse_settings
 from whywiki.errors import WhywikiError
 from whywiki.model import url_of
 from whywiki.site.builder import SCRIPT, STYLESHEET
-from whywiki.site.documents import is_private_page
 from whywiki.site.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
 from whywiki.site.page import file_of
 from whywiki.store.cache import LASTING, Cache
+from whywiki.vault.own_files import DRAFT, Exclusions
 
 log = get_plugin_logger("whywiki")
 
@@ -127,9 +127,8 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @event_priority(-100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        for file in files.documentation_pages():
-            if file.abs_src_path and is_private_page(Path(file.abs_src_path)):
-                file.inclusion = InclusionLevel.EXCLUDED
+        with _as_plugin_error():
+            self._leave_out(files)
         authored = files.documentation_pages(inclusion=InclusionLevel.is_included)
         self._authored = {
             unquote(file.url).removeprefix("./"): Path(file.abs_src_path)
@@ -152,6 +151,17 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         )
         linkable.is_compiled = edition.has
         return linkable
+
+    def _leave_out(self, files: Files) -> None:
+        """MkDocs would serve drafts on any address. Only the owner's preview may show them."""
+        project = self._build.project
+        exclusions = Exclusions(project)
+        for file in files:
+            is_own = file.src_dir and Path(file.src_dir).resolve() == project.docs_dir
+            if file.abs_src_path and (is_own or file.is_documentation_page()):
+                reason = exclusions.reason(file.src_uri, Path(file.abs_src_path))
+                if reason and (reason != DRAFT or project.is_public):
+                    file.inclusion = InclusionLevel.EXCLUDED
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         """Add our sections after the home page, unless `nav` places them itself."""

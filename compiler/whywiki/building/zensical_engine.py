@@ -14,14 +14,14 @@ from urllib.parse import unquote
 import yaml
 
 from whywiki.building.build import Build
-from whywiki.config import read_config
+from whywiki.config import Project, read_config
 from whywiki.errors import WhywikiError
 from whywiki.model import url_of
 from whywiki.site.builder import SCRIPT, STYLESHEET
 from whywiki.site.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
-from whywiki.site.own_files import own_files
 from whywiki.site.page import file_of
 from whywiki.vault.frontmatter import read_block
+from whywiki.vault.own_files import own_files
 
 _PAGE_LINK = re.compile(r"(?:\]\(|\]: *)<?([^()\s<>#]+\.md)(?:#([^()\s>]+))?")
 
@@ -43,7 +43,7 @@ def build_with_zensical(build: Build, *, strict: bool) -> None:
     for key in ("nav", "extra_css", "extra_javascript"):
         if not isinstance(config.get(key) or [], list):
             raise WhywikiError(f"{project.config_file}: `{key}` must be a list")
-    names = list(_copy_docs(project.docs_dir, docs, config))
+    names = list(_copy_docs(project, docs))
     pages = {url_of(name): name for name in names if name.endswith(".md")}
     authored = {url: project.docs_dir / name for url, name in pages.items()}
     build.edition.check_addresses(authored)
@@ -64,11 +64,11 @@ def build_with_zensical(build: Build, *, strict: bool) -> None:
     build.publish(authored, str(config.get("site_name", "")), site_url)
 
 
-def _copy_docs(source: Path, target: Path, config: dict[str, Any]) -> Iterator[str]:
+def _copy_docs(project: Project, target: Path) -> Iterator[str]:
     """Leave out what MkDocs would: a draft must not go out because the engine changed."""
-    for name, why_not in own_files(source, config):
+    for name, why_not in own_files(project):
         if not why_not:
-            _write(target / name, (source / name).read_bytes())
+            _write(target / name, (project.docs_dir / name).read_bytes())
             yield name
 
 

@@ -13,10 +13,11 @@ from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.gist import Gist
-from whywiki.knowledge.highlights import Cited, Highlights, cited_about
+from whywiki.knowledge.highlights import Cited, Highlights, cited_about, still_true
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.names import topic_key
 from whywiki.knowledge.present import Present, present_of
+from whywiki.knowledge.quotes import Quote
 from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
 from whywiki.knowledge.topics import Topic, find_topics
 from whywiki.model import Record
@@ -160,14 +161,21 @@ class Graph:
         is_short = 0 < self.gists[record.id].prompt_count <= _SHORT_SESSION_PROMPTS
         return is_short or len(self.topics_of[record.id]) == 1
 
+    @cached_property
+    def _quotes(self) -> Mapping[str, list[Quote]]:
+        return {
+            record_id: still_true(gist.quotes, self.decisions_of.get(record_id, []))
+            for record_id, gist in self.gists.items()
+        }
+
     def highlights_of(self, records: list[Record]) -> Highlights:
-        cited = ((record, quote) for record in records for quote in self.gists[record.id].quotes)
+        cited = ((record, quote) for record in records for quote in self._quotes[record.id])
         return Highlights(cited, self._decisions_in(records))
 
     def highlights_about(self, topic: Topic) -> Highlights:
         records = self.members(topic)
         cited = chain.from_iterable(
-            cited_about(topic, r, self.gists[r.id].quotes, self._is_narrow(r)) for r in records
+            cited_about(topic, r, self._quotes[r.id], self._is_narrow(r)) for r in records
         )
         decisions = self._decisions_in(records)
         return Highlights(cited, (d for d in decisions if topic in self.topics_of_decision(d)))
@@ -187,7 +195,7 @@ class Graph:
         """Each line belongs to the moment when it was said, whatever else its session spans."""
         cited: defaultdict[str | None, list[Cited]] = defaultdict(list)
         for record in self.records:
-            for quote in self.gists[record.id].quotes:
+            for quote in self._quotes[record.id]:
                 if moment := quote.moment or record.date:
                     cited[period_of(moment, level)].append((record, quote))
         decided = defaultdict(list)

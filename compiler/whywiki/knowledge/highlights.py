@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from whywiki.knowledge.clarity import clarity
 from whywiki.knowledge.cues import Aspect
-from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.model import Decision, Excerpt
 from whywiki.knowledge.quotes import Quote
 from whywiki.knowledge.topics import Topic
 from whywiki.model import Record
+from whywiki.text.markup import plain
 
 Cited = tuple[Record, Quote]
 T = TypeVar("T")
@@ -23,6 +24,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 _TELLING = 3.5  # a score that a weak line or a weak cue alone does not reach
 _WEAK = 1  # below this, a line is a chore or a fragment
 _SAME_OPENING = 40  # letters
+_TELLING_LETTERS = 12  # fewer may be only an option's name
 _CROWDING = 0.8  # what a line keeps of its score for each chosen one from its project
 _SOUND = 4  # a merit that an agent's choice with no reason does not reach
 _LATEST_DECISIONS = 8
@@ -49,7 +51,7 @@ class Highlights:
 
     def standing_decision(self) -> Decision | None:
         """The last that stands, unless one shortly before it is much better attested."""
-        standing = (d for d in self._decisions if d.status in ("accepted", "rejected"))
+        standing = filter(_stands, self._decisions)
         merits = {d: _merit(d) for d in islice(standing, _LATEST_DECISIONS)}
         good = [d for d, merit in merits.items() if merit >= 0.7 * max(merits.values())]
         latest = [decision for decision in good if decision.date == good[0].date]
@@ -95,6 +97,39 @@ class Highlights:
             return False
         self._shown.append(letters)
         return True
+
+
+def still_true(quotes: list[Quote], decisions: Sequence[Decision]) -> list[Quote]:
+    """Leave out the lines of a record that argue for what it turned down or has since replaced.
+
+    `decisions` are those that the record states or repeats. Their pages show these lines.
+    """
+    given_up: list[Excerpt] = []
+    for decision in decisions:
+        for source in decision.sources:
+            given_up += source.finding.rejected
+            if not _stands(decision):
+                given_up += source.finding.choice + source.finding.reasons
+        if decision.finding.rule == "record" and not _stands(decision):
+            quotes = [quote for quote in quotes if quote.aspect != "why"]
+    if not given_up:
+        return quotes
+    words = [(excerpt.anchor, _letters(plain(excerpt.text))) for excerpt in given_up]
+
+    def is_given_up(quote: Quote) -> bool:
+        own = _letters(quote.text)
+        same_turn = (other for anchor, other in words if anchor == quote.anchor)
+        return any(
+            own in other or (len(other) >= _TELLING_LETTERS and other in own) for other in same_turn
+        )
+
+    return [quote for quote in quotes if quote.aspect != "why" or not is_given_up(quote)]
+
+
+def _stands(decision: Decision) -> bool:
+    """A spoken refusal says what holds. A rejected decision record argues for what does not."""
+    is_refusal = decision.status == "rejected" and decision.finding.rule != "record"
+    return is_refusal or decision.status == "accepted"
 
 
 def cited_about(

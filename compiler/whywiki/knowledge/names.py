@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _MAX_SLUG_CHARS = 50
 _WORDS = re.compile(r"[^\W_]+")
+_DOT_NET = re.compile(r"(?<![a-z0-9])\.net(?![a-z])")
 # Names that Windows, or a section's own index page, has taken.
 _RESERVED = {"con", "prn", "aux", "nul", "index"} | {
     f"{p}{n}" for p in ("com", "lpt") for n in range(10)
@@ -27,6 +28,7 @@ def slug(name: str) -> str:
     """A name for a folder, safe on every file system and in a URL."""
     joined = unicodedata.normalize("NFKC", name).casefold()
     if not joined.isalnum():
+        joined = _DOT_NET.sub(" dot net", joined)
         joined = "-".join(_WORDS.findall(joined.replace("+", " plus ").replace("#", " sharp ")))
     joined = joined[:_MAX_SLUG_CHARS].rstrip("-")
     return f"{joined}-" if joined in _RESERVED else joined
@@ -48,7 +50,7 @@ def mention(name: str) -> re.Pattern[str]:
     """Finds a name in any case. A Latin one must be a whole word, and no part of a path."""
     words = "[ _-]?".join(map(re.escape, re.split("[ _-]", name.removesuffix("s")))) or "s"
     before = r"(?<![a-z./_@-])" if name[:1].isascii() else ""
-    after = r"(?:e?s)?(?![a-z/_-]|\.[a-z])" if name[-1:].isascii() else ""
+    after = r"(?:e?s)?(?![a-z/_-]|\.[a-z]|\+\+|(?<=\b[a-z])#)" if name[-1:].isascii() else ""
     return re.compile(before + words + after, re.I)
 
 

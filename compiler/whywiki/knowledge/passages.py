@@ -7,6 +7,7 @@ from itertools import islice
 from whywiki.knowledge.clarity import MAX_CHARS, clarity, leans
 from whywiki.knowledge.cues import CHANGE, Scanner
 from whywiki.knowledge.decisions.prose import Sentence, sentences_of, width
+from whywiki.knowledge.set_aside import blank_set_aside
 from whywiki.model import Turn
 from whywiki.text.markup import plain
 from whywiki.vault.code import blank_fences
@@ -27,7 +28,8 @@ def opening(turn: Turn, scanner: Scanner) -> tuple[str, bool] | None:
     text = turn.text
     head = text if len(text) <= _OPENING_CHARS else text[: text.rfind("\n", 0, _OPENING_CHARS)]
     sentences: list[Sentence] = []
-    found = islice(sentences_of(Turn(turn.role, head[: 2 * _OPENING_CHARS])), _OPENING_SENTENCES)
+    head = blank_set_aside(blank_fences(head[: 2 * _OPENING_CHARS]))
+    found = islice(sentences_of(Turn(turn.role, head)), _OPENING_SENTENCES)
     for sentence in found:
         sentences.append(sentence)
         words = plain(sentence.text)
@@ -50,7 +52,10 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, b
     line_break = "\n\n" if turn.role == "note" else "\n"  # people wrap their notes
     end = turn.text.find(line_break, chars)
     text, end = blank_fences(turn.text if end < 0 else turn.text[:end]), 0
-    for at in scanner.places(text):
+    places = scanner.places(text)
+    if places and (prose := blank_set_aside(text)) != text:
+        text, places = prose, scanner.places(prose)
+    for at in places:
         if at < end:
             continue
         start, end = text.rfind(line_break, 0, at) + 1, text.find(line_break, at)
@@ -63,7 +68,7 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, b
 
 
 def left_to_do(note: Turn) -> Iterator[str]:
-    text = blank_fences(note.text)
+    text = blank_set_aside(blank_fences(note.text))
     steps = [line for line in "\n".join(_NEXT_STEPS.findall(text)).split("\n") if "[x]" not in line]
     for line in _TASK.findall(text) + steps:
         yield _joined(*(plain(sentence.text) for sentence in sentences_of(Turn("note", line))))

@@ -59,6 +59,7 @@ _PAUSE = re.compile("[\n、。,]")
 _LANGUAGE_NAMES = frozenset(LANGUAGES.values())  # Go is no filler
 _HOST = re.compile(r"://([\w.-]+)", re.A)
 _CODE_LANGUAGE = re.compile(r"```([a-z]+)")
+_HEADING_PART = re.compile(r"#[^#\s].*")  # of a link; not the sign in `[[C#]]`
 # A link to a note names a subject, unless it is a file, a day or a session.
 _SUBJECT_NOTE = re.compile(r"(?!.*(?:\d{4}|\.\w+$|[0-9a-f]{8}))[^_]{2,30}")
 
@@ -169,6 +170,6 @@ def _labels(record: Record, links: Iterable[str]) -> list[str]:
     """Subjects that a person named. A converter's tag for its source is none."""
     named = [tag for tag in record.tags if not (record.is_transcript and infer_source("", [tag]))]
     named += [v.strip("[]") for k in ("project", "topics") for v in record.properties.get(k, ())]
-    notes = (link.partition("#")[0].rpartition("/")[2].removesuffix(".md") for link in links)
+    notes = (_HEADING_PART.sub("", link).rpartition("/")[2].removesuffix(".md") for link in links)
     named += [name.strip() for name in notes if _SUBJECT_NOTE.fullmatch(name)]
     return [" ".join(name.split()) for name in named if "[" not in name and topic_key(name)]

@@ -8,7 +8,7 @@ from whywiki.knowledge.fillers import ENGLISH, JAPANESE
 from whywiki.knowledge.names import topic_key
 
 REST = r"[A-Za-z0-9]*+(?:[.-][A-Za-z][A-Za-z0-9]*+)*+(?:\+\+|#)?"  # of a word, after its initial
-WORD = rf"[A-Za-z]{REST}"
+WORD = rf"(?:[A-Za-z]|\.(?=NET(?![A-Za-z]))){REST}"
 
 _CACHED = 200_000
 _MAX_TOKEN_CHARS = 120

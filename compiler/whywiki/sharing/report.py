@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from whywiki.config import Project, read_config
+from whywiki.config import Project
 from whywiki.sharing.attachments import attached_paths, is_drawing
-from whywiki.site.own_files import own_files
+from whywiki.vault.own_files import own_files
 from whywiki.vault.publishing import HELD_BACK, conditions
 from whywiki.vault.scan import ATTACHMENT
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -47,6 +47,6 @@ def report(project: Project) -> Iterator[Row]:
             yield Row(skip.path, "file", False, skip.reason.removeprefix(HELD_BACK))
     for note in wiki.graph.introductions.values():
         yield Row(note.shown_path, "page", True, "a topic's introduction", title=note.title)
-    for path, reason in own_files(project.docs_dir, read_config(project.config_file)):
+    for path, reason in own_files(project):
         if not reason or "/." not in f"/{path}":
             yield Row(path, "page", not reason, reason or f"in docs_dir; {_UNMASKED}")

@@ -46,7 +46,7 @@ def log_page(composer: Composer) -> Page:
     graph, labels = composer.graph, composer.labels
     days = defaultdict(list)
     for decision in graph.decisions:
-        facts = [labels["now:decided"], labels[f"status:{decision.status}"]]
+        facts = [labels[f"status:{decision.status}"]]
         days[decision.date or ""].append(Item(Link(decision.title, decision.url), facts))
     for record in graph.records:
         days[record.date or ""].append(

@@ -25,6 +25,7 @@ DECISION_LABELS = {
     "decision:successor": ("Superseded by", "この決定を置き換えた決定"),
     "decision:question": ("The question", "問い"),
     "decision:choice": ("The choice", "決めたこと"),
+    "decision:proposal": ("The proposal", "提案の内容"),
     "decision:reasons": ("Why", "理由"),
     "decision:no_reason": ("No reason was found in the record.", "記録に理由は見つかりません。"),
     "decision:rejected": ("Not chosen", "選ばなかった案"),

@@ -29,7 +29,7 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
             return Section(
                 key, labels[f"decision:{key}"], "list", [Item(Link(labels[missing], ""))]
             )
-        return Section(key, labels[f"decision:{key}"], "quotes", items)
+        return Section(key, part_label(decision, key, labels), "quotes", items)
 
     def others(key: str, decisions: list[Decision]) -> Section:
         items = [decision_item(other, labels) for other in decisions]
@@ -75,6 +75,12 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
         ),
     ]
     return Page(decision.url, decision.title, facts, sections)
+
+
+def part_label(decision: Decision, part: str, labels: Labels) -> str:
+    """Name a part of a decision. A record that was never accepted holds only a proposal."""
+    is_proposal = decision.finding.rule == "record" and decision.status in ("proposed", "rejected")
+    return labels["decision:proposal" if part == "choice" and is_proposal else f"decision:{part}"]
 
 
 def _choice(decision: Decision) -> list[tuple[Record, Excerpt]]:

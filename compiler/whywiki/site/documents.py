@@ -12,10 +12,8 @@ from whywiki.site.markdown_page import text_of
 from whywiki.site.page import Page, Section
 from whywiki.site.parts import Parts
 from whywiki.site.timeline_pages import period_link
-from whywiki.vault.frontmatter import read_block
 from whywiki.vault.masking import mask
 from whywiki.vault.note import Note, read_text
-from whywiki.vault.privacy import is_private
 
 
 def page_documents(
@@ -36,19 +34,13 @@ def page_documents(
     yield [_compiled_document(page) for page in pages_of("topics") if "_" not in page.url]
 
 
-def is_private_page(file: Path) -> bool:
-    text = file.read_text("utf-8-sig", "replace")
-    return is_private(text, read_block(text))
-
-
 def authored_document(url: str, file: Path) -> Iterator[Document]:
     try:
         note = Note(file.name, read_text(file), clean=mask)
     except SkipFile:  # MkDocs reports its own pages
         return
-    if not note.is_private:
-        title = mask(note.field("title") or note.inferred_title() or note.stem)
-        yield _document(url, title, [turn.text for turn in note.turns])
+    title = mask(note.field("title") or note.inferred_title() or note.stem)
+    yield _document(url, title, [turn.text for turn in note.turns])
 
 
 def _compiled_document(page: Page, date: str | None = None, status: str | None = None) -> Document:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, tzinfo
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.site.decision_page import part_label
 from whywiki.site.labels import Labels
 from whywiki.text.markup import plain
 from whywiki.vault.dates import local_time
@@ -30,13 +31,15 @@ def feed_file(
     for moment, decision in newest:
         entry, record = SubElement(feed, "entry"), decision.record
         author = record.value("author") if decision.finding.settled_by != "agent" else None
-        _describe(entry, decision.finding.id, decision.title, moment, root + decision.url, author)
         status = labels[f"status:{decision.status}"]
+        # Many readers show titles alone.
+        title = decision.title if decision.status == "accepted" else f"[{status}] {decision.title}"
+        _describe(entry, decision.finding.id, title, moment, root + decision.url, author)
         SubElement(entry, "category", term=decision.status, label=status)
         lines = [" · ".join(filter(None, (status, decision.project)))]
         for part in ("choice", "reasons"):
             quoted = " ".join(plain(excerpt.text) for _, excerpt in decision.quoted(part))
-            lines += [f"{labels[f'decision:{part}']}: {quoted}"] if quoted else []
+            lines += [f"{part_label(decision, part, labels)}: {quoted}"] if quoted else []
         SubElement(entry, "summary").text = "\n".join(lines)
     indent(feed)
     text = f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(feed, "unicode")}\n'

@@ -14,7 +14,7 @@ from whywiki.knowledge.links import WIKILINK
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.site.markdown import EXTERNAL
 from whywiki.site.markdown_page import escaped
-from whywiki.site.shield import is_too_complex, shield, unshield
+from whywiki.site.shield import STAR, UNDERSCORE, is_too_complex, shield, unshield
 from whywiki.site.transcript import without_title
 from whywiki.vault.code import blank_code
 from whywiki.vault.write import fenced
@@ -110,7 +110,9 @@ def _inert(text: str, *, is_note: bool = False) -> str:
             pieces[openings.pop()], piece = _brackets(token["address"], is_note)
             piece += f" {escaped(token['title'])}" if token["title"] else ""
         pieces.append(piece)
-    return unshield("".join(pieces) + normal[position:], "\\<").strip("\n")
+    written = "".join(pieces) + normal[position:]
+    written = written.replace(STAR, "\\*").replace(UNDERSCORE, "\\_")  # those outside code
+    return unshield(written, "\\<").strip("\n")
 
 
 def _brackets(address: str, is_note: bool) -> tuple[str, str]:

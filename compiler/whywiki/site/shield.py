@@ -7,7 +7,8 @@ back in the output. That holds inside code too, so nothing here needs to know wh
 import re
 from itertools import pairwise
 
-LESS_THAN, COLON, TILDE, BAR, EMBED, NUMBER = map(chr, range(0xFDD0, 0xFDD6))
+LESS_THAN, COLON, TILDE, BAR, EMBED, NUMBER, STAR, UNDERSCORE = map(chr, range(0xFDD0, 0xFDD8))
+_SHIELDED = {COLON: ":", TILDE: "~", BAR: "|", EMBED: "!", STAR: "*", UNDERSCORE: "_"}
 
 MAX_NESTING = 40
 MAX_LINE_CHARS = 50_000
@@ -19,6 +20,12 @@ _TOO_DEEP = re.compile(
     rf"(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{MAX_NESTING}}}"
 )
 _LONE_TILDE = re.compile(r"~(?<!~~)(?!~)")
+# Code without backticks: `src/**/*.py`, `**/*.js`, `*.py`, `2*3*4`, `x**2` and `__init__`.
+_STARS_OF_CODE = re.compile(
+    r"\*(?:(?<=/\*)(?:\*?(?=/)|(?=\.))|(?<![\w*]\*)(?:\*(?=/\*[.\w])|(?=\.[a-z]))"
+    r"|(?<=[a-z0-9]\*)\*?(?=[0-9]))"
+)
+_DUNDER = re.compile(r"__(?=[a-z][a-z_]{0,40}__)")
 _DELIMITER_ROW = re.compile(r"[ \t>]*+\|?(?: *+:?-++:? *+\|)*+(?: *+:?-++:?)? *")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _ITEM_NUMBER = re.compile(r"(\n *(\d{1,9})[.)] +)(?=[^\s`~#>\[\d+-])")
@@ -47,6 +54,8 @@ def shield(text: str, *, is_note: bool) -> str:
         text = text.replace("]:", f"]{COLON}")  # a link's definition
     if "~" in text:
         text = _LONE_TILDE.sub(TILDE, text)  # 10~20
+    text = _STARS_OF_CODE.sub(lambda stars: STAR * len(stars[0]), text)
+    text = _DUNDER.sub(2 * UNDERSCORE, text)
     if "|" in text:
         text = "\n".join(_keep_surplus_cells(text.split("\n")))
     if is_note:
@@ -65,7 +74,7 @@ def pin_item_numbers(text: str) -> str:
 
 
 def unshield(output: str, less_than: str) -> str:
-    for shielded, character in ((COLON, ":"), (TILDE, "~"), (BAR, "|"), (EMBED, "!")):
+    for shielded, character in _SHIELDED.items():
         output = output.replace(shielded, character) if shielded in output else output
     output = _NUMBER_MARK.sub("", output) if NUMBER in output else output
     return output.replace(LESS_THAN, less_than) if LESS_THAN in output else output

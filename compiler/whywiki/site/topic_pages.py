@@ -104,13 +104,12 @@ def _present_state(lines: Highlights, members: list[Record], parts: Parts) -> It
     if decision := lines.standing_decision():
         turn = Link(decision.title, f"{decision.record.url}#{decision.anchor}")
         page = Link(parts.labels["decision_page"], decision.url)
-        for label, quotation in (
-            ("decided", turn),
-            ("why", decision_item(decision, parts.labels).quote),
-        ):
-            if quotation and (quotation is turn or quotation.text not in turn.text):
-                badge = Link(parts.labels[f"now:{label}"], "", "label")
-                yield Item(page, [badge, decision.date or parts.labels["undated"]], quotation)
+        day = decision.date or parts.labels["undated"]
+        verdict = "now:decided" if decision.status == "accepted" else f"status:{decision.status}"
+        yield Item(page, [Link(parts.labels[verdict], "", "label"), day], turn)
+        reason = decision_item(decision, parts.labels).quote
+        if reason and reason.text not in turn.text:
+            yield Item(page, [Link(parts.labels["now:why"], "", "label"), day], reason)
     else:
         yield from (parts.quote(cited, "why") for cited in lines.latest("why"))
     for cited in lines.latest("outcome", "failure", "lesson"):

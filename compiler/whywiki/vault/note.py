@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn, record_id
+from whywiki.text.tags import INLINE_TAG, tag_name
 from whywiki.vault.classify import Evidence
 from whywiki.vault.code import blank_code
 from whywiki.vault.dates import day_in_name, parse_day
@@ -25,8 +26,9 @@ GENERATED_MARK = "generated_by: whywiki"
 _MAX_TITLE_CHARS = 80
 _COPIES = re.compile(r"(?:^|/)AI-Logs/(?:readable|automation)/")
 _HEADING = re.compile(r"\s*# +([^\n]*)\n?")
-_INLINE_TAG = re.compile(r"(?<!\S)#((?=[\w/-]*[^\W\d])[\w/-]+)")
 _FENCED = re.compile(r"^(`{3,})text\n(.*)\n\1(?!`)", re.S | re.M)
+_OPENING_MARKS = re.compile(r"\A(?:\s|#++(?!\S)|>(?!=))+")  # not those of `#include` or `>= 3`
+_IDENTIFIER = re.compile(r"\w{3,}", re.A)
 _DATED_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|unknown)_(.+?)(?:_[0-9a-f]{8})?(?:_\d)?")
 
 
@@ -204,7 +206,7 @@ class Note:
         if heading := self._parts[0]:
             return heading
         if named := _DATED_NAME.fullmatch(self._clean(self.stem)):
-            return named[1].replace("_", " ").strip()
+            return _spaced(named[1], first_line(self.first_prompt))
         return first_line(self.first_prompt) or None
 
     def day(self, zone: tzinfo) -> str | None:
@@ -230,9 +232,9 @@ class Note:
     def tags(self) -> list[str]:
         written = self.fields.get("tags", []) + self.fields.get("tag", [])
         separator = r"[,、，\s]+" if len(written) == 1 and "," not in written[0] else r"[,、，]"
-        tags = [tag.strip(" #") for value in written for tag in re.split(separator, value)]
+        tags = [tag_name(tag) for value in written for tag in re.split(separator, value)]
         if self.turns[0].role == "note" and "#" in self.turns[0].text:
-            tags += _INLINE_TAG.findall(blank_code(self.turns[0].text))
+            tags += INLINE_TAG.findall(blank_code(self.turns[0].text))
         return list({tag.casefold(): tag for tag in tags if tag}.values())
 
     def evidence(self) -> Evidence:
@@ -249,7 +251,17 @@ class Note:
         )
 
 
+def _spaced(name: str, prompt: str) -> str:
+    """Turn a file name's underscores into spaces, except those of code that the prompt holds."""
+    if " " in name:
+        return name.strip()
+    title = name.replace("_", " ")
+    for word in _IDENTIFIER.findall(prompt):
+        title = title.replace(word.replace("_", " "), word)
+    return title.strip()
+
+
 def first_line(text: str) -> str:
     """Make a title of a prompt."""
-    line = " ".join(text.lstrip("#> \t\n").partition("\n")[0].split())
+    line = " ".join(_OPENING_MARKS.sub("", text).partition("\n")[0].split())
     return line if len(line) <= _MAX_TITLE_CHARS else line[: _MAX_TITLE_CHARS - 1].rstrip() + "…"

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from whywiki.config import Filter, Project, listed
 from whywiki.model import Record
+from whywiki.text.tags import tag_name
 from whywiki.vault.classify import is_under
 from whywiki.vault.dates import parse_day
 from whywiki.vault.origin import canonical_source
@@ -13,7 +14,7 @@ HELD_BACK = "held back: "
 
 
 def _plain(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).strip("[]#@ ").casefold()
+    return tag_name(unicodedata.normalize("NFKC", name).lstrip("[#@ ").rstrip("]@ ")).casefold()
 
 
 def _is_among(name: str, values: Sequence[str]) -> bool:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
-from whywiki.model import url_of
 from whywiki.vault.introductions import introduction_files
+from whywiki.vault.own_files import page_files
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources
 from whywiki.vault.shared_corrections import corrections_files
@@ -23,7 +23,7 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     files: list[str | Path] = [project.config_file, project.curation_file]
     files += introduction_files(project.introduction_folders)
     files += [*summary_files(project), *reflections]
-    files += authored_pages(project).values()
+    files += page_files(project).values()
     vault = project.vault
     files += [f"{vault}/{skip.path}" for skip in skips if skip.reason == ATTACHMENT]
     files += [f"{vault}/{path}" for path in corrections_files(skips)]
@@ -37,13 +37,6 @@ def glance(project: Project) -> object:
         return listing(project), outside, input_state(project, Scan([], []))
     except (WhywikiError, OSError):
         return object()
-
-
-def authored_pages(project: Project) -> dict[str, Path]:
-    """The pages in docs_dir, by URL."""
-    docs = project.docs_dir
-    files = {file.relative_to(docs).as_posix(): file for file in docs.rglob("*.md")}
-    return {url_of(name): file for name, file in files.items() if "/." not in f"/{name}"}
 
 
 def _stamp(file: str | Path) -> tuple[int, int] | None:

@@ -19,8 +19,9 @@ from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import load_group
 from whywiki.store.indexing import IndexKey, IndexSources, StoredIndex, page_segment
 from whywiki.vault.introductions import read_introductions
+from whywiki.vault.own_files import authored_pages
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
-from whywiki.vault.state import authored_pages, glance, input_state
+from whywiki.vault.state import glance, input_state
 from whywiki.vault.summaries import Summary, read_summaries
 
 if TYPE_CHECKING:
@@ -215,7 +216,7 @@ class Wiki:
         return MarkdownWiki(self.pages, turns, self.composer, self.references).write(folder)
 
     def index_files(self, authored: Mapping[str, Path] | None = None) -> StoredIndex:
-        """`authored` maps URLs to the pages that people wrote; by default, all of docs_dir."""
+        """`authored` maps URLs to the pages that people wrote; by default, those published."""
         pages = authored_pages(self.project) if authored is None else authored
         return StoredIndex(self.project, self.index_key(pages), lambda: self.index_sources(pages))
 

@@ -8,6 +8,8 @@ from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, r
 from whywiki.knowledge.decisions.prose import Sentence, holding, width
 from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.titles import reason_within
+from whywiki.knowledge.set_aside import blank_set_aside
+from whywiki.vault.code import blank_fences
 
 _REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
 _NO_REASON = ("declined", "ruled_out", "caveat", "tooling", "looking", "narration", "step")
@@ -54,7 +56,20 @@ def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
         found += sorted(others, key=lambda s: -alike[s])[:2]
     taken = {s.text for s in [*draft.choice, *draft.rejected]}
     usable = [s for s in found if s.text not in taken and _is_statement(s) and _explains(s)]
+    aside = _set_aside([*usable, *draft.choice], exchange) if usable else []
+    if not any(sentence in aside for sentence in draft.choice):
+        usable = [sentence for sentence in usable if sentence not in aside]
     return _distinct(usable)[:_MAX_REASONS]
+
+
+def _set_aside(sentences: list[Sentence], exchange: Exchange) -> list[Sentence]:
+    """Those that stand under a label such as "Rejected:", and so explain another option."""
+    found = []
+    for turn in (exchange.prompt, *exchange.replies):
+        own = [s for s in sentences if s.anchor == turn.anchor and s.text in turn.text]
+        prose = blank_set_aside(blank_fences(turn.text)) if own else ""
+        found += [sentence for sentence in own if sentence.text not in prose]
+    return found
 
 
 def _explains(sentence: Sentence) -> bool:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from whywiki.model import record_id
+from whywiki.text.tags import tag_name
 from whywiki.vault.dates import local_time, parse_day
 from whywiki.vault.reflections.model import Metric, Reflection
 from whywiki.vault.reflections.spellings import NO_VERDICT, fields_of, squeezed, verdict_of
@@ -147,4 +148,4 @@ def _names(value: object) -> tuple[str, ...]:
     if value is None:
         return ()
     items = value if isinstance(value, list) else re.split("[,、]", text_of(value))
-    return tuple(name for item in items if (name := text_of(item).strip(" #")))
+    return tuple(name for item in items if (name := tag_name(text_of(item))))

@@ -1,0 +1,143 @@
+"""The parts of a text that list options, drawbacks or what was turned down.
+
+Their lines give reasons too, but not for what was done, and alone they read as if they did.
+"""
+
+import re
+
+# Wordings that tell wherever they stand in a label, such as "We ruled out these:".
+_REFUSED = (
+    r"rejected|ruled[ -]out|not (?:chosen|selected|adopted|taken|doing|recommended)|discarded"
+    r"|declined|dismissed|abandoned|decided against|won['’]t do|non-goals?|out of scope|why not"
+    r"|却下|棄却|不採用|非採用|非推奨|見送り?|ボツ|没案|やらないこと|やめた"
+    r"|(?:採用し|採ら|選ば|選ばれ|採用され)(?:ない|なかった|ません)"
+)
+# Wordings that tell only when they are the whole label.
+_WEIGHED = (
+    r"(?:(?:other|considered|possible|the|some|two|three) )*"
+    r"(?:alternative(?:s| \w+)?|options?|candidates?|(?<=other )(?:approaches|ideas))"
+    r"(?: (?:we |i )?(?:considered|evaluated|explored|looked at))?|(?:also )?considered"
+    r"|(?:pros\W+(?:and )?)?cons?(?: of .*)?|drawbacks?|downsides?|disadvantages?|dropped"
+    r"|(?:arguments |reasons )?against"
+    r"|(?:その他の|他の|ほかの|検討した)*(?:代替案|代替手段|代案|別案|選択肢|候補|(?<=[のた])案)"
+    r"|(?:.{1,20}の|メリット.|長所.)?(?:デメリット|欠点|短所)|反対意見"
+)
+_ONE_OPTION = r"(?:option|alternative) (?:\d|[a-e])\b.*|(?:案|選択肢) ?[\dA-E].*|[A-E]案.*"
+_MAY_HOLD = re.compile(
+    rf"{_REFUSED}|altern|option|candidate|other |con(?:s?\b|sidered)|drawback|downside|disadv"
+    "|dropped|against|bad, |案|代替|選択肢|候補|デメリット|欠点|短所|反対意見|❌|~~"
+)
+_SAYS_REFUSED = re.compile(_REFUSED)
+# A heading such as "Handle rejected promises" refuses nothing.
+_HEADS_REFUSED = re.compile(
+    rf"(?:^|[(（\[【:：—–-] ?|^(?:what|why) (?:we|was) |[ぁ-ん])(?:{_REFUSED})|(?:{_REFUSED})\W*$"
+)
+_IS_WEIGHED = re.compile(rf"(?:{_WEIGHED})(?: ?[(（].*)?|{_ONE_OPTION}", re.I)
+_IS_BARE_LABEL = re.compile(
+    rf"(?:{_WEIGHED}|(?:option \w |案\w|\w案)?[(（]?(?:{_REFUSED})[)）]?(?: \w+s|.{{0,3}}案)?)",
+    re.I,
+)
+_CHOSEN = re.compile(
+    r"\b(?:chosen|selected|accepted|recommend\w*|decision|decided|conclusion)\b"
+    r"|採用|推奨|おすすめ|決定|結論"
+)
+_LINE = re.compile(r"([ \t]*)(?:(#{1,6}) +|([-*+] +|[•・] *|\d{1,3}[.)] +))?(.*)")
+_BEFORE_COLON = re.compile(r"[^:：.。]{1,60}(?=[:：])")
+_DECORATION = re.compile(r"^[\W\d_]+|[\s*_:：]+$|\*\*")
+_STRUCK_OUT = ("❌", "~~", "Bad, because")
+_MAX_LABEL_CHARS = 200
+
+
+def blank_set_aside(text: str) -> str:
+    """Return the text with those parts' lines emptied. Fenced code must be blank already."""
+    if not _MAY_HOLD.search(text.lower()):
+        return text
+    lines = [_Line(line) for line in text.split("\n")]
+    kept: list[str] = []
+    while len(kept) < len(lines):
+        start = len(kept)
+        if lines[start].sets_aside():
+            kept += [""] * (_end_of_part(lines, start) - start)
+        else:
+            kept.append(lines[start].text)
+    return "\n".join(kept)
+
+
+class _Line:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        indent, hashes, bullet, words = _LINE.findall(text)[0]
+        self.indent, self.level, self.is_item = len(indent), len(hashes), bool(bullet)
+        self.words: str = words.rstrip()
+        is_short = len(self.words) <= _MAX_LABEL_CHARS
+        self.ends_in_colon = is_short and self.words.rstrip("*_").endswith((":", "："))
+        self.is_bold = is_short and self.words.startswith("**") and self.words.endswith("**")
+
+    @property
+    def label(self) -> str:
+        return _bare(self.words[:_MAX_LABEL_CHARS])
+
+    def sets_aside(self) -> bool:
+        """Whether it is, or opens with, the label of such a part."""
+        if self.words.startswith(_STRUCK_OUT):
+            return True
+        if self.ends_in_colon and _SAYS_REFUSED.search(self.label):
+            return True
+        if (self.level or self.is_bold or self.ends_in_colon) and _names_a_part(self.label):
+            return True
+        opening = None if self.level else _BEFORE_COLON.match(self.words)
+        if not opening:
+            return bool(_IS_BARE_LABEL.fullmatch(self.words))
+        return _names_a_part(_bare(opening[0]))
+
+
+def _bare(label: str) -> str:
+    return _DECORATION.sub("", label).lower()
+
+
+def _names_a_part(label: str) -> bool:
+    if _HEADS_REFUSED.search(label):
+        return True
+    return bool(_IS_WEIGHED.fullmatch(label)) and not _CHOSEN.search(label)
+
+
+def _end_of_part(lines: list[_Line], start: int) -> int:
+    """Return the number of the first line that the label at `start` no longer governs."""
+    label = lines[start]
+    introduces = label.ends_in_colon or label.is_bold or not _BEFORE_COLON.match(label.words)
+    awaits_text = introduces and not label.words.startswith(_STRUCK_OUT)
+    for number in range(start + 1, len(lines)):
+        line, previous = lines[number], lines[number - 1]
+        if not line.words:
+            continue
+        if line.level or label.level:
+            is_over = _ends_section(line, label)
+        elif line.indent > label.indent:
+            is_over = False
+        elif label.is_item or line.is_item:
+            is_over = label.is_item or line.indent < label.indent
+        elif _opens_with_choice(line) or (line.ends_in_colon and not awaits_text):
+            is_over = True
+        else:
+            # A paragraph belongs to the label or bold name above it, and may be wrapped.
+            is_wrapped = bool(previous.words) and not _BEFORE_COLON.match(line.words)
+            is_over = not (awaits_text or is_wrapped or line.words.startswith("**"))
+        if is_over:
+            return number
+        awaits_text = line.is_bold
+    return len(lines)
+
+
+def _ends_section(line: _Line, label: _Line) -> bool:
+    if not line.level:
+        return not (line.is_item or line.indent) and _opens_with_choice(line)
+    if not label.level or line.level <= label.level:
+        return True
+    return _opens_with_choice(line)
+
+
+def _opens_with_choice(line: _Line) -> bool:
+    """Whether its label, such as "Decision:", turns to what was chosen."""
+    opening = _BEFORE_COLON.match(line.words)
+    label = line.label if line.level or line.is_bold else _bare(opening[0]) if opening else ""
+    return bool(_CHOSEN.search(label)) and not _SAYS_REFUSED.search(label)
