@@ -319,3 +319,13 @@ def test_the_marks_of_a_conflict_copy_count_and_like_names_are_no_copies(wiki):
     assert len(listed(wiki)) == 5 and "a.md" not in listed(wiki)
     assert wiki.record("b.md")["turns"][0]["text"] == "Ask [masked]"
     assert "b (conflicted copy 2026-05-01).md" in wiki.run("build").output
+
+
+def test_an_introductions_link_does_not_give_a_withheld_name_away(wiki):
+    wiki.configure(topics={"pin": ["loom"], "introductions": ["intro"]})
+    (wiki.root / "intro").mkdir()
+    (wiki.root / "intro/loom.md").write_text("Read [[zanziplan|the roster]]. ![[zanziplan]]")
+    wiki.add("zanziplan.md", "#private")
+    wiki.add("a.md", session("Oil the loom", "The loom is oiled.", tags="loom"))
+    files = published(wiki)
+    assert traces(files) == {} and any(b"the roster" in data for data in files.values())

@@ -113,7 +113,7 @@ class Wiki:
 
     @cached_property
     def _introductions(self) -> list[Record]:
-        return list(read_introductions(self.project.introduction_folders, self.project))
+        return list(read_introductions(self.project.introduction_folders, self.project, self.skips))
 
     def load(self, record_id: str) -> Record:
         """Read a record with its turns."""
