@@ -55,6 +55,15 @@ def test_a_conversation_dated_by_hand_counts_if_it_keeps_the_pace(wiki, last, mo
     assert home_month(wiki) == month
 
 
+def test_a_plan_does_not_close_what_a_topic_has_open(wiki):
+    wiki.configure(topics={"pin": ["Quokka"]})
+    write(wiki, run("04-25", "Quokka is faster.", "undecided", title="Try Quokka"))
+    wiki.add("Quokka plan.md", note("2026-05-20").replace("Plan", "Quokka plan"))
+    wiki.run("build")
+    now = wiki.page("topics/quokka").partition('id="now"')[2].partition("</section>")[0]
+    assert "Quokka is faster." in now
+
+
 def test_work_that_goes_on_without_measuring_is_not_measured(wiki, stalled):
     write(wiki, *stalled)
     for day in ("2026-06-01", "2026-06-02", "2026-06-04"):

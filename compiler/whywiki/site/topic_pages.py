@@ -116,7 +116,9 @@ def _present_state(lines: Highlights, members: list[Record], parts: Parts) -> It
         item, aspect = parts.quote(cited), cited[1].aspect
         label = parts.labels["learned" if aspect == "lesson" else f"now:{aspect}"]
         yield Item(item.link, [Link(label, "", "label"), *item.facts], item.quote)
-    for cited in lines.latest("open", since=members[0].date or ""):
+    today = str(parts.graph.present.day)
+    last_day = next((record.date for record in members if record.date and record.date <= today), "")
+    for cited in lines.latest("open", since=last_day):
         yield parts.quote(cited, "open")
 
 
