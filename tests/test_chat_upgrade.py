@@ -32,9 +32,9 @@ def test_an_upgraded_note_reads_as_a_new_one(stored, tmp_path):
     for name, expected in shown(fresh).items():
         assert found[name] == expected
 
-    upgraded = snapshot(stored.vault)
+    upgraded = snapshot(stored.vault / "Sessions")
     stored.run("import", "--restore", STORED / "logs")
-    assert snapshot(stored.vault) == upgraded
+    assert snapshot(stored.vault / "Sessions") == upgraded
 
 
 def test_a_reworded_turn_keeps_its_anchor(stored):

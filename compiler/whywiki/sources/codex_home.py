@@ -1,4 +1,4 @@
-"""What Codex keeps beside a rollout: its thread's name, and the rollout that it continues."""
+"""What Codex keeps beside a rollout: its thread's name, long pastes, and earlier rollouts."""
 
 import re
 from collections import Counter
@@ -30,6 +30,14 @@ def thread_name(file: Path, thread: str | None = None) -> str | None:
         return None
     status = index.stat()
     return _names(index, (status.st_size, status.st_mtime_ns)).get(thread)
+
+
+def pasted_text(file: Path, folder: str, name: str) -> str | None:
+    """Read a long paste, which Codex's app saves in a folder of its own under `attachments/`."""
+    paste = _home_of(file) / "attachments" / folder / name
+    if not paste.is_file() or paste.is_symlink():
+        return None
+    return paste.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def revert_start(log: Log, thread: str, base: str, ordinal: int) -> float | None:
