@@ -8,6 +8,7 @@ from whywiki.sources.codex_home import (
     ROLLOUT_FOLDERS,
     first_prompt,
     is_revert,
+    pasted_text,
     revert_start,
     thread_name,
 )
@@ -77,9 +78,13 @@ class Codex(Reader):
                 return
         session, base = self.begin(meta["id"]), meta.get("history_base") or {}
         reverts = is_revert(self.log) or base.get("thread_id") == session.id
-        self._threads.append(Thread(session, meta, time, is_revert=reverts))
+        self._threads.append(Thread(session, meta, time, self._paste, is_revert=reverts))
         if reverts and session.started:
             self._take_back(session, base, session.started - _INSTANT)
+
+    def _paste(self, folder: str, name: str) -> str:
+        find = partial(pasted_text, self.log.file, folder, name)
+        return self.beside(f"paste {folder}/{name}", find) or ""
 
     def _take_back(self, session: Session, base: Entry, until: float) -> None:
         """Mark what a revert undid. One with no base went back to before the first prompt."""

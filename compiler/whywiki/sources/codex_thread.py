@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from whywiki.sources import dialogs
@@ -10,6 +11,7 @@ from whywiki.sources.session import Message, Session
 from whywiki.sources.values import blocks, decoded, dig, digest, text_of, texts, total
 from whywiki.vault.codex_directives import without_directives
 from whywiki.vault.injected import prompt_parts
+from whywiki.vault.material import PASTED
 
 _INTERFACES = ("codex-tui", "codex_cli_rs", "codex_vscode", "Codex Desktop")
 _TWIN_DISTANCE = 20
@@ -17,6 +19,7 @@ _AUTOMATION = re.compile(r"Automation:.*\nAutomation ID:")
 _CWD = re.compile(r"<environment_context>\s*<cwd>(.*?)</cwd>")
 _IMAGE = re.compile(r"</?image\b[^>]*>|\[image\]")
 _PLAN = re.compile(r"^<proposed_plan>(.*?)</proposed_plan>", re.S | re.M)
+_PASTED_FILE = re.compile(r"[/\\]attachments[/\\]([0-9a-f-]{36})[/\\]([^/\\:\n]{1,80}\.txt)$", re.M)
 _DIALOG, _ASYNC_DIALOG = "request_user_input", "request_user_input_async"
 _ASYNC_ANSWERS = re.compile(
     r"\s*<send_user_message_question_reply>(.*)</send_user_message_question_reply>(.*)", re.S
@@ -26,8 +29,17 @@ _ASYNC_ANSWERS = re.compile(
 class Thread:
     """Messages come twice: as the items that the model saw, and as the events that were shown."""
 
-    def __init__(self, session: Session, meta: Entry, time: object, *, is_revert: bool) -> None:
-        self.session, self._meta = session, meta
+    def __init__(
+        self,
+        session: Session,
+        meta: Entry,
+        time: object,
+        paste: Callable[[str, str], str],
+        *,
+        is_revert: bool,
+    ) -> None:
+        """`paste` gives the text of a pasted file, by its folder and name."""
+        self.session, self._meta, self._paste = session, meta, paste
         git, root = meta.get("git") or {}, meta.get("session_id")
         session.cwd, session.branch = meta.get("cwd"), git.get("branch")
         session.repository = git.get("repository_url")
@@ -142,6 +154,8 @@ class Thread:
         kept = [block for block in words if block == "[image]" or not _IMAGE.fullmatch(block)]
         if message := self.session.prompt(*kept):
             self._unpaired.append((stream, _letters(typed), message))
+            for folder, name in _PASTED_FILE.findall("\n".join(words)):
+                self.session.say("user", self._paste(folder, name), PASTED)
             if not self._signals and _AUTOMATION.match(typed):
                 self._signals.add("schedule")
             if not self._reviewing and not typed.startswith("/review"):
