@@ -84,7 +84,7 @@ def test_whywiki_is_never_installed_by_its_name(tmp_path):
     with zipfile.ZipFile(tmp_path / requirements.read_text().splitlines()[-1]) as wheel:
         assert "whywiki/site/assets/whywiki.css" in wheel.namelist()
     requirements.write_text(requirements.read_text() + "mkdocs-redirects\n")
-    url = "git+https://example.com/whywiki.git@v1"
+    url = "git+https://example.com/whywiki.git@v1.0"
     init(tmp_path, "--ci", "github", "--install-from", url)
     init(tmp_path, "--ci", "github")
     assert requirements.read_text().splitlines()[1:] == ["mkdocs-redirects", f"whywiki @ {url}"]

@@ -77,6 +77,8 @@ class Record(Struct, kw_only=True):
     is_imported: bool = False  # whywiki wrote the note
     warnings: list[str] = []
     turns: list[Turn] = []
+    # Only if the turns are cut down to cited passages: the JSON that `vault/findings.py` defines.
+    findings: str | None = None
 
     @property
     def url(self) -> str:

@@ -25,7 +25,8 @@ import click
 @click.option(
     "--install-from",
     metavar="URL",
-    help="Where the pipeline gets whywiki.  [default: a copy of this installation]",
+    help="Where the pipeline gets whywiki: a URL, or `here` for a copy of this installation.  "
+    "[default: the last one given, else here]",
 )
 def init(
     folder: str, vault: str | None, ci: str | None, pages: bool, install_from: str | None

@@ -44,6 +44,11 @@ class Project(Struct, frozen=True, kw_only=True, dict=True):
         return self.is_public and self.settings.publish.text != "all"
 
     @property
+    def is_cited_only(self) -> bool:
+        """Whether this view holds only the passages that its pages cite."""
+        return self.is_public and self.settings.publish.text == "cited"
+
+    @property
     def root(self) -> Path:
         return self.config_file.parent
 

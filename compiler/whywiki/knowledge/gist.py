@@ -3,6 +3,7 @@
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from whywiki.config import Settings
 from whywiki.knowledge.cues import Aspect
@@ -12,8 +13,10 @@ from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.links import link_targets
 from whywiki.knowledge.phrases import Phrases, phrases_of
 from whywiki.knowledge.quotes import Quote, quotes_of
+from whywiki.knowledge.stored_findings import restored_findings, restored_quotes
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import SPOKEN, Record
+from whywiki.vault.findings import decode
 from whywiki.vault.reflections.model import is_reflections
 
 
@@ -36,6 +39,8 @@ def gist_of(record: Record, settings: Settings) -> Gist:
         phrases = phrases_of(subject_matter(record), [], settings.topics.renamed)
         counts = {moment: tally.count for moment, tally in tallies.items()}
         return Gist(phrases, reflection_quotes(record, zone), [], [], counts, 0, tallies)
+    if record.findings:
+        return _stored_gist(record, record.findings, settings)
     name = record.shown_path.rpartition("/")[2]
     if name.lower() == "skill.md":  # what a role would do is nothing that happened or was decided
         return Gist(Phrases(b"", "", False), [], link_targets(record), [], {}, 0)
@@ -47,7 +52,6 @@ def gist_of(record: Record, settings: Settings) -> Gist:
     # Advice from a chat assistant is no lesson of one's own, and leaves no work open.
     aspects += ["lesson", "open"] if record.kind != "chatgpt" else []
     links = link_targets(record)
-    moments = (moment_of(turn.time, zone) for turn in record.turns if turn.role in SPOKEN)
     # A memory file repeats its daily notes, and keeps beliefs that were given up.
     is_quoted = name != "MEMORY.md"
     return Gist(
@@ -55,6 +59,28 @@ def gist_of(record: Record, settings: Settings) -> Gist:
         quotes_of(record, aspects, lambda turn: moment_of(turn.time, zone)) if is_quoted else [],
         links,
         findings_of(record, zone),
-        Counter(filter(None, moments)),
+        _turns_at(record, settings),
         sum(turn.role == "user" for turn in record.turns),
     )
+
+
+def _stored_gist(record: Record, data: str, settings: Settings) -> Gist:
+    """Nothing is extracted from cited passages, which have lost the talk around them."""
+    stored = decode(data)
+    findings = restored_findings(stored, record, settings.zone)
+    # The record's own title only says where and when.
+    subject = replace(record, title=" / ".join(finding.title for finding in findings))
+    return Gist(
+        phrases_of(subject, [], settings.topics.renamed),
+        restored_quotes(stored, record, settings.zone),
+        [],
+        findings,
+        _turns_at(record, settings),
+        stored.prompt_count,
+    )
+
+
+def _turns_at(record: Record, settings: Settings) -> dict[str, int]:
+    zone = settings.zone
+    moments = (moment_of(turn.time, zone) for turn in record.turns if turn.role in SPOKEN)
+    return Counter(filter(None, moments))

@@ -41,7 +41,8 @@ def exported_corrections(wiki: Wiki, author: str, names: Mapping[str, str]) -> d
     if not entries:
         return {}
     data = msgspec.json.encode(SharedCorrections(VERSION, sorted(notes.values()), entries))
-    return {file_name(author): Shared(msgspec.json.format(data, indent=1) + b"\n")}
+    content = msgspec.json.format(data, indent=1) + b"\n"
+    return {file_name(author): Shared(content, needs="corrections")}
 
 
 def _hides(log: Log, notes: Mapping[str, str]) -> Iterator[SharedEntry]:

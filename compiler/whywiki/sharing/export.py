@@ -6,13 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
-from whywiki.model import record_id
+from whywiki.model import Record, record_id
 from whywiki.progress import track
 from whywiki.sharing.attachments import attached_paths, is_drawing
 from whywiki.sharing.corrections import exported_corrections
-from whywiki.sharing.folder import Change, ExportFolder, Shared
+from whywiki.sharing.folder import FINDINGS, Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
 from whywiki.site.last_scan import check_output, checked_attachment
+from whywiki.starter.pin import check_pin
 from whywiki.vault.git import author_of
 from whywiki.vault.masking import mask
 from whywiki.vault.reflections.load import exported_lines
@@ -47,6 +48,7 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
         files[name] = shared
     names = {shared.origin: name for name, shared in files.items() if shared.origin in wiki.by_id}
     files |= exported_corrections(wiki, author, names)
+    check_pin(folder, (shared.needs for shared in files.values() if shared.needs))
     return wiki, target.update(files, writing=writing)
 
 
@@ -64,12 +66,20 @@ def _files(wiki: Wiki, author: str) -> Iterator[tuple[str, Shared]]:
             continue
         text = note_text(record, author, parents.get(record.parent_id or ""))
         name = note_name(record, is_linked=bool(graph.backlinks.get(record.id)))
-        yield name, Shared(text.encode(), record.id)
+        yield name, Shared(text.encode(), record.id, _needs(record))
     if reflections:
-        yield "reflections.jsonl", Shared("".join(f"{x}\n" for x in reflections).encode())
+        lines = "".join(f"{line}\n" for line in reflections).encode()
+        needs = FINDINGS if wiki.project.is_cited_only else ""
+        yield "reflections.jsonl", Shared(lines, needs=needs)
     for path in attached_paths(wiki):
         name, file = portable(mask(unicodedata.normalize("NFC", path))), vault / path
         if not is_drawing(path):
             checked_attachment(file)
         content = mask(file.read_text("utf-8", "replace")).encode() if is_drawing(path) else file
         yield name, Shared(content, record_id(path))
+
+
+def _needs(record: Record) -> str:
+    if record.findings:
+        return FINDINGS
+    return "the facts of tool calls" if any(turn.is_reduced for turn in record.turns) else ""

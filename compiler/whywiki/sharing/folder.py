@@ -7,15 +7,18 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from whywiki.errors import SkipFile, WhywikiError
+from whywiki.errors import WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
 from whywiki.model import record_id
-from whywiki.vault.note import Note, read_text
+from whywiki.sharing.marks import is_private, with_marks_of
+
+FINDINGS = "findings"
 
 
 class Shared(NamedTuple):
     content: bytes | Path
     origin: str = ""  # its id in the vault that it came from
+    needs: str = ""  # what it holds that an older whywiki would misread, such as "findings"
 
     def read(self) -> bytes:
         return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
@@ -47,11 +50,23 @@ class ExportFolder:
             # The list comes back through git, so it may name anything.
             if (file := self._folder / name).resolve() != file or Path(name).is_absolute():
                 raise WhywikiError(f"{file} leads out of the folder, or through a link.")
+        files = self._with_marks(files, stale)
         changes = [self._change(name, shared) for name, shared in sorted(files.items())]
         changes += [Change(name, "removed") for name in stale]
         if writing:
             self._apply(changes, files)
         return changes
+
+    def _with_marks(self, files: Mapping[str, Shared], stale: list[str]) -> dict[str, Shared]:
+        """A note keeps the private marks of its copy, even if it has a new name."""
+        old_names = {self._ours[name]: name for name in stale}
+        result = dict(files)
+        for name, shared in files.items():
+            if shared.origin and name.endswith(".md"):
+                copy = self._folder / old_names.get(shared.origin, name)
+                marked = with_marks_of(copy, shared.read().decode())
+                result[name] = shared._replace(content=marked.encode())
+        return result
 
     def _change(self, name: str, shared: Shared) -> Change:
         file = self._folder / name
@@ -63,9 +78,12 @@ class ExportFolder:
                 "Give each person a folder of their own."
             )
         old, new = file.read_bytes(), shared.read()
+        # A copy stays as its marker left it, unless it may hold more than the cited passages.
+        if shared.needs != FINDINGS and name in self._ours and is_private(file):
+            return Change(name, "marked private")
         if new in (old, old.replace(b"\r\n", b"\n")):  # git on Windows changes line endings
             return Change(name, "unchanged" if name in self._ours else "updated")
-        return Change(name, "marked private" if _is_private(file) else "updated")
+        return Change(name, "updated")
 
     def _is_ours_in_another_case(self, file: Path) -> bool:
         twins = (self._folder / name for name in self._ours)
@@ -94,11 +112,3 @@ class ExportFolder:
             data = msgspec.json.format(msgspec.json.encode(listed, order="sorted"), indent=1)
             write_atomically(self._list, data + b"\n", mode=0o644)
         self._ours = listed
-
-
-def _is_private(file: Path) -> bool:
-    """Someone took the note off the site. The next export must not put it back."""
-    try:
-        return file.suffix == ".md" and Note(file.name, read_text(file)).is_private
-    except SkipFile:
-        return False

@@ -11,9 +11,10 @@ from msgspec.structs import replace
 from whywiki.model import Record, record_id
 from whywiki.vault.calls.stored import stored_facts
 from whywiki.vault.classify import UNDECIDED, WRITTEN, Verdict
+from whywiki.vault.findings import VERSION, VERSION_KEY, block_of
 from whywiki.vault.masking import MASKS, mask
 from whywiki.vault.turns import ANCHOR_LETTERS, DETAIL_SEPARATOR
-from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, heading, stored_text
+from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, SHARED_KEY, heading, stored_text
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 
@@ -56,7 +57,9 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
         "aliases": record.aliases + [stem] * is_renamed,
         "author": record.is_transcript and mask(author),
         **{key: v[0] if len(v) == 1 else v for key, v in record.properties.items()},
+        SHARED_KEY: " ".join(record.shared_with),
         FORMAT_KEY: FORMAT_VERSION,
+        VERSION_KEY: record.findings and VERSION,
     }
     head = yaml.safe_dump(
         {key: value for key, value in fields.items() if value},
@@ -64,7 +67,8 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
         sort_keys=False,
         width=10**9,
     )
-    return f"---\n{head}---\n\n" + "\n\n".join(_body(record)) + "\n"
+    blocks = [*_body(record), block_of(record.findings)] if record.findings else _body(record)
+    return f"---\n{head}---\n\n" + "\n\n".join(blocks) + "\n"
 
 
 def _body(record: Record) -> Iterator[str]:

@@ -24,7 +24,9 @@ class Composer(Parts):
             self.records("children", graph.children.get(record.id, [])),
             self.records("backlinks", graph.backlinks.get(record.id, [])),
         ]
-        return Page(record.url, record.title, [*facts, self.labels.rule(record.rule)], sections)
+        facts.append(self.labels.rule(record.rule))
+        notice = self.labels["cited_only"] if record.findings else None
+        return Page(record.url, record.title, facts, sections, notice=notice)
 
     def home(self) -> Page:
         graph, labels = self.graph, self.labels

@@ -120,6 +120,10 @@ _LABELS = {
     "assistant": ("Assistant", "アシスタント"),
     "tool": ("Tool", "ツール"),
     "system": ("Injected text", "自動挿入されたテキスト"),
+    "cited_only": (
+        "These are the passages that the wiki cites. The rest of this record is not shared.",
+        "Wiki が引用している箇所だけを載せています。この記録の残りは共有されていません。",
+    ),
     "steps": ("{} tool calls and notices", "ツール呼び出しと通知 {}件"),
     "call_failed": ("failed", "失敗"),
     "check:tests": ("Tests", "テスト"),

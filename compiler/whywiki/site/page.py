@@ -3,7 +3,7 @@
 Every string here is text, never markup.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -65,6 +65,15 @@ class Page(Struct):
 
     def __post_init__(self) -> None:
         self.sections = [section for section in self.sections if section.items or section.folds]
+
+
+def items_of(pages: Iterable[Page]) -> Iterator[Item]:
+    """Every line of these pages, folded or not."""
+    sections = [section for page in pages for section in page.sections]
+    while sections:
+        section = sections.pop()
+        yield from section.items
+        sections += section.folds
 
 
 def file_of(url: str) -> str:

@@ -15,6 +15,7 @@ def record_html(record: Record, page: Page, body: Body, labels: Labels) -> bytes
     above = [section_html(s, root) for s in page.sections if s.key == "topics"]
     below = [section_html(s, root) for s in page.sections if s.key != "topics"]
     head = f'<div class="ww-head">{head_html(page)}{"".join(above)}{_details(record, labels)}</div>'
+    head += f"<p>{escape(page.notice)}</p>" if page.notice else ""
     return b"\n".join((head.encode(), body.html, "".join(below).encode()))
 
 

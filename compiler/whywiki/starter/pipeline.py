@@ -1,6 +1,7 @@
 """Adding a GitHub or GitLab pipeline to a wiki."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from os.path import relpath
@@ -10,13 +11,24 @@ from string import Template
 from whywiki.config import CACHE_FOLDER, Project
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
-from whywiki.starter.source import own_wheel
+from whywiki.starter.source import (
+    EXPORT_VERSION,
+    THIS_INSTALLATION,
+    is_recent,
+    own_wheel,
+    version_in,
+)
 from whywiki.vault.git import git, repository_of
 
 _TEMPLATES = Path(__file__).parent
-_OWN_FOLDER = ".whywiki-ci"
+OWN_FOLDER = ".whywiki-ci"
 _SHARED_VAULT = "content/shared"
 _FILES = {"github": ".github/workflows/whywiki.yml", "gitlab": ".gitlab-ci.yml"}
+_DEPLOYS = {"github": "actions/deploy-pages", "gitlab": "deploy-wiki:"}
+_CONSTRAINT_FILE = "constraints.txt"
+_USE_CONSTRAINT = f"-c {_CONSTRAINT_FILE}"
+# By its name, or by a wheel or a repository that is called after it.
+_OUR_REQUIREMENT = re.compile(r"(?i)whywiki(?![\w.-])|[^#\s]*/whywiki(?:-\d|\.git\b|@)")
 
 
 class _Template(Template):
@@ -34,23 +46,23 @@ def add_pipeline(project: Project, host: str, *, deploys: bool, source: str | No
         vault = root / _SHARED_VAULT
     if not vault.exists():
         _write(vault / ".gitkeep", b"")
-    _write_requirements(root / _OWN_FOLDER, source)
+    _write_requirements(root / OWN_FOLDER, source)
 
     variants = _variants(project, host, repository, vault)
     file = repository / _FILES[host]
     remarks = []
     if host == "gitlab" and not _read(file, variants[0]).startswith(variants[0].split("\n")[0]):
-        file = root / _OWN_FOLDER / "gitlab.yml"
+        file = root / OWN_FOLDER / "gitlab.yml"
         local = file.relative_to(repository).as_posix()
         remarks.append(f"Add it to your {_FILES[host]}:  include: {json.dumps('/' + local)}")
     if _read(file, variants[0]) not in variants:
         return [
-            f"Renewed {root / _OWN_FOLDER}. {file} has been edited, so it was left as it is. "
+            f"Renewed {root / OWN_FOLDER}. {file} has been edited, so it was left as it is. "
             "To start it afresh, delete it and run this again."
         ]
     _write(file, variants[deploys].encode())
     remarks += _advice(project, host, vault, deploys=deploys)
-    return [f"Wrote {file} and {root / _OWN_FOLDER}. Commit both.", *remarks]
+    return [f"Wrote {file} and {root / OWN_FOLDER}. Commit both.", *remarks]
 
 
 def _is_committed(project: Project, repository: Path) -> bool:
@@ -71,7 +83,7 @@ def _variants(project: Project, host: str, repository: Path, vault: Path) -> lis
         "folder": project.root,
         "site": project.site_dir,
         "cache": project.root / CACHE_FOLDER,
-        "requirements": project.root / _OWN_FOLDER / "requirements.txt",
+        "requirements": project.root / OWN_FOLDER / "requirements.txt",
     }
     paths = {key: place.relative_to(repository).as_posix() for key, place in places.items()}
     paths["cd"] = f"cd {shlex.quote('./' + paths['folder'])}"
@@ -98,23 +110,51 @@ def _advice(project: Project, host: str, vault: Path, *, deploys: bool) -> Itera
         yield "It keeps the site as an artifact and deploys nothing. For Pages, add --pages."
 
 
+def options_of(root: Path) -> list[str]:
+    """The options of `init` that renew a wiki's pipeline and leave it doing what it does."""
+    repository = repository_of(root) or root
+    files = [(host, repository / name) for host, name in _FILES.items()]
+    for host, file in [("gitlab", root / OWN_FOLDER / "gitlab.yml"), *files]:
+        if OWN_FOLDER in (text := _read(file, "")):
+            return ["--ci", host, "--pages"] if _DEPLOYS[host] in text else ["--ci", host]
+    return ["--ci", "github"]
+
+
+def insists_on_export_version(root: Path) -> bool:
+    """Whether the pipeline's pip refuses a whywiki that is too old for our exports."""
+    is_used = _USE_CONSTRAINT in _read(root / OWN_FOLDER / "requirements.txt", "").splitlines()
+    floor = _read(root / OWN_FOLDER / _CONSTRAINT_FILE, "").partition("whywiki>=")[2]
+    return is_used and is_recent(floor)
+
+
 def _write_requirements(folder: Path, source: str | None) -> None:
     """The source that was named last stays, until another is named."""
     file = folder / "requirements.txt"
-    lines = _read(file, "").splitlines()
-    ours = [x for x in lines if x.startswith(("whywiki @ ", f"./{_OWN_FOLDER}/whywiki-"))]
-    requirement = f"whywiki @ {source}" if source else next((x for x in ours if " @ " in x), "")
-    name = ""
-    if not requirement:
-        name, wheel = own_wheel()
-        _write(folder / name, wheel)
-        requirement = f"./{_OWN_FOLDER}/{name}"
+    lines = [line for line in _read(file, "").splitlines() if line != _USE_CONSTRAINT]
+    ours = [line for line in lines if is_our_requirement(line)]
     others = [line for line in lines if line not in ours]
     others = others or ["# What the pipeline installs. Add the plugins that mkdocs.yml needs."]
+    requirement = f"whywiki @ {source}" if source else next((x for x in ours if "://" in x), "")
+    name = ""
+    if source == THIS_INSTALLATION or not requirement:
+        name, wheel = own_wheel()
+        _write(folder / name, wheel)
+        requirement = f"./{OWN_FOLDER}/{name}"
+    if name or version_in(requirement):
+        (folder / _CONSTRAINT_FILE).unlink(missing_ok=True)
+    else:
+        # A constraint installs nothing, so the bare name cannot fetch a stranger's package.
+        _write(folder / _CONSTRAINT_FILE, f"whywiki>={EXPORT_VERSION}\n".encode())
+        others.append(_USE_CONSTRAINT)
     _write(file, "\n".join([*others, requirement, ""]).encode())
     for old in folder.glob("whywiki-*.whl"):
         if old.name != name:
             old.unlink()
+
+
+def is_our_requirement(line: str) -> bool:
+    """Whether a line of `requirements.txt` installs whywiki."""
+    return bool(_OUR_REQUIREMENT.match(line.strip()))
 
 
 def _read(file: Path, default: str) -> str:

@@ -30,6 +30,7 @@ Group = tuple["Entry | Day", ...]  # the notes of one record, or its lines of re
 class Batch(NamedTuple):
     key: str
     groups: list[Group]
+    records: tuple[Record, ...] = ()  # in place of groups: records that no file holds
 
     @property
     def size(self) -> int:

@@ -34,6 +34,12 @@ def _gists(records: list[Record], project: Project) -> object:
     return {record.id: gist_of(record, project.settings) for record in records}
 
 
+def _citable(records: list[Record], project: Project) -> object:
+    from whywiki.knowledge.reduction import citable
+
+    return {record.id: citable(record, project.settings) for record in records}
+
+
 def _segment(records: list[Record], _: Project) -> object:
     from whywiki.search.segment import build_segment, record_document
 
@@ -78,6 +84,7 @@ TIES = "ties"  # per group, its tie or why it is skipped
 CARDS = "cards"  # the records without their turns, by the number of their group
 PARTS: dict[str, Callable[[list[Record], Project], object]] = {
     "gists": _gists,
+    "citable": _citable,
     "segment": _segment,
     "bodies": _bodies,
     "markdown": _markdown,
@@ -103,7 +110,7 @@ def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
     if any(map(partial(has_changed, project), batch.groups, loaded)):
         cache.put(f"{batch.key}.{SUSPECT}", True)
     for part in filter(PARTS.__contains__, parts):
-        cache.put(f"{batch.key}.{part}", PARTS[part](list(records.values()), project))
+        cache.put(f"{batch.key}.{part}", PARTS[part]([*records.values(), *batch.records], project))
     cache.put(f"{batch.key}.{CARDS}", {n: _card(r) for n, r in records.items()})
     cache.put(f"{batch.key}.{TIES}", [_tie(x) if isinstance(x, Record) else x for x in loaded])
 

@@ -47,6 +47,7 @@ CODE_GROUPS = len(_CODE)  # the first groups of either pattern below
 _IN_A_SENTENCE = re.compile("|".join([*_CODE, *_BOLD, *_LINKS, *_STRAY]))
 # A search may have matched a link's address, so a snippet keeps its links.
 IN_A_SNIPPET = re.compile("|".join([*_CODE, *_BOLD, *_STRAY, *_LINE_MARKS]), re.M | re.A)
+_CODE_OR_LINK = re.compile("|".join([*_CODE, *_LINKS]))
 _CELL = re.compile(r"(?:`[^`]{1,1000}`|\\\||[^|])+")
 
 
@@ -71,6 +72,16 @@ def unmarked(text: str, *, keep_backticks: bool = False) -> str:
             pieces.append(text[position:start])
             position = end
     return "".join(pieces) + text[position:]
+
+
+def without_links(text: str) -> str:
+    """Replace each link and embed outside code with its label, and keep every other mark."""
+
+    def label(found: re.Match[str]) -> str:
+        group = found.lastindex or 0
+        return found[group] if group > CODE_GROUPS else found[0]
+
+    return _CODE_OR_LINK.sub(label, text) if "[" in text else text
 
 
 def marks(text: str, pattern: re.Pattern[str], offset: int = 0) -> Iterator[tuple[int, int]]:

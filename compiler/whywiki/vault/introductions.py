@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from whywiki.config import Project
+from whywiki.config import Filter, Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record, Skip
 from whywiki.vault.scan import Around
@@ -18,13 +18,21 @@ def introduction_files(folders: Iterable[Path]) -> list[Path]:
 def read_introductions(
     folders: Iterable[Path], project: Project, skips: Iterable[Skip] = ()
 ) -> Iterator[Record]:
-    """Each is withheld and masked like any note. It is written for the site, so is not filtered."""
+    """Each is withheld and masked like any note."""
     around = Around.among(skips)
     for file in introduction_files(folders):
         from whywiki.vault.load import load  # most wikis have none, and a query is spared this
 
-        note = load(file.parent, [file.name], replace(project, is_public=False), around)
+        note = load(file.parent, [file.name], _for_introductions(project), around)
         if isinstance(note, Record):
             yield note
         elif note.broken:
             raise WhywikiError(f"{file}: {note.reason}")
+
+
+def _for_introductions(project: Project) -> Project:
+    """An introduction is written for the site, so only what it says of itself can exclude it."""
+    publish = project.settings.publish
+    rules = (Filter(tag=r.tag, project=r.project, author=r.author) for r in publish.excluded)
+    own = replace(publish, allow_list=False, include=None, exclude=tuple(rules))
+    return replace(project, settings=replace(project.settings, publish=own))

@@ -12,6 +12,7 @@ from whywiki.model import Record, Skip, record_id
 from whywiki.vault.calls.facts import add_facts, reduce_to_facts
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
+from whywiki.vault.findings import VERSION_KEY, Findings, encode, read_findings, split_block, vetted
 from whywiki.vault.hidden import without_hidden
 from whywiki.vault.injected import opens_injected
 from whywiki.vault.masking import MASKS, SECRET, mask
@@ -43,10 +44,11 @@ def load(
 ) -> TiedRecord | Skip:
     """Load the record that one note holds, or that several notes of one session hold together."""
     notes = []
+    stored: dict[Note, Findings] = {}  # of the notes that hold only cited passages
     names = around and WithheldNames(around.withheld, around.shown)
     for path in paths:
         try:
-            text = read_text(outside_file(project, path) or vault / path)
+            text, block = split_block(read_text(outside_file(project, path) or vault / path))
             notes.append(note := Note(path, text, clean=mask, withheld=names))
         except SkipFile as skip:
             return Skip("", str(skip), skip.broken, list(filter(None, [skip.withheld_id])))
@@ -54,11 +56,20 @@ def load(
             return _withheld(note, PRIVATE)
         if is_summary_request(turn.text for turn in note.turns if turn.role == "user"):
             return Skip("", "a request that whywiki distill sent")
+        if VERSION_KEY in note.fields:
+            try:
+                stored[note] = read_findings(block, note.field(VERSION_KEY))
+            except SkipFile as skip:
+                return replace(_withheld(note, str(skip)), broken=True)
     records = [_record(note, project.settings) for note in notes]
     for note in notes if len(notes) > 1 else ():
         cut_from_twins(note, records)
-    merged = merge_records(records)
+    # Cited passages add nothing to a whole note of the same session.
+    whole = [record for record, note in zip(records, notes, strict=True) if note not in stored]
+    merged = merge_records(whole or records[:1])
     mask_repeats(merged, [*notes, *_notes_with_spans(vault, around or Around(), project)])
+    if not whole:
+        merged.findings = encode(vetted(stored[notes[0]], merged, _clean))
     if project.is_filtered and project.settings.mask:  # inline tags were read after masking
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):

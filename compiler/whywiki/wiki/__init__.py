@@ -10,6 +10,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record, Skip
@@ -18,6 +20,7 @@ from whywiki.store.cache import cache_key
 from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import load_group
 from whywiki.store.indexing import IndexKey, IndexSources, StoredIndex, page_segment
+from whywiki.store.reduced import ReducedCatalog
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.own_files import authored_pages
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
@@ -49,17 +52,28 @@ class Wiki:
         purpose: Sequence[str] = (),
         found: Scan | None = None,
         pool: Executor | None = None,
+        draft: Catalog | None = None,
     ) -> None:
+        """With `draft`, it shows that catalog as it is, and leaves the cache's upkeep alone."""
         self.project = project
         found = found or scan_sources(project)
         self.state = input_state(project, found)
         self._notes = found.notes
         self._seen: object = None  # a glance at which it was current
-        self._catalog = catalog = Catalog(project, found, purpose, pool)
+        self._whole: Wiki | None = None  # the wiki whose cited passages this one holds
+        if draft or not project.is_cited_only:
+            catalog = draft or Catalog(project, found, purpose, pool)
+        else:
+            from whywiki.wiki.cited import open_cited
+
+            self._whole, catalog = open_cited(project, found, pool)
+        self._catalog = catalog
         self.records, self.skips = catalog.records, catalog.skips
         self.by_id = {record.id: record for record in self.records}
         self.pages_of = cache(self._compose)
         self._vault_key = cache_key([batch.key for batch in catalog.batches])
+        if draft:
+            return
         catalog.cache.keep_only({*catalog.cache_names, self._vault_key, "lint", "memory"})
         if catalog.is_changed:  # the other view may not be opened again for weeks
             catalog.cache.keep_only({*catalog.cache_names, self._vault_key}, in_other_view=True)
@@ -86,6 +100,8 @@ class Wiki:
         return self.stale_curation() + lines
 
     def stale_curation(self) -> list[str]:
+        if self._whole:  # what it hides is not here to be found
+            return self._whole.stale_curation()
         stale = self.graph.decision_log.stale if self.corrections else []
         name = self.project.curation_file.name
         return [
@@ -96,7 +112,9 @@ class Wiki:
     def corrections(self) -> Corrections:
         from whywiki.wiki.corrections import Corrections
 
-        return Corrections(self._catalog, self._notes)
+        catalog = self._catalog
+        files = catalog.whole if isinstance(catalog, ReducedCatalog) else catalog
+        return Corrections(files, self._notes)
 
     def topic_advice(self) -> Iterator[str]:
         found = {topic.key for topic in self.graph.topics}
@@ -117,6 +135,8 @@ class Wiki:
 
     def load(self, record_id: str) -> Record:
         """Read a record with its turns."""
+        if isinstance(self._catalog, ReducedCatalog):
+            return replace(self._catalog.reduced[record_id], path=self.by_id[record_id].path)
         group = self._catalog.groups[record_id]
         record = load_group(self.project, group)
         if not isinstance(record, Record):
@@ -180,8 +200,11 @@ class Wiki:
 
     @cached_property
     def memory(self) -> Memory:
+        from whywiki.knowledge.memory.model import Memory
         from whywiki.store.memory import read_memory
 
+        if self.project.is_cited_only:  # its pages would show the files nearly whole
+            return Memory()
         return read_memory(self.project, self.skips)
 
     @cached_property

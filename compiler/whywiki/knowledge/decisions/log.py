@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from whywiki.knowledge.decisions import history
 from whywiki.knowledge.decisions.curate import Applied, Curation, Curator
 from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, Finding
+from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
 from whywiki.knowledge.decisions.prose import width
 from whywiki.knowledge.decisions.terms import likeness, terms_of
@@ -31,6 +34,7 @@ def compile_log(
 ) -> Log:
     """Join the findings, apply the corrections, and work out what became of each decision."""
     curator = Curator(curation, records)
+    findings = _with_unique_ids(findings)
     found = curator.choose(
         [
             Decision(records[key], f, f.title or title_of(f.choice[0].text), f.status)
@@ -52,6 +56,19 @@ def compile_log(
     history.find_work(decisions, list(records.values()))
     decisions.sort(key=lambda decision: decision.date or "")
     return Log(decisions[::-1], sorted(curator.stale), curator.hidden, curator.applied)
+
+
+def _with_unique_ids(findings: Mapping[str, Sequence[Finding]]) -> dict[str, list[Finding]]:
+    """Stored findings bring their ids, and two people's notes of one name may give the same."""
+    homes: dict[str, str] = {}
+    unique: dict[str, list[Finding]] = {}
+    for key in sorted(findings):
+        unique[key] = []
+        for finding in findings[key]:
+            if homes.setdefault(finding.id, key) != key:
+                finding = replace(finding, id=decision_id(key, finding.id))
+            unique[key].append(finding)
+    return unique
 
 
 def _moment(decision: Decision) -> tuple[str, str, bool, str]:

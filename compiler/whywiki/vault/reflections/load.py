@@ -12,6 +12,7 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record, Skip, Turn, record_id
 from whywiki.vault.classify import Evidence, classify
+from whywiki.vault.findings import VERSION, VERSION_KEY, Findings, encode
 from whywiki.vault.frontmatter import Block
 from whywiki.vault.hidden import has_span_tag, without_hidden
 from whywiki.vault.load import PRIVATE
@@ -50,7 +51,10 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
     withheld = set(day.withheld)
     seen: Counter[str] = Counter()
     for number, line in lines:
-        entry, unread = reflection_of(row := row_of(line), zone)
+        row = row_of(line)
+        if row.pop(VERSION_KEY, None):  # an export has cut the day down to what pages cite
+            record.findings = encode(Findings())
+        entry, unread = reflection_of(row, zone)
         owners = _owners(entry)
         record.owners += owners
         if _is_private(row, entry) or not withheld.isdisjoint(owners):
@@ -140,7 +144,8 @@ def _masked(entry: Reflection) -> Reflection:
 
 def exported_lines(record: Record) -> list[str]:
     """The entries as they were let through, in a form that reads back as the same entries."""
-    return [json.dumps(_row(entry), ensure_ascii=False) for entry in entries_of(record)]
+    mark = {VERSION_KEY: VERSION} if record.findings else {}
+    return [json.dumps(_row(entry) | mark, ensure_ascii=False) for entry in entries_of(record)]
 
 
 def _row(entry: Reflection) -> Row:

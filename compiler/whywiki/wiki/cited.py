@@ -1,0 +1,108 @@
+"""`publish.text: cited`: learning what pages cite, and reducing every record to that."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
+
+from msgspec.structs import replace
+
+from whywiki.config import Project
+from whywiki.knowledge.decisions.model import Decision, Finding
+from whywiki.knowledge.reduction import Cited, reduced
+from whywiki.model import Record
+from whywiki.site.page import items_of
+from whywiki.store.catalog import Catalog
+from whywiki.store.reduced import ReducedCatalog
+from whywiki.vault.reflections.model import is_reflections
+from whywiki.vault.scan import Scan
+from whywiki.wiki import FOR_TOPICS, Wiki
+from whywiki.wiki.cited_reflections import cited_reflections
+
+CITABLE = "citable"  # the cached part: each record, reduced to all that a page could cite
+_FROM_ONE_SOURCE = ("reasons", "rejected", "outcome", "deliveries")
+
+
+def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wiki, Catalog]:
+    """Return the whole wiki, and a catalog whose own pages show every quote that it holds.
+
+    Topics are found in the reduced records, and decide which quotes are shown. So one round may
+    leave a quote that the next no longer shows.
+    """
+    catalog = Catalog(project, found, (*FOR_TOPICS, CITABLE), pool)
+    catalog.prepare((*FOR_TOPICS, CITABLE), pool)
+    whole = Wiki(project, found=found, draft=catalog)
+    zone = project.settings.zone
+    cited = _candidates(whole)
+    records = _citable(catalog, whole, cited)
+    reflections = cited_reflections(whole)
+    changed = set(cited)
+    while True:
+        for key in changed:
+            records[key] = reduced(records[key], cited[key], zone)
+        kept = _with_ancestors((k for k in cited if cited[k].findings or cited[k].quotes), records)
+        result = ReducedCatalog(catalog, {key: records[key] for key in kept} | reflections)
+        items = items_of(Wiki(project, found=found, draft=result).pages)
+        shown = {(item.quote.url, item.quote.text) for item in items if item.quote}
+        changed = set()
+        for key, own in cited.items():
+            quotes = [q for q in own.quotes if (f"{records[key].url}#{q.anchor}", q.text) in shown]
+            if len(quotes) < len(own.quotes):
+                cited[key] = own._replace(quotes=quotes)
+                changed.add(key)
+        if not changed:
+            return whole, result
+
+
+def _candidates(whole: Wiki) -> dict[str, Cited]:
+    """By record, the findings that the decision log shows, and every quote."""
+    graph = whole.graph
+    hidden = graph.decision_log.hidden.decisions
+    replaced_by_hidden = {earlier for decision in hidden for earlier in decision.predecessors}
+    findings = defaultdict(list)
+    for decision in reversed(graph.decisions):
+        for source in decision.sources:
+            finding = _shown_of(source, decision)
+            if decision in replaced_by_hidden:  # nothing that goes out would tell
+                finding.status = "superseded"
+            findings[source.record.id].append(finding)
+    cited = {}
+    for record in whole.records:
+        if not is_reflections(record):
+            gist = graph.gists[record.id]
+            # Decisions of the same moment are listed in the order in which they were found.
+            places = {finding.id: place for place, finding in enumerate(gist.findings)}
+            own = sorted(findings[record.id], key=lambda finding: places.get(finding.id, 0))
+            cited[record.id] = Cited(own, gist.quotes, gist.prompt_count)
+    return cited
+
+
+def _shown_of(source: Decision, decision: Decision) -> Finding:
+    """A page takes each part from one source. The others keep what makes them repeats."""
+    finding = replace(source.finding)
+    earlier = decision.sources[: decision.sources.index(source)]
+    for part in _FROM_ONE_SOURCE:
+        if any(getattr(other.finding, part) for other in earlier):
+            setattr(finding, part, [])
+    if source is not decision and finding.rule != "dialog":
+        finding.question = None
+    return finding
+
+
+def _citable(catalog: Catalog, whole: Wiki, cited: Mapping[str, Cited]) -> dict[str, Record]:
+    records: dict[str, Record] = {}
+    for batch in catalog.batches:
+        records |= catalog.part(batch, CITABLE, dict[str, Record])
+    for key, own in cited.items():
+        if any(finding.rule == "added" for finding in own.findings):  # it may quote any turn
+            records[key] = whole.load(key)
+    return records
+
+
+def _with_ancestors(keys: Iterable[str], records: Mapping[str, Record]) -> Iterator[str]:
+    """A session's filters and private mark also hold back its sub-agents, so it must be there."""
+    seen = set()
+    for key in keys:
+        while key in records and key not in seen:
+            seen.add(key)
+            yield key
+            key = records[key].parent_id or ""
