@@ -75,7 +75,7 @@ def test_an_older_copy_of_the_log_removes_no_mark(wiki, log, tmp_path):
 
 
 def test_a_long_rewound_turn_is_whole(wiki, log):
-    speech = "warp and weft " * 900 + "selvedge"
+    speech = "warp and weft " * 900 + "\n```text\nreed 12\n```\nselvedge"
     record = imported(wiki, log.talk(speech, "Yes.").go_to(1).talk(LINEN).save())
     assert ("system", "Rewound user turn", speech) in labelled(record)
 

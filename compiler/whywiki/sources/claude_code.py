@@ -68,12 +68,12 @@ class ClaudeCode(Reader):
                 self._thread_of[uuid] = thread
             thread.feed(entry)
         elif kind == "queue-operation":
-            if thread := self._threads.get(self._own_id or str(entry.get("sessionId"))):
-                thread.queue.feed(entry)
+            if owner := self._threads.get(self._own_id or str(entry.get("sessionId"))):
+                owner.queue.feed(entry)
         elif kind == "progress":  # some releases make it a link in the chain of lines
-            if thread := self._thread_of.get(entry.get("parentUuid")):
-                self._thread_of[entry.get("uuid")] = thread
-                thread.link(entry, [])
+            if owner := self._thread_of.get(entry.get("parentUuid")):
+                self._thread_of[entry.get("uuid")] = owner
+                owner.link(entry, [])
         elif kind not in _BOOKKEEPING:
             self.unknown(kind)
 

@@ -12,7 +12,8 @@ ENDS_KEY = "whywiki_ends"
 REMARK_LABEL = "Note"
 
 _END = re.compile(r"(User|Assistant|Tool|System)(\d+):(\d{1,9}):([0-9a-f]+)")
-_HEADING = re.compile(r"^### (User|Assistant|Tool|System) (\d+)\b.*\n+", re.M)
+_HEADING = re.compile(r"\n### (User|Assistant|Tool|System) (\d+)\b.*\n+")
+_MORE_TEXT = re.compile(r"\n\s*+\S")
 _REMARK_FOLLOWS = "\n\n[whywiki: the recorded turn ends here]\n"
 _OWN_BLOCK = re.compile(r"(?<=\n)\ufeff?---[ \t]*\r?\n(?:(?!---)[^\n]*\n){1,200}+---")
 _OWN_KEYS = re.compile(r"\n(?:whywiki_reader|record_kind_auto):")
@@ -50,7 +51,8 @@ def mark_remarks(body: str, ends: str) -> str:
     for heading in _HEADING.finditer(body) if wanted else ():
         length, hashed = wanted.get((heading[1], heading[2]), (0, ""))
         end = heading.end() + length
-        if hashed and body.startswith("\n", end) and _hash(body[heading.end() : end]) == hashed:
+        is_followed = length and _MORE_TEXT.match(body, end)
+        if is_followed and _hash(body[heading.end() : end]) == hashed:
             pieces += [body[done:end], _REMARK_FOLLOWS]
             done = end
     return "".join([*pieces, body[done:]])
@@ -63,7 +65,7 @@ def split_remarks(turns: list[Turn]) -> Iterator[Turn]:
         turn.text = turn.text.rstrip()
         yield turn
         if remark.strip():
-            yield Turn("user", remark.strip("\n").rstrip(), f"{turn.anchor}.1", None, REMARK_LABEL)
+            yield Turn("note", remark.strip("\n").rstrip(), f"{turn.anchor}.1", None, REMARK_LABEL)
 
 
 def _hash(text: str) -> str:

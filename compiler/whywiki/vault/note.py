@@ -14,12 +14,19 @@ from whywiki.vault.classify import Evidence
 from whywiki.vault.code import blank_code
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import blocks_below, read_block
+from whywiki.vault.handwritten import (
+    ENDS_KEY,
+    REMARK_LABEL,
+    displaced_block,
+    mark_remarks,
+    split_remarks,
+)
 from whywiki.vault.hidden import Hidden, cut_hidden, without_hidden
 from whywiki.vault.injected import split_prompt, strip_citations
 from whywiki.vault.mentions import WithheldNames, name_keys, reflection_ids, reflections_written
 from whywiki.vault.origin import canonical_source, infer_source
-from whywiki.vault.privacy import has_inline_mark, has_private_tag, is_private
-from whywiki.vault.turns import split_turns
+from whywiki.vault.privacy import has_inline_mark, has_private_flag, has_private_tag, is_private
+from whywiki.vault.turns import REWOUND_ROLES, split_turns
 from whywiki.vault.write import FORMAT_KEY
 
 GENERATED_MARK = "generated_by: whywiki"
@@ -65,6 +72,12 @@ class Note:
         for start, below in blocks_below(self._text, self.block):
             if below.fields and below.present:  # the note's own, under one that a sync tool added
                 self.fields, self._body = self.fields | below.fields, start + below.body
+        self._above = self._flags_below = ""
+        if "session_id" not in self.fields and (start := displaced_block(self._text)):
+            own = read_block(self._text[start:])  # the user has typed above the frontmatter
+            self._above = self._text[self._body : start]
+            self._flags_below = self._text[start : start + own.end]
+            self.fields, self._body = self.fields | own.fields, start + own.body
         if not self._text or self._text.isspace():
             raise SkipFile("empty file")
         if {"raw_session_id", "raw_ref"} & self.fields.keys() or _COPIES.search(self.path):
@@ -95,21 +108,30 @@ class Note:
     def is_private(self) -> bool:
         if self._is_flagged or has_private_tag(self.tags):
             return True
-        own = [turn.text for turn in self.turns if turn.role == "note"]
+        own = [t.text for t in self.turns if t.role == "note" or t.label == REMARK_LABEL]
         own += [p.text for p in self.hidden if p.kind == "comment" or not self.is_transcript]
         return any(map(has_inline_mark, own))
 
     @property
     def _is_flagged(self) -> bool:
+        if self._flags_below and has_private_flag(self._flags_below):
+            return True
         return is_private(self._text, self.block) or has_private_tag(self.fields.get("tags", ()))
 
     @cached_property
     def _parts(self) -> tuple[str | None, list[Turn], list[Hidden]]:
-        body = self._clean(self._text[self._body :])
+        written = self._above + self._text[self._body :]
+        marked = mark_remarks(written, self.field(ENDS_KEY) or "")
+        body = self._clean(marked)
         is_session = bool(self.session_id or self._written_source)
         preface, turns = split_turns(body, is_session=is_session)
         opening = Turn("note", preface, "note")
+        if len(marked) > len(written):
+            turns = list(split_remarks(turns))
         hidden = self._cut_hidden([opening, *turns])
+        for turn in turns:
+            if turn.role == "note":  # a remark: cut as a note is, and shown as the user's turn
+                turn.role = "user"
         heading = _HEADING.match(opening.text)
         # A transcript's heading repeats its title. A note is shown whole.
         opening.text = (
@@ -128,6 +150,8 @@ class Note:
         for turn in turns:
             turn.label = turn.label and (without_hidden(turn.label).strip() or None)
             is_ours = turn.role not in SPOKEN and FORMAT_KEY in self.fields
+            if turn.label in REWOUND_ROLES:  # speech, which only a `System` heading has fenced
+                is_ours = is_ours and (turn.anchor[0] == "s" or bool(_FENCED.fullmatch(turn.text)))
             if not is_ours or not (found := _FENCED.search(turn.text)):
                 pieces.append(turn)
                 continue
