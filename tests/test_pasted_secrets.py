@@ -113,6 +113,7 @@ FRAMES = [
     "これで繋がりません：{}　なぜ？",
     "```\n{}\n```",
     "Try `{}` now.",
+    "out\\n{}\\n",
 ]
 SECRETS = [frame.format(form) for form in SETTINGS for frame in FRAMES] + PASSAGES
 

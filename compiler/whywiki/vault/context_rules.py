@@ -41,6 +41,8 @@ def _is_card(number: str) -> bool:
     return sum(value // 10 + value % 10 for value in values) % 10 == 0
 
 
+_START = r"(?:\b|\\[nrt])"  # of a word, also in a JSON string
+
 # Names.
 _PASSWORD = (
     r"(?:(?i:pass(?:word|wd|phrase|code)|[a-z\d]_(?:pass|pwd?)"
@@ -55,7 +57,7 @@ _KEY = (
     r"|(?:API ?|アクセス|暗号化?|署名|マスター|ライセンス)キー)"
 )
 _NAME = f"(?:{_PASSWORD}|{_KEY})"
-_SHORT_NAME = r"(?:\b(?i:pass|pwd?|psk)|[a-z](?:Pass|Pwd?))"  # these also mean other things
+_SHORT_NAME = rf"(?:{_START}(?i:pass|pwd?|psk)|[a-z](?:Pass|Pwd?))"  # these also mean other things
 _ANY_NAME = rf"[\w.:/-]*(?:{_NAME}|_KEY)"
 # A password manager, a pass over data, or a test's.
 _OTHER_PASS = (
@@ -96,18 +98,19 @@ _ARGUMENT = rf"(?:{_IN_QUOTES}|({_WORD}))"
 _BASE64 = r"[A-Za-z0-9+/]"
 
 _PASSWORD_OPTIONS = (
-    rf"\b(?:mysql|mariadb)[\w-]*{_ARGUMENTS}-p",
-    r"\bsshpass +-p *",
-    rf"\b(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore)?){_ARGUMENTS}-p +",
-    rf"\b(?:redis|valkey)-cli{_ARGUMENTS}-a +",
-    rf"\b(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub){_ARGUMENTS}-P *",
-    rf"\bldap(?:search|add|modify|delete){_ARGUMENTS}-w +",
-    r"\bhtpasswd +-\w*b\w* +[^ ]+ +[^ ]+ +",
-    r"(?:--(?:[a-z]+-)?pass(?:word|phrase)?[ =]|-(?:store|key)pass |\brequirepass ) *",
+    rf"(?:mysql|mariadb)[\w-]*{_ARGUMENTS}-p",
+    r"sshpass +-p *",
+    rf"{_START}(?:(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore)?)"
+    rf"{_ARGUMENTS}-p +",
+    rf"(?:redis|valkey)-cli{_ARGUMENTS}-a +",
+    rf"{_START}(?:sqlcmd|bcp|zip|unzip|mosquitto_[ps]ub){_ARGUMENTS}-P *",
+    rf"ldap(?:search|add|modify|delete){_ARGUMENTS}-w +",
+    r"htpasswd +-\w*b\w* +[^ ]+ +[^ ]+ +",
+    r"(?:--(?:[a-z]+-)?pass(?:word|phrase)?[ =]|-(?:store|key)pass |requirepass ) *",
     r"-pass(?:in|out)? +pass:",
-    r"\bConvertTo-SecureString +(?:-String +)?",
-    rf"\b(?:config(?:ure)? set|setx|setenv|ENV|set -g?x)(?: --\w+ \S+)? +{_ANY_NAME} +",
-    rf"\bsecret set{_ARGUMENTS}(?:-b|--body) +",
+    r"ConvertTo-SecureString +(?:-String +)?",
+    rf"{_START}(?:config(?:ure)? set|setx|setenv|ENV|set -g?x)(?: --\w+ \S+)? +{_ANY_NAME} +",
+    rf"secret set{_ARGUMENTS}(?:-b|--body) +",
 )
 _IN_A_COMMAND = Rule(
     f"(?:{'|'.join(_PASSWORD_OPTIONS)}){_ARGUMENT}",
@@ -175,7 +178,7 @@ ONE_LINE = {
     "quoted password": Rule(
         rf"\w*(?:(?:{_PASSWORD}|(?i:secret(?:_?key)?|[a-z]_psk))"
         rf"(?:{_GIVEN}|{_IS}| to |を{_GAP}|\()"
-        rf"|(?:\b(?:pass|pwd?|psk)|[a-z](?:Pass|Pwd?)){_SIGN}|_KEY=)[Nbr]?{_IN_QUOTES}",
+        rf"|(?:{_START}(?:pass|pwd?|psk)|[a-z](?:Pass|Pwd?)){_SIGN}|_KEY=)[Nbr]?{_IN_QUOTES}",
         is_delimited_password,
         unless=_OTHER_PASS + r"|(?-i:(?<!ENCRYPTION)(?<!SIGNING)(?<!MASTER)(?<!SECRET)_KEY=)",
         hint=rf"(?:{_PASSWORD}|(?i:secret))(?: to |を|\()",
@@ -190,7 +193,7 @@ ONE_LINE = {
     ),
     "password": Rule(
         rf"[\w-]*(?:{_PASSWORD}{_NAME_END}(?:{_EQUALS}| +\| +)"
-        rf"|(?:SECRET|\bPwd|;pwd|;PWD)=|<\w*[Pp]assword>){_WORDS}",
+        rf"|(?:SECRET|{_START}Pwd|;pwd|;PWD)=|<\w*[Pp]assword>){_WORDS}",
         trim=typed_password,
         unless=_OTHER_PASS + "|^--",  # an option's value ends at a space
         hint=f"{_PASSWORD}{_SIGN}|(?i:pwd)=|[Pp]assword>",
@@ -272,9 +275,9 @@ ONE_LINE = {
         is_guess=True,
     ),
     "card number or PIN beside its name": Rule(
-        rf"""(?:(?i:card[ _-]?(?:number|num|no\.?)|credit card|\bcard)|カード(?:番号)?)"""
+        rf"""(?:(?i:card[ _-]?(?:number|num|no\.?)|credit card|{_START}card)|カード(?:番号)?)"""
         rf"""(?:{_GIVEN}| is | )?["'「]?([2-6]\d{{3}}(?:[ -]?\d){{10,12}})\b"""
-        rf"""|(?:\b(?i:cv[vc]2?)|\bPIN|暗証番号|セキュリティコード)"""
+        rf"""|(?:{_START}(?i:cv[vc]2?)|{_START}PIN|暗証番号|セキュリティコード)"""
         rf"""(?:{_GIVEN}| is )["'「]?(\d{{3,8}})\b""",
         hint=r"(?i:cv[vc])|PIN|暗証番号|セキュリティコード|\b[2-6]\d{3}[ -]?\d{4}[ -]?\d\d",
         is_guess=True,
@@ -295,11 +298,11 @@ TWO_LINES = {
         hint=rf"""(?:{_NAME}|_KEY)\\?["']?,?[ \r]*(?:$|\\[nr]|\\?["']?(?:Parameter)?[Vv]alue)""",
     ),
     "password in a .netrc file": Rule(
-        rf"(?:(?:\bmachine +[\w-]*(?:[.:]\w|localhost)\S*|^default)(?:[ \t]+|{_NEW_LINE})"
-        rf"(?:login +\S+(?:[ \t]+|{_NEW_LINE}))?|\bmachine +\S+ +login +\S+ +"
-        rf"|\blogin +\S+ *{_NEW_LINE})password[ \t]+{_ARGUMENT}",
+        rf"(?:(?:machine +[\w-]*(?:[.:]\w|localhost)\S*|^default)(?:[ \t]+|{_NEW_LINE})"
+        rf"(?:login +\S+(?:[ \t]+|{_NEW_LINE}))?|machine +\S+ +login +\S+ +"
+        rf"|login +\S+ *{_NEW_LINE})password[ \t]+{_ARGUMENT}",
         _is_argument,
-        hint=r"\bmachine +\S+ +(?:login|password) |login \S+ password "
+        hint=r"machine +\S+ +(?:login|password) |login \S+ password "
         r"|(?:^|[ \t>+→]|\\[nt])password[ \t]+\S+(?:\r?$|\\[nr\"])",
     ),
     "secret below its name": Rule(
