@@ -329,3 +329,18 @@ def test_an_introductions_link_does_not_give_a_withheld_name_away(wiki):
     wiki.add("a.md", session("Oil the loom", "The loom is oiled.", tags="loom"))
     files = published(wiki)
     assert traces(files) == {} and any(b"the roster" in data for data in files.values())
+
+
+def test_a_line_above_a_parents_frontmatter_withholds_no_child(wiki, tmp_path):
+    parent = imported(wiki, ClaudeLog(tmp_path, PARENT).talk("Plan"))
+    wiki.add("child.md", session("a", session_id="c", parent_session=PARENT))
+    parent.write_text("Read this again\n" + parent.read_text("utf-8"), "utf-8")
+    assert "child.md" in listed(wiki)
+
+
+@pytest.mark.parametrize("marked", ["%%zanzi%% now", "<private>zanzi"])
+def test_marks_in_a_turn_that_was_taken_back(wiki, marked):
+    taken_back = f"### System 1 · Rewound user turn\n\n```text\nAsk {marked}\n```\n"
+    body = f"## Transcript\n\n{taken_back}\n### User 1\n\nLook\n"
+    wiki.add("a.md", f"---\nsession_id: s\nwhywiki_format: 1\n---\n\n{body}")
+    assert "zanzi" not in shown(wiki) and "Ask" in shown(wiki)

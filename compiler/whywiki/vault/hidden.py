@@ -42,7 +42,7 @@ class _Laid:
     def __init__(self, turns: Sequence[Turn]) -> None:
         self.turns = turns
         self.text = _BREAK.join(turn.text for turn in turns)
-        self.is_markdown = [t.role not in SPOKEN and names_markdown(t) for t in turns]
+        self.is_markdown = [not _is_said(t) and names_markdown(t) for t in turns]
         self.prose = _BREAK.join(map(_prose, turns, self.is_markdown))
         self.starts = list(accumulate((len(t.text) + len(_BREAK) for t in turns), initial=0))
         self.ends = [start - len(_BREAK) for start in self.starts[1:]]
@@ -83,6 +83,11 @@ def has_span_tag(text: str) -> bool:
     return ("<" in text or "＜" in text) and bool(_PRIVATE_TAG.search(text))
 
 
+def _is_said(turn: Turn) -> bool:
+    """A turn that was taken back is folded, but its marks were typed as in any other."""
+    return turn.role in SPOKEN or turn.is_taken_back
+
+
 def _has_mark(turn: Turn) -> bool:
     text = turn.text
     # Looking for one character is ten times as fast as looking for two.
@@ -94,7 +99,7 @@ def _has_mark(turn: Turn) -> bool:
 
 
 def _prose(turn: Turn, is_markdown: bool) -> str:
-    if turn.role in SPOKEN:
+    if _is_said(turn):
         return blank_code(turn.text)
     return blank_code(without_gutter(turn.text)) if is_markdown else " " * len(turn.text)
 
@@ -102,7 +107,7 @@ def _prose(turn: Turn, is_markdown: bool) -> str:
 def _cut_printed_notes(turns: Sequence[Turn]) -> list[Hidden]:
     hidden = []
     for turn in turns:
-        if turn.role not in SPOKEN and (start := private_note_start(turn)) is not None:
+        if not _is_said(turn) and (start := private_note_start(turn)) is not None:
             hidden.append(Hidden(turn.text[start:], "span"))
             turn.text = turn.text[:start].rstrip()
     return hidden
@@ -133,7 +138,7 @@ def _private_spans(laid: _Laid) -> Iterator[_Cut]:
         if start < covered or _TYPE_ARGUMENT.match(laid.text, start):
             continue
         number = laid.number_at(start)
-        is_folded = laid.turns[number].role not in SPOKEN
+        is_folded = not _is_said(laid.turns[number])
         if laid.prose[start] == tag[0][0] or (
             is_folded and (number in cut_short or _opens_line(laid.text, start))
         ):
@@ -191,7 +196,7 @@ def _html_comments(laid: _Laid) -> Iterator[_Cut]:
 def _remarks(laid: _Laid) -> Iterator[_Cut]:
     """In other tool text `%%` is mostly code, so only the plainest comments count."""
     for number, turn in enumerate(laid.turns):
-        if turn.role not in SPOKEN and not laid.is_markdown[number] and "%%" in turn.text:
+        if not _is_said(turn) and not laid.is_markdown[number] and "%%" in turn.text:
             for found in _REMARK.finditer(laid.text, laid.starts[number], laid.ends[number]):
                 yield _Cut(*found.span(), "printed comment")
 
