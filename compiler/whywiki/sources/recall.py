@@ -3,11 +3,13 @@
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
 from whywiki.sources.values import blocks, text_of
+from whywiki.vault.codex_directives import without_directives
 from whywiki.vault.origin import canonical_source
 
 
 class Recall(Reader):
     name, source = "recall", "recall"
+    wording = 1
     one_session_per_entry = True
 
     @staticmethod
@@ -24,5 +26,6 @@ class Recall(Reader):
             if message.get("role") == "user":
                 session.prompt(text)
             else:
+                text = without_directives(text) if session.source == "Codex" else text
                 session.say("assistant" if message.get("role") == "assistant" else "system", text)
         session.at("", entry.get("timestamp"))

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from whywiki.model import Role
-from whywiki.vault.chatgpt_markers import without_markers
 from whywiki.vault.code import blank_code
+from whywiki.vault.hidden import without_hidden
 from whywiki.vault.inline import file_name
 from whywiki.vault.material import ATTACHMENT, PASTED
 
@@ -110,7 +110,8 @@ def _material_in(sections: str) -> list[Part]:
 
 
 def _split_pastes(text: str) -> tuple[str, list[Part]]:
-    if "<pasted_content" not in text:
+    # A paste that moved to a turn of its own would leave a private span around it.
+    if "<pasted_content" not in text or without_hidden(text) != text:
         return text, []
     prose, typed, position = blank_code(text), [], 0
     pastes: list[Part] = []
@@ -159,15 +160,3 @@ def opens_injected(title: str) -> bool:
     tag = re.match(rf"<(?:{_CONTEXT_TAGS}|command-\w+|bash-input)>|<channel source=", title)
     section = re.match(_CODEX_SECTION, "# " + title.lstrip("# "))
     return bool(tag or section) or title.startswith((*_MACHINE_OPENINGS, "<pasted_content"))
-
-
-def split_prompt(text: str) -> list[tuple[Role, str]]:
-    """As `prompt_parts`, with all that the person gave as one part."""
-    parts = prompt_parts(text)
-    given = "\n\n".join(part.text for part in parts if part.role == "user")
-    injected: list[tuple[Role, str]]
-    injected = [(part.role, part.text) for part in parts if part.role != "user"]
-    return [*injected, ("user", given)] if given else injected
-
-
-strip_citations = without_markers

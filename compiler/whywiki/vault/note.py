@@ -10,8 +10,10 @@ from pathlib import Path, PurePosixPath
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.text.tags import INLINE_TAG, tag_name
+from whywiki.vault.chatgpt_markers import without_markers
 from whywiki.vault.classify import Evidence
 from whywiki.vault.code import blank_code
+from whywiki.vault.codex_directives import without_directives
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import blocks_below, read_block
 from whywiki.vault.handwritten import (
@@ -22,7 +24,7 @@ from whywiki.vault.handwritten import (
     split_remarks,
 )
 from whywiki.vault.hidden import Hidden, cut_hidden, without_hidden
-from whywiki.vault.injected import split_prompt, strip_citations
+from whywiki.vault.injected import prompt_parts
 from whywiki.vault.mentions import WithheldNames, name_keys, reflection_ids, reflections_written
 from whywiki.vault.origin import canonical_source, infer_source
 from whywiki.vault.privacy import has_inline_mark, has_private_flag, has_private_tag, is_private
@@ -206,13 +208,17 @@ class Note:
         """Undo the noise that converters bake in."""
         for turn, following in zip(turns, [*turns[1:], None], strict=False):
             if turn.role == "user":
-                parts = split_prompt(turn.text)
-                for number, (role, text) in enumerate(parts, 1):
-                    anchor = turn.anchor if number == len(parts) else f"{turn.anchor}.0"
-                    yield Turn(role, text, anchor, turn.time, turn.label)
+                parts = prompt_parts(turn.text)
+                main = next((n for n, part in enumerate(parts) if part.role == "user"), 0)
+                for number, (role, text, label) in enumerate(parts):
+                    anchor = turn.anchor if number == main else f"{turn.anchor}.{number}"
+                    yield Turn(role, text, anchor, turn.time, label or turn.label)
                 continue
+            if self._written_source == "Codex" and turn.role == "assistant":
+                turn.text = without_directives(turn.text)
+            if self._written_source in ("ChatGPT", None) and turn.role == "assistant":
+                turn.text = without_markers(turn.text)
             if self._written_source == "ChatGPT" and turn.role == "assistant":
-                turn.text = strip_citations(turn.text)
                 is_json = turn.text.startswith("{") and turn.text.endswith("}")
                 if is_json and following and (following.role == "assistant" or turn is turns[0]):
                     turn.role = "tool"
