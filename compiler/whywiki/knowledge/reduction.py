@@ -136,7 +136,8 @@ def _joined(passages: Iterable[str], turn: Turn) -> str:
     """A paragraph for each, in the turn's order. One that is part of another is not repeated."""
     kept: dict[str, str] = {}
     for text in sorted(passages, key=lambda text: -len(letters(text))):
-        if not any(letters(text) in longer for longer in kept):
-            kept[letters(text)] = text
+        key = letters(text)
+        if not any(key in longer for longer in kept):
+            kept[key] = text
     whole = letters(without_links(turn.text))
     return "\n\n".join(kept[key] for key in sorted(kept, key=whole.find)) or LEFT_OUT

@@ -67,7 +67,7 @@ def _unless_shown(entry: Reflection, field: str, shown: str) -> Reflection:
 
 def _shown_beside_links(whole: Wiki) -> dict[str, str]:
     """By URL, the letters of every line of a page that links there."""
-    shown = defaultdict(list)
+    shown: defaultdict[str, list[str]] = defaultdict(list)
     for item in items_of(whole.pages):
         links = [each for each in (item.link, item.quote, *item.facts) if isinstance(each, Link)]
         for url in {link.url for link in links if "#" in link.url}:
