@@ -47,14 +47,11 @@ def test_an_item_that_was_set_aside_is_no_reason(wiki, is_note):
 
 
 def test_it_is_no_reason_of_the_choice_beside_it_either(wiki):
-    answer = (
-        "We decided to keep the page cache in the server process instead of Redis, because it is "
-        "simpler.\n\nAlternatives considered:\n"
-        "- Keep the page cache in a Redis server process, because the quokka team runs it."
+    prompt = (
+        "Let's use SQLite for the loan records instead of PostgreSQL.\n\nAlternatives considered:\n"
+        "- PostgreSQL for the loan records, because the quokka team runs it."
     )
-    wiki.add(
-        "a.md", session("Which page cache should we use?", answer, "Sounds good, go with that.")
-    )
+    wiki.add("a.md", session(prompt, "Understood.", source="Claude Code"))
     [decision] = wiki.rows("decisions")
     assert "quokka" not in " ".join(decision["reason"])
 

@@ -22,6 +22,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
 from whywiki.building.build import Build
+from whywiki.building.markdown_folders import write_markdown_folders
 from whywiki.building.preview import Preview
 from whywiki.config import Project, load_project, parse_settings
 from whywiki.errors import WhywikiError
@@ -96,6 +97,7 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._build = self.started or self._cleanup.enter_context(
                 Build(self._project(config), is_lazy=bool(preview))
             )
+        self._is_plain_build = not (self.started or self._is_serving)
         self.started = None
         # MkDocs empties site_dir before it builds, so a failure would leave nothing.
         self._cleanup.callback(setattr, config, "site_dir", config.site_dir)
@@ -194,6 +196,9 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with _as_plugin_error(), self._cleanup:
             if not (config.strict and self._warnings.get_counts()):
                 self._build.publish(self._authored, config.site_name, config.site_url)
+                if self._is_plain_build:  # `whywiki build` renews them itself
+                    for line in write_markdown_folders(self._build.edition.wiki):
+                        log.info(line)
                 if self._preview:
                     self._preview.edition = self._build.edition
             for line in self._build.edition.report():

@@ -39,6 +39,7 @@ def build(project: Project, strict: bool, engine: str, markdown: Path | None) ->
     whywiki build --engine zensical --markdown ~/Second-Brain/_generated/wiki
     """
     from whywiki.building.build import Build
+    from whywiki.building.markdown_folders import write_markdown_folders
 
     for folder in (project.docs_dir, project.site_dir):
         if markdown and markdown.resolve().is_relative_to(folder):
@@ -53,8 +54,8 @@ def build(project: Project, strict: bool, engine: str, markdown: Path | None) ->
         else:
             _run_mkdocs(started, strict)
         note(f"The site is in {project.site_dir}")
-        if markdown:
-            note(started.edition.wiki.write_markdown(markdown))
+        for line in write_markdown_folders(started.edition.wiki, markdown):
+            note(line)
 
 
 def _run_mkdocs(started: Build, strict: bool) -> None:

@@ -1,7 +1,9 @@
 """The folder of a Markdown wiki, which may hold other people's files too."""
 
 import contextlib
+import hashlib
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -12,15 +14,18 @@ from whywiki.site.last_scan import check_output
 from whywiki.vault.note import GENERATED_MARK
 
 # A file names itself, so that a copy which someone made to write in is theirs.
-_HEAD = f"---\n{GENERATED_MARK}\nfile: {{}}\n---\n\n"
+_HEAD = f"---\n{GENERATED_MARK}\nfile: {{}}\n"
+_CHECKSUM = re.compile(r"^checksum: (\w+)\n", re.M)  # of the rest, to tell that it was edited
 _HEAD_OF_EARLIER_RELEASES = f"---\n{GENERATED_MARK}\n---\n\n"
 # Where case is ignored, agents would take a topic of this name for their instructions.
 _INSTRUCTIONS = ("/agents.md", "/claude.md", "/gemini.md")
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, edits_dir: Path) -> None:
+        """A page that someone edited is copied to `edits_dir` before it is replaced or deleted."""
+        self._root, self._edits_dir = root, edits_dir
+        self.saved: list[Path] = []
         self._ours: set[str] = set()
         self._taken: set[str] = set()
         self.displaced: list[str] = []  # the names that were asked for, and are someone else's
@@ -41,6 +46,7 @@ class Folder:
 
     def keep_only(self, names: Iterable[str]) -> None:
         for name in self._ours.difference(names):
+            self._save_if_edited(name)
             (self._root / name).unlink(missing_ok=True)
             self._ours.remove(name)
             if folder := name.rpartition("/")[0]:
@@ -49,11 +55,30 @@ class Folder:
 
     def write(self, name: str, markdown: str) -> None:
         """`name` came from `free_name`. An unchanged file is left alone, for sync tools' sake."""
-        file, data = self._root / name, (_HEAD.format(name) + markdown).encode()
+        head, rest = _HEAD.format(name), f"---\n\n{markdown}"
+        file, data = self._root / name, f"{head}checksum: {_checksum(head + rest)}\n{rest}".encode()
         if name not in self._ours or file.read_bytes() != data:
             check_output(name, data)
+            if name in self._ours:
+                self._save_if_edited(name)
             file.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(file, data, mode=0o644, durable=False)
+
+    def _save_if_edited(self, name: str) -> None:
+        """The copy leaves the folder, where it could go on showing what has been withheld."""
+        file = self._root / name
+        text = file.read_text("utf-8-sig", "replace")
+        written = _CHECKSUM.search(text)
+        if written and written[1] != (actual := _checksum(text.replace(written[0], "", 1))):
+            copy = self._edits_dir / f"{name.removesuffix('.md')}.{actual}.md"
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(copy, file.read_bytes())
+            self.saved.append(copy)
+
+
+def _checksum(text: str) -> str:
+    """The same after git or an editor has changed the line endings. YAML reads it as a word."""
+    return "c" + hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:8]
 
 
 def _entries(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:

@@ -31,9 +31,9 @@ class MarkdownWiki:
         self._pages = {page.url: page for page in pages}
         self._pages |= {"": index_page(self._pages, composer), LOG_URL: log_page(composer)}
 
-    def write(self, root: Path) -> str:
+    def write(self, root: Path, edits_dir: Path) -> str:
         """Make `root` hold this wiki and nothing of an earlier one. Return a line that says so."""
-        folder = Folder(root)
+        folder = Folder(root, edits_dir)
         wanted = {url: file_of(url) for url in (*self._pages, *self._anchors)} | {LOG_URL: "log.md"}
         names = {url: folder.free_name(name) for url, name in wanted.items()}
         folder.keep_only(names.values())  # first, so that a failure leaves nothing withheld
@@ -52,6 +52,11 @@ class MarkdownWiki:
             report += (
                 f" Files that whywiki did not write have {len(taken)} of the names, such as "
                 f"{taken[0]}, so those pages stand beside them as *.whywiki.md."
+            )
+        if folder.saved:
+            report += (
+                f" {len(folder.saved)} of the pages had been edited. Those versions are kept in "
+                f"{edits_dir}."
             )
         return report
 

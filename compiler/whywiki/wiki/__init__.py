@@ -236,7 +236,8 @@ class Wiki:
         turns: dict[str, Turns] = {}
         for batch in self._catalog.batches:
             turns |= self._catalog.part(batch, "markdown", dict[str, Turns])
-        return MarkdownWiki(self.pages, turns, self.composer, self.references).write(folder)
+        pages = MarkdownWiki(self.pages, turns, self.composer, self.references)
+        return pages.write(folder, self.project.cache_dir / "edited")
 
     def index_files(self, authored: Mapping[str, Path] | None = None) -> StoredIndex:
         """`authored` maps URLs to the pages that people wrote; by default, those published."""
