@@ -16,7 +16,8 @@ TELLING_WIDTH = 40  # shorter words, such as "Keep it as it is", recur by chance
 _TELLING_TERMS = 3
 _SENTENCE_WIDTH = 16  # within one record, less than this is a "yes" or a heading
 _OPENING_LETTERS = 6
-_RESTATED = 0.4  # the likeness at which two sentences of one exchange were made one decision
+# The likeness at which releases have made one decision of two sentences in a session.
+_RESTATED_IN_EXCHANGE, _RESTATED_ELSEWHERE = 0.4, 0.6
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -101,14 +102,16 @@ class Words:
 
     def _are_restated_by(self, decision: Decision) -> bool:
         """A choice is asked for, announced and reported. A release may quote any of those."""
-        if decision.finding.rule not in ("stance", "statement"):
-            return False
-        return any(
-            likeness(terms_of(passage.text), terms_of(excerpt.text)) >= _RESTATED
-            for passage in self._unfound.get(decision.record.id, ())
-            for excerpt in decision.finding.choice
-            if excerpt.anchor in passage.exchange
-        )
+        rule = decision.finding.rule
+        for passage in self._unfound.get(decision.record.id, ()):
+            for excerpt in decision.finding.choice:
+                alike = likeness(terms_of(passage.text), terms_of(excerpt.text))
+                if excerpt.anchor in passage.exchange and rule in ("stance", "statement"):
+                    if alike >= _RESTATED_IN_EXCHANGE:
+                        return True
+                elif rule == "statement" and alike >= _RESTATED_ELSEWHERE:
+                    return True
+        return False
 
     def are_in(self, record: Record, anchor: str, text: str) -> bool:
         """Tell whether a quotation overlaps the words."""
