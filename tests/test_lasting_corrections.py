@@ -172,3 +172,31 @@ def test_hiding_a_successor_revives_nothing(wiki, is_by_entry):
     assert (decision["status"], decision["superseded_by"]) == ("superseded", None)
     wiki.run("build")
     assert files_with(wiki.site, new) == []
+
+
+def test_a_hide_outlasts_a_new_mask(wiki):
+    words = "Decision: We stop buying from Quillfeather because its flour comes late."
+    wiki.add("s.md", session("Flour?", "Late.", words, "Good.", session_id="s-1"))
+    correct(wiki, f"- hide: {wiki.rows('decisions')[0]['id']}")
+    wiki.configure(mask=["Quillfeather"])
+    assert titles(wiki) == []
+
+
+def test_a_hide_covers_the_report_of_a_request_that_it_names(wiki):
+    request = "How are overdue notices sent?"
+    report = "Decision: overdue notices go through a queue rather than a timer."
+    reply = f"Edited `notices.py`.\n\n{report}\n\nDecision: the library closes on Mondays."
+    wiki.add("s.md", session(request, reply, source="Claude Code", session_id="s-1"))
+    assert len(titles(wiki)) == 2
+    correct(wiki, f"- hide: {short_id('s-1', request)}")
+    assert titles(wiki) == ["The library closes on Mondays"]
+
+
+def test_a_hidden_decision_record_outlasts_a_renaming(wiki):
+    text = "Status: accepted\n\n## Context\n\nOrders get lost.\n\n## Decision\n\nWe will use email."
+    note = wiki.add("001-order-by-email.md", text)
+    [decision] = wiki.rows("decisions")
+    assert decision["title"] == "Order by email"
+    correct(wiki, f"- hide: {decision['id']}")
+    note.rename(wiki.vault / "20260203-orders.md")
+    assert titles(wiki) == []

@@ -101,27 +101,26 @@ class Recovery:
         return found
 
     def _matches(self, path: str, hashes: set[str]) -> Iterator[tuple[str, Passage]]:
-        file = outside_file(self._project, path) or self._project.vault / path
         try:
-            note = Note(path, read_text(file), clean=mask)
+            text = read_text(outside_file(self._project, path) or self._project.vault / path)
+            # The id may have been made before a secret in its words was known as one.
+            notes = [Note(path, text, clean=mask), Note(path, text)]
         except SkipFile:
             return
-        home, project = note.id, mask(note.field("project") or "") or None
+        home, project = notes[0].id, mask(notes[0].field("project") or "") or None
         if (whole := decision_id(home, "")) in hashes:  # a decision record
-            yield (
-                whole,
-                Passage(home, project, "", note.field("title") or note.inferred_title() or ""),
-            )
-        turns = [turn for turn in note.turns if turn.role in SPOKEN]
-        turns += [Turn("note", span.text, PRIVATE_SPAN) for span in note.hidden]
-        for turn in turns:
-            for words in dict.fromkeys(nameable_words(turn)):
-                for digest in (decision_id(home, words), mark_of(project, words)):
-                    if digest in hashes:
-                        yield (
-                            digest,
-                            Passage(home, project, turn.anchor, words, _exchange_of(turn, turns)),
-                        )
+            title = notes[0].field("title") or notes[0].inferred_title() or ""
+            yield whole, Passage(home, project, "", title)
+        seen: set[tuple[str, str]] = set()
+        for note in notes:
+            turns = [turn for turn in note.turns if turn.role in SPOKEN]
+            turns += [Turn("note", span.text, PRIVATE_SPAN) for span in note.hidden]
+            for turn in (turn for turn in turns if (turn.anchor, turn.text) not in seen):
+                seen.add((turn.anchor, turn.text))
+                for words in dict.fromkeys(nameable_words(turn)):
+                    for digest in hashes & {decision_id(home, words), mark_of(project, words)}:
+                        around = _exchange_of(turn, turns)
+                        yield digest, Passage(home, project, turn.anchor, mask(words), around)
 
     def _marks_by_former_paths(self, ids: set[str], found: Sequence[Decision]) -> dict[str, str]:
         """Try each decision in a note under the paths that the note may have had."""

@@ -1,17 +1,23 @@
 """All the corrections that apply to one wiki: those of the exports in it, then its own."""
 
+from __future__ import annotations
+
 import posixpath
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from whywiki.errors import SkipFile
-from whywiki.knowledge.decisions.curate import Correction, Curation, own_correction
+from whywiki.knowledge.decisions.correction import Correction, own_correction
 from whywiki.knowledge.decisions.naming import Name
 from whywiki.model import Record
 from whywiki.store.catalog import Catalog
 from whywiki.vault import scan
 from whywiki.vault.curation import Entry, read_curation
 from whywiki.vault.shared_corrections import SharedCorrections, corrections_files, read_corrections
+
+if TYPE_CHECKING:
+    from whywiki.knowledge.decisions.curate import Curation
 
 
 class Corrections:
@@ -41,6 +47,8 @@ class Corrections:
 
     def curation(self, load: Callable[[str], Record]) -> Curation:
         """Return what the decision log needs to apply them."""
+        from whywiki.knowledge.decisions.curate import Curation
+
         if not self._all:
             return Curation(unread=frozenset(self._unread))
         from whywiki.store.recovery import Recovery

@@ -5,7 +5,7 @@ from datetime import tzinfo
 from urllib.parse import unquote
 
 from whywiki.knowledge.decisions import adr_sections
-from whywiki.knowledge.decisions.adr_names import is_dated, number_of
+from whywiki.knowledge.decisions.adr_names import is_dated, number_of, readable_title
 from whywiki.knowledge.decisions.adr_sections import blocks_of
 from whywiki.knowledge.decisions.model import Excerpt, Finding, Status
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
@@ -71,7 +71,7 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
         id=decision_id(record.id, ""),
         mark=mark_of(record.value("project"), " ".join(context[:1] + choice[:1]) or record.title),
         rule="record",
-        title=plain(adr_sections.NUMBER.sub("", record.title)),
+        title=plain(adr_sections.NUMBER.sub("", readable_title(record.title, path))),
         status=status,
         settled_by="writer",
         date=record.date or next(filter(None, (parse_day(day, zone) for day in days)), None),

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})[-_ ](?!\d\d?[-_]\d)", re.I)
-_DATED = re.compile(r"(?:adr[-_ ]?)?\d{4}[-_.]?\d\d[-_.]?\d\d(?:[-_T]?\d{4,6})?[-_ ]+\S", re.I)
+_DATED = re.compile(r"(?:adr[-_ ]?)?\d{4}[-_.]?\d\d[-_.]?\d\d(?:[-_T]?\d{4,6})?[-_ ]+(?=\S)", re.I)
 _TEMPLATE = re.compile(r"template|テンプレート|テンプレ|ひな[形型]|雛[形型]")
 # Words that name no subject. "0007-email-template" is a decision about a template.
 _NO_SUBJECT = re.compile(
@@ -30,3 +30,12 @@ def is_instruction(path: str) -> bool:
     if not _TEMPLATE.search(name):
         return name in ("readme", "index")
     return number_of(path) == "0" or not _NO_SUBJECT.sub("", _TEMPLATE.sub("", name))
+
+
+def readable_title(title: str, path: str) -> str:
+    """A note with no heading is titled by its file. Make "Use redis" of `001-use-redis`."""
+    prefix = _DATED.match(title) or _NUMBERED.match(title)
+    if not prefix or title != PurePosixPath(path).stem:
+        return title
+    words = re.sub("[-_]+", " ", title[prefix.end() :]).strip()
+    return words[:1].upper() + words[1:] or title

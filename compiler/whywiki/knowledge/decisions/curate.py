@@ -6,21 +6,16 @@ from datetime import UTC, tzinfo
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions.added import NotSaid, quoted_finding
+from whywiki.knowledge.decisions.correction import Correction
 from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.naming import Name, Passage, decision_id, mark_of, name_of
+from whywiki.knowledge.decisions.naming import Name, Passage, decision_id, mark_of
 from whywiki.knowledge.decisions.overlap import Words, passages_of
 from whywiki.knowledge.decisions.tracing import Recover, Trace, trace
 from whywiki.model import Record
 from whywiki.vault.curation import Entry
 
 _LINKING = ("merge", "supersede")
-
-
-class Correction(NamedTuple):
-    entry: Entry
-    names: tuple[Name, ...]  # its subject, then the decision of `into` or `by`
-    scope: frozenset[str] | None = None  # the records of the export that it came with
 
 
 class Applied(NamedTuple):
@@ -38,16 +33,8 @@ class Curation(NamedTuple):
     unread: frozenset[str] = frozenset()  # records whose corrections cannot be read
 
 
-def own_correction(entry: Entry) -> Correction:
-    """Read the names in an entry of `decisions.yml`."""
-    if entry.action == "add":
-        return Correction(entry, (Name("", record_id=entry.subject),))
-    written = filter(None, (entry.subject, entry.into, entry.by))
-    return Correction(entry, tuple(map(name_of, written)))
-
-
 class Curator:
-    """Applies the corrections. `choose` comes first, then `hide`, then the rest."""
+    """Applies the corrections. `compile_log` gives the order of the steps."""
 
     def __init__(self, curation: Curation, records: Mapping[str, Record]) -> None:
         self._curation, self._records = curation, records
