@@ -102,3 +102,22 @@ def test_a_file_that_cannot_be_read_brings_nothing_back(ann, team, text, cause):
     report = team.run("decisions").stderr
     assert file.name in report
     assert cause in report
+
+
+@pytest.mark.parametrize("text", ["speech", "cited"])
+def test_an_authors_hidden_successor_revives_nothing(ann, team, text):
+    record = ann.record("chat.md")["id"]
+    added = f"- {{add: {record}, quote: Rye is off the menu.}}"
+    correct(ann, f"- {{supersede: MILL, by: OVEN}}\n- hide: OVEN\n{added}")
+    export(ann, team, publish={"text": text})
+    assert {row["title"]: row["status"] for row in team.rows("decisions")} == {
+        "We stop buying from the river mill": "superseded",
+        "Rye is off the menu": "accepted",
+    }
+
+
+def test_corrections_travel_with_cited_passages(ann, team):
+    correct(ann, "- {supersede: MILL, by: OVEN}\n- {retitle: OVEN, to: Oven}\n- confirm: OVEN")
+    export(ann, team, publish={"text": "cited"})
+    oven, mill = team.rows("decisions")
+    assert (oven["title"], oven["confirmed"], mill["superseded_by"]) == ("Oven", True, oven["id"])

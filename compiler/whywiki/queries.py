@@ -116,6 +116,9 @@ class Queries:
         from whywiki.wiki.parts import parts_at
 
         url = _page_url(url)
+        folder, _, name = url[:-1].partition("/")
+        if folder == "decisions" and name in self._decisions:
+            url = self._decisions[name].url
         pages = (page for part in parts_at(url) for page in self.wiki.pages_of(part))
         return next((page for page in pages if page.url == url), None)
 

@@ -32,11 +32,9 @@ def exported_corrections(wiki: Wiki, author: str, names: Mapping[str, str]) -> d
     log = wiki.graph.decision_log
     entries = list(dict.fromkeys(_hides(log, notes)))
     for applied in log.applied:
-        # The title of a hidden decision is as unwanted as the rest of it.
-        is_told = (
-            applied.entry.action != "retitle" or applied.decisions[0] not in log.hidden.decisions
-        )
-        if is_told and all(decision.record.id in notes for decision in applied.decisions):
+        # What an entry says of a hidden decision is as unwanted as the rest of it.
+        is_hidden = applied.decisions[0] in log.hidden.decisions
+        if not is_hidden and all(decision.record.id in notes for decision in applied.decisions):
             entries.append(_shared(applied, notes))
     if not entries:
         return {}
