@@ -32,8 +32,8 @@ def unfold(
     for message in (message for message in messages if message.replaces):
         is_document = message.label in (DOCUMENT, ARTIFACT)
         if message.key in given:
-            section = matches.sections.get(message.key)
-            is_document_changed |= is_document and (not section or section.text != message.text)
+            held = matches.sections.get(message.key)
+            is_document_changed |= is_document and (not held or held.text != message.text)
             continue
         candidates = folded.get(slot_of(message)[1], [])
         old = next((each for each in candidates if _is_unedited(each, message)), None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from whywiki.model import Role
 from whywiki.vault.code import blank_code
-from whywiki.vault.hidden import without_hidden
+from whywiki.vault.hidden import has_span_tag
 from whywiki.vault.inline import file_name
 from whywiki.vault.material import ATTACHMENT, PASTED
 
@@ -111,7 +111,7 @@ def _material_in(sections: str) -> list[Part]:
 
 def _split_pastes(text: str) -> tuple[str, list[Part]]:
     # A paste that moved to a turn of its own would leave a private span around it.
-    if "<pasted_content" not in text or without_hidden(text) != text:
+    if "<pasted_content" not in text or has_span_tag(text):
         return text, []
     prose, typed, position = blank_code(text), [], 0
     pastes: list[Part] = []
