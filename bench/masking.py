@@ -15,7 +15,7 @@ from pathlib import Path
 
 from whywiki.config import Project, Settings
 from whywiki.vault.load import load
-from whywiki.vault.masking import find_secrets, mask
+from whywiki.vault.privacy.masking import find_secrets, mask
 
 ALNUM = string.ascii_letters + string.digits
 ALPHABETS = {

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from reflecting import run, write
-from whywiki.knowledge.tokens import count_tokens
+from whywiki.text.tokens import count_tokens
 
 MEMORY = """# Memory
 ## State checkpoints

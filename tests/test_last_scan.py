@@ -4,7 +4,7 @@ import pytest
 
 from test_safety import KEY, TAIL
 from whywiki.errors import WhywikiError
-from whywiki.site.last_scan import check_output
+from whywiki.vault.privacy.last_scan import check_output
 
 
 def own_page(html):

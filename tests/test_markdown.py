@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from conftest import REPOSITORY, session
-from whywiki.site.markdown_page import PageWriter
-from whywiki.site.page import Item, Link, Page, Section
+from whywiki.site.pages.page import Item, Link, Page, Section
+from whywiki.site.render.markdown_page import PageWriter
 
 GFM = MarkdownIt().enable(["table", "strikethrough"])
 DECIDED = (

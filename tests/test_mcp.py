@@ -11,8 +11,8 @@ from mcp import Client, StdioServerParameters
 
 from conftest import session
 from whywiki.config import load_project
-from whywiki.knowledge.tokens import count_tokens
 from whywiki.mcp.server import make_server
+from whywiki.text.tokens import count_tokens
 
 KEY = "ghp_" + "a1B2" * 9
 CHOICE = (

@@ -9,7 +9,7 @@ from conftest import session
 from test_safety import TAIL, everything_derived
 from whywiki.config import load_project
 from whywiki.vault.load import load
-from whywiki.vault.masking import find_secrets
+from whywiki.vault.privacy.masking import find_secrets
 
 
 def texts(wiki, path="a.md"):

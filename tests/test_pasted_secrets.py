@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from conftest import session
 from test_safety import TAIL, everything_derived
-from whywiki.vault.masking import find_secrets, mask
+from whywiki.vault.privacy.masking import find_secrets, mask
 
 HEX = "0f3a9c71" * 4
 LOGIN = base64.b64encode(b"deploy:marmalade").decode()

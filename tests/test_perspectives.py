@@ -4,7 +4,7 @@ import pytest
 
 from test_memory import memory_of, text_of
 from whywiki.knowledge.memory.flags import flags
-from whywiki.knowledge.tokens import count_tokens
+from whywiki.text.tokens import count_tokens
 
 HEADINGS = {
     "en": "Mental Models|Expression DNA|Internal tensions|Honest Boundaries|Decision Heuristics",

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whywiki.site.markdown import render, text_of
+from whywiki.site.render.markdown import render, text_of
 
 
 def message(text):

@@ -1,7 +1,7 @@
 import re
 
 from conftest import session
-from whywiki.site.markdown import text_of
+from whywiki.site.render.markdown import text_of
 
 LATE = "Fixed the importer, which now reads all forty files."
 EARLY = "The nightly export failed with a timeout after ten minutes."

@@ -3,7 +3,7 @@
 import re
 
 from conftest import session
-from whywiki.site.markdown import text_of
+from whywiki.site.render.markdown import text_of
 
 
 def talk(wiki, path, title, *messages, **fields):

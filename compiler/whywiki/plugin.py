@@ -22,14 +22,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
 from whywiki.building.build import Build
+from whywiki.building.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
 from whywiki.building.markdown_folders import write_markdown_folders
 from whywiki.building.preview import Preview
+from whywiki.building.site_files import SCRIPT, STYLESHEET
 from whywiki.config import Project, load_project, parse_settings
 from whywiki.errors import WhywikiError
 from whywiki.model import url_of
-from whywiki.site.builder import SCRIPT, STYLESHEET
-from whywiki.site.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
-from whywiki.site.page import file_of
+from whywiki.site.pages.page import file_of
 from whywiki.store.cache import LASTING, Cache
 from whywiki.vault.own_files import DRAFT, Exclusions
 

@@ -17,11 +17,11 @@ from whywiki.wiki import Wiki
 
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
-    from whywiki.knowledge.topics import Topic
+    from whywiki.knowledge.topics.discovery import Topic
     from whywiki.search.engine import Results
     from whywiki.search.index import Index
     from whywiki.search.segment import Document
-    from whywiki.site.page import Page
+    from whywiki.site.pages.page import Page
 
 Filters = Sequence[tuple[str, str]]  # a name, such as `kind` or `from`, and a value
 
@@ -80,7 +80,7 @@ class Queries:
 
     def topic(self, name: str) -> Topic:
         """By any of its spellings, or its URL."""
-        from whywiki.knowledge.names import topic_key
+        from whywiki.knowledge.topics.names import topic_key
 
         topics, key = self.wiki.graph.topics, topic_key(name)
         for topic in topics:
@@ -124,7 +124,7 @@ class Queries:
 
     def authored_page(self, url: str) -> Document | None:
         """A page in docs_dir, masked and withheld as a search sees it."""
-        from whywiki.site.documents import authored_document
+        from whywiki.site.pages.search_documents import authored_document
 
         url = url.partition("#")[0]
         file = authored_pages(self.wiki.project).get(url)
@@ -163,7 +163,7 @@ class Queries:
 
     def _test(self, name: str, value: str) -> Callable[[Decision], bool]:
         from whywiki.knowledge.decisions.model import STATUSES
-        from whywiki.knowledge.names import topic_key
+        from whywiki.knowledge.topics.names import topic_key
 
         if name == "from":
             return lambda decision: (decision.date or "") >= value

@@ -9,9 +9,9 @@ from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
 from whywiki.knowledge.learning.wording import has_failed
-from whywiki.knowledge.tokens import within_tokens
 from whywiki.site.labels import Labels
-from whywiki.vault.masking import mask
+from whywiki.text.tokens import within_tokens
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.text import number_text
 

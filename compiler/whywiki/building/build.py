@@ -14,22 +14,22 @@ import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
+from whywiki.building import site_files as builder
 from whywiki.building.edition import Edition, Shell
+from whywiki.building.output import Ledger, Output, check_site_dir
+from whywiki.building.site_files import File, Frames, Sheet
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record
-from whywiki.site import builder
-from whywiki.site.builder import File, Frames, Sheet
 from whywiki.site.labels import labels_for
-from whywiki.site.last_scan import checked_attachment
-from whywiki.site.output import Ledger, Output, check_site_dir
-from whywiki.site.page import Page
-from whywiki.site.transcript import Body
+from whywiki.site.pages.page import Page
+from whywiki.site.render.turns_html import Body
 from whywiki.store.batches import Batch
 from whywiki.store.cache import LASTING, Cache, cache_key
 from whywiki.store.deriving import cached_part
 from whywiki.store.indexing import HALVES, IndexSources, index_half
 from whywiki.store.pool import Inline, pool_for
+from whywiki.vault.privacy.last_scan import checked_attachment
 from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_SITE, FOR_TOPICS, Wiki
 

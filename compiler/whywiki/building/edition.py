@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from whywiki.building import site_files as builder
+from whywiki.building.llms_txt import llms_file
+from whywiki.building.site_files import File, Frames, Sheet
+from whywiki.building.twin_files import twin_introduction
 from whywiki.errors import WhywikiError
 from whywiki.model import Record
-from whywiki.site import builder
-from whywiki.site.builder import File, Frames, Sheet
-from whywiki.site.feed import FEED_URL, feed_file
 from whywiki.site.labels import labels_for
-from whywiki.site.list_pages import skipped_page
-from whywiki.site.llms_txt import llms_file
-from whywiki.site.page import Link, Page
-from whywiki.site.transcript import Body, render_note
-from whywiki.site.twin_files import twin_introduction
-from whywiki.vault.masking import mask
+from whywiki.site.pages.list_pages import skipped_page
+from whywiki.site.pages.page import Link, Page
+from whywiki.site.render.feed import FEED_URL, feed_file
+from whywiki.site.render.turns_html import Body, render_note
+from whywiki.vault.privacy.masking import mask
 from whywiki.wiki import Wiki
 from whywiki.wiki.parts import PARTS, parts_at
 

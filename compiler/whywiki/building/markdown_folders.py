@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from whywiki.building.markdown_wiki import MarkdownWiki
 from whywiki.config import Project
 from whywiki.files import write_atomically
 from whywiki.wiki import Wiki
@@ -30,7 +31,8 @@ def write_markdown_folders(wiki: Wiki, asked: Path | None = None) -> Iterator[st
         write_atomically(project.cache_dir / _LIST_NAME, msgspec.json.encode(entries))
     for entry in entries:
         if (entry.config_file, entry.vault) == (str(project.config_file), str(project.vault)):
-            yield wiki.write_markdown(Path(entry.folder))
+            pages = MarkdownWiki(wiki.pages, wiki.markdown_turns(), wiki.composer, wiki.references)
+            yield pages.write(Path(entry.folder), project.cache_dir / "edited")
 
 
 def _entries(project: Project) -> list[_Entry]:

@@ -11,11 +11,11 @@ from mkdocs.livereload import LiveReloadServer
 from watchdog.events import FileModifiedEvent
 
 from whywiki.building.edition import Edition
+from whywiki.building.site_files import INDEX_URL, page_files
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
-from whywiki.site.builder import INDEX_URL, page_files
-from whywiki.site.last_scan import check_output, checked_attachment
-from whywiki.site.transcript import render_body
+from whywiki.site.render.turns_html import render_body
+from whywiki.vault.privacy.last_scan import check_output, checked_attachment
 from whywiki.vault.state import input_state
 
 _MIN_PAUSE_SECONDS = 0.1

@@ -14,12 +14,12 @@ from urllib.parse import unquote
 import yaml
 
 from whywiki.building.build import Build
+from whywiki.building.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
+from whywiki.building.site_files import SCRIPT, STYLESHEET
 from whywiki.config import Project, read_config
 from whywiki.errors import WhywikiError
 from whywiki.model import url_of
-from whywiki.site.builder import SCRIPT, STYLESHEET
-from whywiki.site.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
-from whywiki.site.page import file_of
+from whywiki.site.pages.page import file_of
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.own_files import own_files
 

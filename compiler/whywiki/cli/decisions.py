@@ -46,7 +46,7 @@ def decisions(
     found = queries.decisions(" ".join(words), filters)
     if madr_id:
         from whywiki.site.labels import labels_for
-        from whywiki.site.madr import madr
+        from whywiki.site.render.madr import madr
 
         print(madr(queries.decision(madr_id), labels_for(project.language)), end="")
     elif as_json:

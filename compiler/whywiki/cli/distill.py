@@ -78,8 +78,8 @@ def distill(
     whywiki distill --every week --endpoint http://localhost:8080/v1 --model local
     """
     from whywiki.distill.jobs import Distiller
-    from whywiki.knowledge.tokens import count_tokens
     from whywiki.model import Skip
+    from whywiki.text.tokens import count_tokens
     from whywiki.wiki import FOR_TOPICS, Wiki
 
     writer = (

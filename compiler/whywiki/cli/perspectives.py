@@ -35,7 +35,7 @@ def perspectives(project: Project, name: str | None, as_json: bool) -> None:
     """
     from whywiki.knowledge.memory.tables import Names
     from whywiki.site.labels import labels_for
-    from whywiki.site.perspective_pages import cluster_names
+    from whywiki.site.pages.perspective_pages import cluster_names
 
     memory, labels = _memory(project), labels_for(project.language)
     listed = [(c, p) for c, members in cluster_names(memory, labels).items() for p in members]
@@ -69,7 +69,7 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
     """
     from whywiki.knowledge.memory import routing
     from whywiki.site.labels import labels_for
-    from whywiki.site.page import shortened
+    from whywiki.site.pages.page import shortened
 
     memory, labels = _memory(project), labels_for(project.language)
     picks = routing.route(asked := " ".join(question), memory)

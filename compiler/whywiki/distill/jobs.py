@@ -10,12 +10,12 @@ from whywiki.distill.models import Model, NoReply
 from whywiki.distill.prompt import prompt_for
 from whywiki.distill.vetting import Dropped, vet
 from whywiki.errors import WhywikiError
-from whywiki.knowledge.names import topic_key
 from whywiki.knowledge.timeline import LEVELS, periods
+from whywiki.knowledge.topics.names import topic_key
 from whywiki.model import Skip
-from whywiki.site.page import Page
-from whywiki.site.summary_sources import Sources, are_same
-from whywiki.vault.masking import mask
+from whywiki.site.pages.page import Page
+from whywiki.site.pages.summary_sources import Sources, are_same
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.summaries import (
     LENSES,
     Lens,

@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Struct
 
 from whywiki.errors import WhywikiError
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 
 MAX_REPLY_BYTES = 200_000
 _DETAIL_CHARS = 200

@@ -9,7 +9,7 @@ from whywiki.distill.claims import unsupported
 from whywiki.distill.denials import reverses
 from whywiki.distill.prompt import MAX_SENTENCES
 from whywiki.text.markup import unmarked
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Sentence, Source
 
 _MAX_CHARS = 500

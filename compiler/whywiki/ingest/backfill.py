@@ -13,9 +13,9 @@ from whywiki.ingest.origins import Origins
 from whywiki.model import Skip
 from whywiki.store.memory import memory_paths
 from whywiki.vault.classify import WRITTEN, Verdict, classify
-from whywiki.vault.masking import mask
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.origin import canonical_source
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.scan import Entry
 from whywiki.vault.write import with_values
 

@@ -11,12 +11,12 @@ from whywiki.model import record_id
 from whywiki.sources.session import Session
 from whywiki.sources.values import tidy
 from whywiki.vault.classify import Evidence
-from whywiki.vault.hidden import without_hidden
-from whywiki.vault.injected import is_command, opens_injected
-from whywiki.vault.masking import mask
-from whywiki.vault.material import MATERIAL_LABELS
 from whywiki.vault.note import first_line
+from whywiki.vault.privacy.hidden import without_hidden
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.scan import RECORDS_FOLDER
+from whywiki.vault.speech.injected import is_command, opens_injected
+from whywiki.vault.speech.material import MATERIAL_LABELS
 
 UNTIL_KEY = "whywiki_until"
 _MAX_VALUE_CHARS = 1_000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whywiki.ingest.transcript import Section, Slot, Transcript, slot_of
 from whywiki.model import SPOKEN, Role
 from whywiki.sources.session import Message, answered_key, message_key
-from whywiki.vault.material import MATERIAL_LABELS
+from whywiki.vault.speech.material import MATERIAL_LABELS
 
 _MAX_REPEATS = 8  # of one text within one entry of a log
 _MAX_CANDIDATES = 50  # turns of one side within one second that are compared with a message

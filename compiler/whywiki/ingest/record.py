@@ -25,8 +25,8 @@ from whywiki.sources.values import digest
 from whywiki.vault.classify import Evidence, classify, strength
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.git import author_of
-from whywiki.vault.mentions import reflections_written
 from whywiki.vault.merge import holds_all
+from whywiki.vault.privacy.mentions import reflections_written
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, SHARED_KEY, with_values
 

@@ -9,7 +9,7 @@ from datetime import datetime, tzinfo
 from whywiki.model import Turn
 from whywiki.sources.session import Message
 from whywiki.sources.values import seconds
-from whywiki.vault.handwritten import displaced_block, end_of, length_of
+from whywiki.vault.speech.handwritten import displaced_block, end_of, length_of
 from whywiki.vault.turns import DETAIL_SEPARATOR, REWOUND_LABELS, REWOUND_ROLES, unescaped
 from whywiki.vault.write import heading, stored_text
 

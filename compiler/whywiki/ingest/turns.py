@@ -12,7 +12,7 @@ from whywiki.ingest.transcript import Section, Transcript, mark_rewound, unmark_
 from whywiki.ingest.unfolding import unfold
 from whywiki.sources.session import Message, Session
 from whywiki.vault.frontmatter import read_block
-from whywiki.vault.handwritten import ENDS_KEY
+from whywiki.vault.speech.handwritten import ENDS_KEY
 from whywiki.vault.write import with_values
 
 

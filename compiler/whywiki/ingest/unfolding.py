@@ -6,7 +6,7 @@ from whywiki.ingest.matching import Matches
 from whywiki.ingest.transcript import Section, Transcript, slot_of
 from whywiki.sources.session import Message
 from whywiki.vault.calls.layout import CUT_MARK
-from whywiki.vault.material import ARTIFACT, DOCUMENT
+from whywiki.vault.speech.material import ARTIFACT, DOCUMENT
 
 _OUR_ENDING = re.compile(rf"(?:\s*{CUT_MARK.pattern})?(?:\n\n→ .*)?", re.S)
 

@@ -6,15 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.config import Settings
-from whywiki.knowledge.cues import Aspect
+from whywiki.knowledge.cited.stored_findings import restored_findings, restored_quotes
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.links import link_targets
-from whywiki.knowledge.phrases import Phrases, phrases_of
-from whywiki.knowledge.quotes import Quote, quotes_of
-from whywiki.knowledge.stored_findings import restored_findings, restored_quotes
+from whywiki.knowledge.quotations.aspects import Aspect
+from whywiki.knowledge.quotations.quotes import Quote, quotes_of
 from whywiki.knowledge.timeline import moment_of
+from whywiki.knowledge.topics.phrases import Phrases, phrases_of
 from whywiki.model import SPOKEN, Record
 from whywiki.vault.findings import decode
 from whywiki.vault.reflections.model import is_reflections

@@ -13,13 +13,13 @@ from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.gist import Gist
-from whywiki.knowledge.highlights import Cited, Highlights, cited_about, still_true
 from whywiki.knowledge.links import Resolver
-from whywiki.knowledge.names import topic_key
 from whywiki.knowledge.present import Present, present_of
-from whywiki.knowledge.quotes import Quote
+from whywiki.knowledge.quotations.highlights import Cited, Highlights, cited_about, still_true
+from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
-from whywiki.knowledge.topics import Topic, find_topics
+from whywiki.knowledge.topics.discovery import Topic, find_topics
+from whywiki.knowledge.topics.names import topic_key
 from whywiki.model import Record
 
 _SHORT_SESSION_PROMPTS = 4

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 from whywiki.model import Record
-from whywiki.vault.code import blank_code
+from whywiki.text.code import blank_code
 
 WIKILINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _RELATIVE_LINK = re.compile(r"\]\((?![a-zA-Z]+:)<?([^()<>\n]+)>?\)")

@@ -9,7 +9,7 @@ from whywiki.lint.finding import SEVERITIES, Fault, Finding
 from whywiki.lint.subject import Subject
 from whywiki.lint.wording import WORDING
 from whywiki.vault.classify import is_under
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 from whywiki.wiki import Wiki
 
 CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {

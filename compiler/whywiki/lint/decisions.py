@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.names import topic_key
+from whywiki.knowledge.topics.names import topic_key
 from whywiki.lint.finding import Fault
 from whywiki.lint.marks import line_at
 from whywiki.lint.subject import Subject

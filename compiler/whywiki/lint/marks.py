@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from whywiki.errors import SkipFile
 from whywiki.knowledge.links import WIKILINK
-from whywiki.vault.code import blank_code
+from whywiki.text.code import blank_code
 from whywiki.vault.frontmatter import entry_spans
-from whywiki.vault.masking import find_secrets, mask
 from whywiki.vault.note import Note
+from whywiki.vault.privacy.masking import find_secrets, mask
 
 _KEYS = ("record_kind", "date", "session_id", "same_as")
 _SHORTEST_COPY = 200  # shorter notes, such as an unfilled template, are alike by chance

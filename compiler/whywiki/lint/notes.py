@@ -9,8 +9,8 @@ from whywiki.lint.finding import Fault
 from whywiki.lint.marks import digest
 from whywiki.lint.subject import Subject
 from whywiki.model import Skip
-from whywiki.vault.context_rules import CONTEXTS
-from whywiki.vault.masking import OWN_PATTERN
+from whywiki.vault.privacy.context_rules import CONTEXTS
+from whywiki.vault.privacy.masking import OWN_PATTERN
 
 _AT_LINE = re.compile(r"(?:line (\d+): )?(.*)", re.S)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from whywiki.lint import lint
 from whywiki.lint.finding import Finding, by_fix, grouped
-from whywiki.site.page import Item, Link, Page, Section
+from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.wiki import Wiki
 
 _URL = "records/lint/"

@@ -6,7 +6,7 @@ from whywiki.knowledge.decisions.model import Decision
 from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
 from whywiki.search.engine import Hit
-from whywiki.site.page import Fact, Item, Page, Section
+from whywiki.site.pages.page import Fact, Item, Page, Section
 from whywiki.text.markup import plain
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}

@@ -16,7 +16,7 @@ from whywiki.ingest.reflect import reflect
 from whywiki.mcp.schemas import reading_tool, reflect_tool
 from whywiki.mcp.tools import TOOLS
 from whywiki.queries import Queries
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 from whywiki.wiki import FOR_SEARCH, Wiki
 
 _INSTRUCTIONS = """\

@@ -8,7 +8,7 @@ import msgspec
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
-from whywiki.site.markdown_page import escaped
+from whywiki.site.render.markdown_page import escaped
 from whywiki.wiki import FOR_SITE, Wiki
 
 _MAX_NAMED = 10

@@ -12,10 +12,10 @@ from whywiki.sharing.attachments import attached_paths, is_drawing
 from whywiki.sharing.corrections import exported_corrections
 from whywiki.sharing.folder import FINDINGS, Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
-from whywiki.site.last_scan import check_output, checked_attachment
 from whywiki.starter.pin import check_pin
 from whywiki.vault.git import author_of
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.last_scan import check_output, checked_attachment
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.reflections.load import exported_lines
 from whywiki.vault.reflections.model import entries_of, is_reflections
 from whywiki.wiki import FOR_TOPICS, Wiki

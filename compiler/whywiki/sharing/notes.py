@@ -12,7 +12,7 @@ from whywiki.model import Record, record_id
 from whywiki.vault.calls.stored import stored_facts
 from whywiki.vault.classify import UNDECIDED, WRITTEN, Verdict
 from whywiki.vault.findings import VERSION, VERSION_KEY, block_of
-from whywiki.vault.masking import MASKS, mask
+from whywiki.vault.privacy.masking import MASKS, mask
 from whywiki.vault.turns import ANCHOR_LETTERS, DETAIL_SEPARATOR
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, SHARED_KEY, heading, stored_text
 

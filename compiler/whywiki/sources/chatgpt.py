@@ -10,7 +10,7 @@ from whywiki.sources.reader import Reader
 from whywiki.sources.session import Session
 from whywiki.sources.tree import every_branch
 from whywiki.sources.values import blocks, decoded, dig, seconds, text_of
-from whywiki.vault.material import ATTACHMENT, REPORT
+from whywiki.vault.speech.material import ATTACHMENT, REPORT
 
 _SPEECH = ("text", "multimodal_text")
 _NOT_SHOWN = ("thoughts", "reasoning_recap", "user_editable_context", "model_editable_context")

@@ -6,7 +6,7 @@ import re
 from whywiki.sources.documents import Document, titled
 from whywiki.sources.log import Entry
 from whywiki.sources.values import blocks, text_of, tidy
-from whywiki.vault.material import DOCUMENT, DOCUMENT_EDIT
+from whywiki.vault.speech.material import DOCUMENT, DOCUMENT_EDIT
 
 _CREATE, _UPDATE, _COMMENT = (f"canmore.{verb}_textdoc" for verb in ("create", "update", "comment"))
 _EVERYTHING = re.compile(r"(?:\(\?[ms]+\))?\^?(?:\.|\[\\s\\S\])[*+]\$?")

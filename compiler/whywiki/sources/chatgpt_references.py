@@ -2,8 +2,8 @@
 
 from whywiki.sources.log import Entry
 from whywiki.sources.values import blocks, text_of
-from whywiki.vault.chatgpt_markers import without_markers
-from whywiki.vault.inline import file_name, web_link
+from whywiki.vault.speech.chatgpt_markers import without_markers
+from whywiki.vault.speech.inline import file_name, web_link
 
 
 def with_links(text: str, metadata: Entry) -> str:

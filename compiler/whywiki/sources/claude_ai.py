@@ -10,7 +10,7 @@ from whywiki.sources.reader import Reader
 from whywiki.sources.session import Session
 from whywiki.sources.tree import every_branch
 from whywiki.sources.values import arguments_text, blocks, seconds, text_of
-from whywiki.vault.material import ATTACHMENT, DOCUMENT_EDIT
+from whywiki.vault.speech.material import ATTACHMENT, DOCUMENT_EDIT
 
 _ROLES: dict[object, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
 _ROOT = "00000000-0000-4000-8000-000000000000"

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from whywiki.sources.documents import Document, from_file, titled
 from whywiki.sources.log import Entry
 from whywiki.sources.values import blocks, text_of
-from whywiki.vault.inline import web_link
-from whywiki.vault.material import ARTIFACT, DOCUMENT, DOCUMENT_EDIT
+from whywiki.vault.speech.inline import web_link
+from whywiki.vault.speech.material import ARTIFACT, DOCUMENT, DOCUMENT_EDIT
 
 # Neither runs past the next opening tag, so a tag left open costs only its own stretch.
 _THINKING = re.compile(r"<antThinking>(?:(?!<antThinking>).)*?</antThinking>\s*", re.S)

@@ -8,7 +8,7 @@ from whywiki.sources.claude_tools import Tools
 from whywiki.sources.log import Entry
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import blocks, text_of, texts, total
-from whywiki.vault.injected import is_command, opens_channel
+from whywiki.vault.speech.injected import is_command, opens_channel
 
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _MACHINE_ORIGINS = ("task-notification", "peer", "coordinator", "auto-continuation", "observer")

@@ -9,7 +9,7 @@ from typing import Any
 
 from whywiki.sources.log import Log, json_lines
 from whywiki.sources.values import dig, seconds, text_of
-from whywiki.vault.injected import prompt_parts
+from whywiki.vault.speech.injected import prompt_parts
 
 INDEX_NAME = "session_index.jsonl"
 ROLLOUT_FOLDERS = ("sessions", "archived_sessions")

@@ -9,9 +9,9 @@ from whywiki.sources import dialogs
 from whywiki.sources.log import Entry
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import blocks, decoded, dig, digest, text_of, texts, total
-from whywiki.vault.codex_directives import without_directives
-from whywiki.vault.injected import prompt_parts
-from whywiki.vault.material import PASTED
+from whywiki.vault.speech.codex_directives import without_directives
+from whywiki.vault.speech.injected import prompt_parts
+from whywiki.vault.speech.material import PASTED
 
 _INTERFACES = ("codex-tui", "codex_cli_rs", "codex_vscode", "Codex Desktop")
 _TWIN_DISTANCE = 20

@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
-from whywiki.vault.inline import file_name
+from whywiki.vault.speech.inline import file_name
 from whywiki.vault.write import fenced
 
 # An export holds the extracted text of the binary ones. Pasted text has no suffix.

@@ -3,8 +3,8 @@
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
 from whywiki.sources.values import blocks, text_of
-from whywiki.vault.codex_directives import without_directives
 from whywiki.vault.origin import canonical_source
+from whywiki.vault.speech.codex_directives import without_directives
 
 
 class Recall(Reader):

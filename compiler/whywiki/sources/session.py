@@ -10,7 +10,7 @@ from whywiki.model import SPOKEN, Role
 from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
 from whywiki.vault.calls.layout import CUT_MARK, WRITES_MESSAGE, answered, cut, is_shell
-from whywiki.vault.injected import prompt_parts
+from whywiki.vault.speech.injected import prompt_parts
 from whywiki.vault.turns import REWOUND_LABELS, REWOUND_ROLES
 
 MAX_FOLDED_CHARS = 2_000

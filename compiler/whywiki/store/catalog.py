@@ -69,7 +69,7 @@ class Catalog:
         self.skips.sort(key=lambda skip: skip.path)
 
     def _hold_back_attachments(self) -> None:
-        from whywiki.vault.publishing import path_held_back
+        from whywiki.vault.privacy.filters import path_held_back
 
         for number, skip in enumerate(self.skips):
             if skip.reason == ATTACHMENT and (reason := path_held_back(skip.path, self.project)):

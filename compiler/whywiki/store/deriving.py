@@ -21,7 +21,7 @@ from whywiki.vault.scan import Entry
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from whywiki.vault.mentions import TiedRecord
+    from whywiki.vault.privacy.mentions import TiedRecord
 
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ def _gists(records: list[Record], project: Project) -> object:
 
 
 def _citable(records: list[Record], project: Project) -> object:
-    from whywiki.knowledge.reduction import citable
+    from whywiki.knowledge.cited.reduction import citable
 
     return {record.id: citable(record, project.settings) for record in records}
 
@@ -47,13 +47,13 @@ def _segment(records: list[Record], _: Project) -> object:
 
 
 def _bodies(records: list[Record], project: Project) -> object:
-    from whywiki.site.transcript import render_body
+    from whywiki.site.render.turns_html import render_body
 
     return {record.id: render_body(record, project) for record in records}
 
 
 def _markdown(records: list[Record], _: Project) -> object:
-    from whywiki.site.markdown_turns import markdown_turns
+    from whywiki.site.render.markdown_turns import markdown_turns
 
     return {record.id: markdown_turns(record) for record in records}
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from whywiki.knowledge.memory.model import Tag
 from whywiki.vault.git import git
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 
 _TAG_PAGES = {
     "github.com": "tree",

@@ -69,10 +69,10 @@ def _read(
     from whywiki.knowledge.memory.assemble import assemble
     from whywiki.knowledge.memory.document import Document
     from whywiki.knowledge.memory.skills import perspective_of
-    from whywiki.site.markdown import heading_anchor
-    from whywiki.vault.hidden import has_span_tag
+    from whywiki.site.render.markdown import heading_anchor
     from whywiki.vault.load import PRIVATE, load
-    from whywiki.vault.masking import mask
+    from whywiki.vault.privacy.hidden import has_span_tag
+    from whywiki.vault.privacy.masking import mask
 
     files, other_skills, encoded, withheld = [], [], {}, []
     for path, workspace, key in sources:
@@ -105,7 +105,7 @@ def with_tags(memory: Memory, project: Project) -> Memory:
     if not memory.files:
         return memory
     from whywiki.store.git_tags import tags_named
-    from whywiki.vault.masking import mask
+    from whywiki.vault.privacy.masking import mask
 
     folders = {mask(workspace.name): workspace.folder for workspace in workspaces(project)}
     template = project.settings.memory.tag_url

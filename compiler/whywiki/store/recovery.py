@@ -26,8 +26,8 @@ from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.store.batches import Batch
 from whywiki.store.cache import Cache
 from whywiki.vault.former_paths import FormerPaths
-from whywiki.vault.masking import mask
 from whywiki.vault.note import Note, read_text
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.scan import Entry
 from whywiki.vault.workspaces import outside_file
 

@@ -14,8 +14,8 @@ from whywiki.model import Skip, record_id
 from whywiki.store.batches import Group
 from whywiki.store.deriving import Tie
 from whywiki.vault.conflicts import conflict_copies
+from whywiki.vault.privacy.unread import withheld_by
 from whywiki.vault.scan import LEDGER_FOLDER, Around, Entry
-from whywiki.vault.unread import withheld_by
 
 _OF_WITHHELD = "part of a withheld session"
 _REFLECTIONS = "reflections of a withheld session, or of one whose note is gone"
@@ -178,7 +178,7 @@ def _followers(ties: Iterable[Tie]) -> dict[str, list[str]]:
 
 
 def _by_name_key(paths: Iterable[str]) -> dict[int, list[str]]:
-    from whywiki.vault.mentions import name_key, without_extension
+    from whywiki.vault.privacy.mentions import name_key, without_extension
 
     found = defaultdict(list)
     for path in paths:

@@ -59,7 +59,7 @@ def read_curation(file: Path) -> list[Entry]:
 
 
 def _entry(item: dict[str, str], line: int) -> Entry:
-    from whywiki.vault.masking import mask  # a query with no entries is spared its import
+    from whywiki.vault.privacy.masking import mask  # a query with no entries is spared its import
 
     actions = [key for key in item if key in _ACTIONS]
     if len(actions) != 1:

@@ -13,15 +13,15 @@ from whywiki.vault.calls.facts import add_facts, reduce_to_facts
 from whywiki.vault.classify import classify
 from whywiki.vault.dates import parse_day
 from whywiki.vault.findings import VERSION_KEY, Findings, encode, read_findings, split_block, vetted
-from whywiki.vault.hidden import without_hidden
-from whywiki.vault.injected import opens_injected
-from whywiki.vault.masking import MASKS, SECRET, mask
-from whywiki.vault.mentions import TiedRecord, WithheldNames
 from whywiki.vault.merge import merge_records
 from whywiki.vault.note import Note, first_line, read_text
-from whywiki.vault.publishing import held_back
-from whywiki.vault.repeats import cut_from_twins, mask_repeats
+from whywiki.vault.privacy.filters import held_back
+from whywiki.vault.privacy.hidden import without_hidden
+from whywiki.vault.privacy.masking import MASKS, SECRET, mask
+from whywiki.vault.privacy.mentions import TiedRecord, WithheldNames
+from whywiki.vault.privacy.repeats import cut_from_twins, mask_repeats
 from whywiki.vault.scan import Around, Entry
+from whywiki.vault.speech.injected import opens_injected
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.workspaces import outside_file
 from whywiki.vault.write import SHARED_KEY

@@ -9,25 +9,35 @@ from pathlib import Path, PurePosixPath
 
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn, record_id
+from whywiki.text.code import blank_code
 from whywiki.text.tags import INLINE_TAG, tag_name
-from whywiki.vault.chatgpt_markers import without_markers
 from whywiki.vault.classify import Evidence
-from whywiki.vault.code import blank_code
-from whywiki.vault.codex_directives import without_directives
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import blocks_below, read_block
-from whywiki.vault.handwritten import (
+from whywiki.vault.origin import canonical_source, infer_source
+from whywiki.vault.privacy.hidden import Hidden, cut_hidden, without_hidden
+from whywiki.vault.privacy.mentions import (
+    WithheldNames,
+    name_keys,
+    reflection_ids,
+    reflections_written,
+)
+from whywiki.vault.privacy.private_marks import (
+    has_inline_mark,
+    has_private_flag,
+    has_private_tag,
+    is_private,
+)
+from whywiki.vault.speech.chatgpt_markers import without_markers
+from whywiki.vault.speech.codex_directives import without_directives
+from whywiki.vault.speech.handwritten import (
     ENDS_KEY,
     REMARK_LABEL,
     displaced_block,
     mark_remarks,
     split_remarks,
 )
-from whywiki.vault.hidden import Hidden, cut_hidden, without_hidden
-from whywiki.vault.injected import prompt_parts
-from whywiki.vault.mentions import WithheldNames, name_keys, reflection_ids, reflections_written
-from whywiki.vault.origin import canonical_source, infer_source
-from whywiki.vault.privacy import has_inline_mark, has_private_flag, has_private_tag, is_private
+from whywiki.vault.speech.injected import prompt_parts
 from whywiki.vault.turns import REWOUND_ROLES, split_turns
 from whywiki.vault.write import FORMAT_KEY
 

@@ -10,7 +10,7 @@ from whywiki.errors import SkipFile, WhywikiError
 from whywiki.model import url_of
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.note import Note
-from whywiki.vault.privacy import is_private
+from whywiki.vault.privacy.private_marks import is_private
 
 DRAFT = "in draft_docs"
 _PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")  # as in MkDocs

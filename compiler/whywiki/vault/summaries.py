@@ -89,8 +89,8 @@ def write_summary(project: Project, path: str, summary: Summary) -> None:
 
 def _read(file: Path) -> Summary:
     # Most wikis have no summaries, and a query is spared these.
-    from whywiki.vault.masking import mask
     from whywiki.vault.note import read_text
+    from whywiki.vault.privacy.masking import mask
 
     if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_BYTES:
         raise SkipFile(f"not a regular file of at most {MAX_BYTES // 10**6} MB")

@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 from whywiki.model import Role, Turn
-from whywiki.vault.code import fences
+from whywiki.text.code import fences
 
 ANCHOR_LETTERS: dict[Role, str] = {"user": "q", "assistant": "a", "tool": "t", "system": "s"}
 DETAIL_SEPARATOR = " · "

@@ -6,7 +6,7 @@ import re
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn
 from whywiki.vault.frontmatter import Fields, entry_spans, read_block
-from whywiki.vault.masking import mask
+from whywiki.vault.privacy.masking import mask
 from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
 FORMAT_KEY, FORMAT_VERSION = "whywiki_format", 1

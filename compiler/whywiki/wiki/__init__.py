@@ -33,10 +33,11 @@ if TYPE_CHECKING:
     from whywiki.knowledge.gist import Gist
     from whywiki.knowledge.graph import Graph
     from whywiki.knowledge.memory.model import Memory
-    from whywiki.site.compose import Composer
-    from whywiki.site.page import Page
-    from whywiki.site.references import References
-    from whywiki.site.transcript import Body
+    from whywiki.site.pages.compose import Composer
+    from whywiki.site.pages.page import Page
+    from whywiki.site.render.markdown_turns import Turns
+    from whywiki.site.render.references import References
+    from whywiki.site.render.turns_html import Body
     from whywiki.vault.reflections.model import Reflection
     from whywiki.wiki.corrections import Corrections
 
@@ -181,8 +182,8 @@ class Wiki:
 
     @cached_property
     def composer(self) -> Composer:
-        from whywiki.site.compose import Composer
         from whywiki.site.labels import labels_for
+        from whywiki.site.pages.compose import Composer
 
         return Composer(self.graph, labels_for(self.project.language))
 
@@ -213,7 +214,7 @@ class Wiki:
 
     @cached_property
     def references(self) -> References:
-        from whywiki.site.references import References
+        from whywiki.site.render.references import References
 
         return References(self.graph, self.project.vault, self.load)
 
@@ -221,23 +222,21 @@ class Wiki:
         return ((batch, self._catalog.records_of[batch.key]) for batch in self._catalog.batches)
 
     def bodies(self) -> Iterator[tuple[Record, Body]]:
-        from whywiki.site.transcript import Body
+        from whywiki.site.render.turns_html import Body
 
         for batch, records in self.batched_records():
             bodies = self._catalog.part(batch, "bodies", dict[str, Body])
             yield from ((record, bodies[record.id]) for record in records)
 
-    def write_markdown(self, folder: Path) -> str:
-        """Write the wiki as plain Markdown, and return a line that says so."""
-        from whywiki.site.markdown_turns import Turns
-        from whywiki.site.markdown_wiki import MarkdownWiki
+    def markdown_turns(self) -> dict[str, Turns]:
+        """Return each record's turns as Markdown, by the record's id."""
+        from whywiki.site.render.markdown_turns import Turns
 
         self._catalog.prepare(["markdown"])
         turns: dict[str, Turns] = {}
         for batch in self._catalog.batches:
             turns |= self._catalog.part(batch, "markdown", dict[str, Turns])
-        pages = MarkdownWiki(self.pages, turns, self.composer, self.references)
-        return pages.write(folder, self.project.cache_dir / "edited")
+        return turns
 
     def index_files(self, authored: Mapping[str, Path] | None = None) -> StoredIndex:
         """`authored` maps URLs to the pages that people wrote; by default, those published."""
@@ -255,7 +254,7 @@ class Wiki:
         self, authored: Mapping[str, Path], pool: Executor | None = None
     ) -> IndexSources:
         from whywiki.search.writer import legend_of
-        from whywiki.site.documents import page_documents
+        from whywiki.site.pages.search_documents import page_documents
         from whywiki.store.pool import Inline
 
         self._catalog.prepare(FOR_SEARCH, pool)

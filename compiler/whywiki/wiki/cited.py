@@ -7,10 +7,10 @@ from concurrent.futures import Executor
 from msgspec.structs import replace
 
 from whywiki.config import Project
+from whywiki.knowledge.cited.reduction import Cited, reduced
 from whywiki.knowledge.decisions.model import Decision, Finding
-from whywiki.knowledge.reduction import Cited, reduced
 from whywiki.model import Record
-from whywiki.site.page import items_of
+from whywiki.site.pages.page import items_of
 from whywiki.store.catalog import Catalog
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.vault.reflections.model import is_reflections

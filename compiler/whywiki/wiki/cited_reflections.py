@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.reduction import with_only
+from whywiki.knowledge.cited.reduction import with_only
 from whywiki.model import Record, Turn
-from whywiki.site.learning_pages import learning_pages
-from whywiki.site.page import Link, items_of
+from whywiki.site.pages.learning_pages import learning_pages
+from whywiki.site.pages.page import Link, items_of
 from whywiki.vault.findings import Findings, encode, letters
 from whywiki.vault.reflections.model import Reflection, ReflectionTurn, is_reflections
 from whywiki.vault.reflections.text import entry_text

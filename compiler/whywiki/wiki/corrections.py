@@ -69,7 +69,7 @@ class Corrections:
 
 
 def _of_export(shared: SharedCorrections, records: Mapping[str, str]) -> Iterator[Correction]:
-    from whywiki.vault.masking import mask
+    from whywiki.vault.privacy.masking import mask
 
     scope = frozenset(records[note] for note in shared.notes if note in records)
     for one in shared.entries:

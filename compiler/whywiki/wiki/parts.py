@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from whywiki.site.decision_log import decision_pages
-from whywiki.site.list_pages import list_pages
-from whywiki.site.page import Page
-from whywiki.site.timeline_pages import timeline_pages
-from whywiki.site.topic_pages import topic_pages
+from whywiki.site.pages.decision_log import decision_pages
+from whywiki.site.pages.list_pages import list_pages
+from whywiki.site.pages.page import Page
+from whywiki.site.pages.timeline_pages import timeline_pages
+from whywiki.site.pages.topic_pages import topic_pages
 
 if TYPE_CHECKING:
     from whywiki.wiki import Wiki
@@ -22,8 +22,8 @@ class Part(NamedTuple):
 
 def _memory_pages(wiki: Wiki) -> list[Page]:
     """None at all for a vault without such files."""
-    from whywiki.site.learning_pages import learning_pages
-    from whywiki.site.memory_pages import memory_pages
+    from whywiki.site.pages.learning_pages import learning_pages
+    from whywiki.site.pages.memory_pages import memory_pages
     from whywiki.store.memory import with_tags
 
     settings, memory = wiki.project.settings, with_tags(wiki.memory, wiki.project)
@@ -54,8 +54,8 @@ def compose(wiki: Wiki, part: str) -> list[Page]:
     pages = list(PARTS[part].compose(wiki))
     if not wiki.summaries:
         return pages
-    from whywiki.site.summary_sections import with_summaries
-    from whywiki.site.summary_sources import Sources
+    from whywiki.site.pages.summary_sections import with_summaries
+    from whywiki.site.pages.summary_sources import Sources
 
     sources, labels = Sources(wiki.graph, wiki.load), wiki.composer.labels
     return [with_summaries(page, wiki.summaries, sources, labels) for page in pages]

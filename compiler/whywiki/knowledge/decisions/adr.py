@@ -11,9 +11,9 @@ from whywiki.knowledge.decisions.model import Excerpt, Finding, Status
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
+from whywiki.text.code import blank_fences
 from whywiki.text.markup import plain
 from whywiki.text.spaces import plain_spaces
-from whywiki.vault.code import blank_fences
 from whywiki.vault.dates import parse_day
 
 # The first that matches wins: a record that is superseded in part still stands.

@@ -12,8 +12,8 @@ from typing import Literal
 from whywiki.knowledge.decisions.model import Settler
 from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, sentences_of
 from whywiki.model import Record, Turn
-from whywiki.vault.injected import is_command
-from whywiki.vault.material import MATERIAL_LABELS
+from whywiki.vault.speech.injected import is_command
+from whywiki.vault.speech.material import MATERIAL_LABELS
 
 # In `work` the assistant acts on code. In a `chat` it only advises.
 Setting = Literal["note", "work", "chat"]

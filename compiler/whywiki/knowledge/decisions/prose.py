@@ -8,8 +8,8 @@ from whywiki.knowledge.decisions.cues import cues_in, heading_cues, may_hold
 from whywiki.knowledge.decisions.model import Excerpt
 from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.model import Turn
+from whywiki.text.code import blank_fences
 from whywiki.text.markup import plain
-from whywiki.vault.code import blank_fences
 
 _MAX_LINE_CHARS = 2000  # a longer line is data
 _LINE = re.compile(

@@ -6,11 +6,11 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.cues import Aspect
 from whywiki.knowledge.learning.news import declared_news
 from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.learning.wording import doubt, has_failed
-from whywiki.knowledge.quotes import Quote
+from whywiki.knowledge.quotations.aspects import Aspect
+from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record, Turn
 from whywiki.vault.reflections.model import Reflection, entries_of

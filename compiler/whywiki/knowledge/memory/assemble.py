@@ -10,7 +10,7 @@ from whywiki.knowledge.memory.model import Memory, MemoryFile, Perspective
 from whywiki.knowledge.memory.quick_reference import written_reference
 from whywiki.knowledge.memory.skills import QUICK_REFERENCE, name_of, updated_of
 from whywiki.knowledge.memory.tables import Names, rows_of
-from whywiki.knowledge.names import slug
+from whywiki.knowledge.topics.names import slug
 
 _AFTER_NAME = re.compile(r" [–—-] |[:：（(—]")
 

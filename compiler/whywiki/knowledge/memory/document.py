@@ -10,7 +10,7 @@ from whywiki.knowledge.memory.model import SECTIONS, Entry
 from whywiki.knowledge.memory.outline import BOLD, outline
 from whywiki.knowledge.memory.passages import Passage, passages_of
 from whywiki.model import Record
-from whywiki.vault.code import fences
+from whywiki.text.code import fences
 
 _OPENING_CHARS = 8
 

@@ -12,7 +12,7 @@ from whywiki.knowledge.memory.sections import sections_of
 from whywiki.knowledge.memory.stamps import is_japanese
 from whywiki.model import Turn
 from whywiki.vault.frontmatter import read_block
-from whywiki.vault.hidden import cut_hidden
+from whywiki.vault.privacy.hidden import cut_hidden
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _HUNK = re.compile(r"(?<=[-+])\d+")

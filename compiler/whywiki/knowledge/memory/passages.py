@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, Heading, plain
 from whywiki.knowledge.memory.sections import announces_rules, sections_of
 from whywiki.knowledge.memory.stamps import Dated, days_in, read_dates
-from whywiki.knowledge.tokens import count_tokens
+from whywiki.text.tokens import count_tokens
 
 _FIELD = re.compile(
     r"\W*(?:date|why|reason|cause|fix|context|problem|commits?|tag|日付|理由|原因|対策|背景)\W*[:：]",

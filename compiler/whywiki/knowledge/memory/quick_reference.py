@@ -10,7 +10,7 @@ from whywiki.knowledge.memory.model import Dimension, Perspective, Point, Writte
 from whywiki.knowledge.memory.outline import SEPARATOR, Heading, plain
 from whywiki.knowledge.memory.passages import text_of
 from whywiki.knowledge.memory.stamps import DATE, days_in
-from whywiki.knowledge.tokens import count_tokens
+from whywiki.text.tokens import count_tokens
 
 TOKENS = 500
 _FRAME_TOKENS = 60  # for the title, the labels and the source

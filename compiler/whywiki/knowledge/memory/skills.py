@@ -10,8 +10,8 @@ from whywiki.knowledge.memory.domains import domains_of
 from whywiki.knowledge.memory.model import Perspective
 from whywiki.knowledge.memory.quick_reference import summary_of, updated_in, version_in
 from whywiki.knowledge.memory.stamps import days_in
-from whywiki.knowledge.tokens import count_tokens
 from whywiki.model import Record
+from whywiki.text.tokens import count_tokens
 
 _WORD = r"perspectives?|persona\b|視座|視点|视角"
 _NAMED_SO = re.compile(_WORD, re.I)

@@ -9,7 +9,7 @@ from whywiki.knowledge.memory.document import Document
 from whywiki.knowledge.memory.model import Perspective, Row
 from whywiki.knowledge.memory.outline import SEPARATOR
 from whywiki.knowledge.memory.passages import Passage
-from whywiki.knowledge.names import sound
+from whywiki.knowledge.topics.names import sound
 from whywiki.search.analysis import fold
 
 _ANY_WORD = re.compile(r"[ァ-ヺー]{3,}|(?<![a-z])[a-z]{4,}")

@@ -9,7 +9,7 @@ from whywiki.vault.calls.edits import edited_paths
 from whywiki.vault.calls.layout import WRITES_MESSAGE, is_shell
 from whywiki.vault.calls.shell import commands_in
 from whywiki.vault.checkouts import Checkout
-from whywiki.vault.injected import opens_injected, without_injected
+from whywiki.vault.speech.injected import opens_injected, without_injected
 
 
 def add_facts(record: Record) -> None:

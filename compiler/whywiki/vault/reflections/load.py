@@ -14,13 +14,13 @@ from whywiki.model import Record, Skip, Turn, record_id
 from whywiki.vault.classify import Evidence, classify
 from whywiki.vault.findings import VERSION, VERSION_KEY, Findings, encode
 from whywiki.vault.frontmatter import Block
-from whywiki.vault.hidden import has_span_tag, without_hidden
 from whywiki.vault.load import PRIVATE
-from whywiki.vault.masking import SECRET, mask
-from whywiki.vault.mentions import TiedRecord
 from whywiki.vault.note import first_line
-from whywiki.vault.privacy import has_private_tag, is_private
-from whywiki.vault.publishing import held_back
+from whywiki.vault.privacy.filters import held_back
+from whywiki.vault.privacy.hidden import has_span_tag, without_hidden
+from whywiki.vault.privacy.masking import SECRET, mask
+from whywiki.vault.privacy.mentions import TiedRecord
+from whywiki.vault.privacy.private_marks import has_private_tag, is_private
 from whywiki.vault.reflections.days import Day, read_lines
 from whywiki.vault.reflections.model import SOURCE, Reflection, ReflectionTurn, entries_of
 from whywiki.vault.reflections.parse import TEXTS, Row, reflection_of, row_of, text_of

@@ -1,0 +1,105 @@
+"""The folder of a Markdown wiki, which may hold other people's files too."""
+
+import contextlib
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+from whywiki.files import write_atomically
+from whywiki.vault.note import GENERATED_MARK
+from whywiki.vault.privacy.last_scan import check_output
+
+# A file names itself, so that a copy which someone made to write in is theirs.
+_HEAD = f"---\n{GENERATED_MARK}\nfile: {{}}\n"
+_CHECKSUM = re.compile(r"^checksum: (\w+)\n", re.M)  # of the rest, to tell that it was edited
+_HEAD_OF_EARLIER_RELEASES = f"---\n{GENERATED_MARK}\n---\n\n"
+# Where case is ignored, agents would take a topic of this name for their instructions.
+_INSTRUCTIONS = ("/agents.md", "/claude.md", "/gemini.md")
+
+
+class Folder:
+    def __init__(self, root: Path, edits_dir: Path) -> None:
+        """A page that someone edited is copied to `edits_dir` before it is replaced or deleted."""
+        self._root, self._edits_dir = root, edits_dir
+        self.saved: list[Path] = []
+        self._ours: set[str] = set()
+        self._taken: set[str] = set()
+        self.displaced: list[str] = []  # the names that were asked for, and are someone else's
+        for name, entry in _entries(root):
+            if _is_ours(name, entry):
+                self._ours.add(name)
+            else:
+                self._taken.add(_folded(name))
+
+    def free_name(self, wanted: str) -> str:
+        """`wanted`, or a name beside it if that one is not ours to write."""
+        if _folded(wanted) in self._taken:
+            self.displaced.append(wanted)
+        elif not wanted.endswith(_INSTRUCTIONS):
+            return wanted
+        others = (f"{wanted[:-3]}.whywiki{number or ''}.md" for number in count())
+        return next(name for name in others if _folded(name) not in self._taken)
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        for name in self._ours.difference(names):
+            self._save_if_edited(name)
+            (self._root / name).unlink(missing_ok=True)
+            self._ours.remove(name)
+            if folder := name.rpartition("/")[0]:
+                with contextlib.suppress(OSError):  # it still holds other files
+                    (self._root / folder).rmdir()
+
+    def write(self, name: str, markdown: str) -> None:
+        """`name` came from `free_name`. An unchanged file is left alone, for sync tools' sake."""
+        head, rest = _HEAD.format(name), f"---\n\n{markdown}"
+        file, data = self._root / name, f"{head}checksum: {_checksum(head + rest)}\n{rest}".encode()
+        if name not in self._ours or file.read_bytes() != data:
+            check_output(name, data)
+            if name in self._ours:
+                self._save_if_edited(name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(file, data, mode=0o644, durable=False)
+
+    def _save_if_edited(self, name: str) -> None:
+        """The copy leaves the folder, where it could go on showing what has been withheld."""
+        file = self._root / name
+        text = file.read_text("utf-8-sig", "replace")
+        written = _CHECKSUM.search(text)
+        if written and written[1] != (actual := _checksum(text.replace(written[0], "", 1))):
+            copy = self._edits_dir / f"{name.removesuffix('.md')}.{actual}.md"
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(copy, file.read_bytes())
+            self.saved.append(copy)
+
+
+def _checksum(text: str) -> str:
+    """The same after git or an editor has changed the line endings. YAML reads it as a word."""
+    return "c" + hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:8]
+
+
+def _entries(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """The two levels at which pages stand."""
+    for entry in os.scandir(root) if root.exists() else ():
+        yield entry.name, entry
+        if entry.name.isalpha() and entry.is_dir() and os.access(entry, os.R_OK):
+            yield from ((f"{entry.name}/{inner.name}", inner) for inner in os.scandir(entry))
+
+
+def _is_ours(name: str, entry: os.DirEntry[str]) -> bool:
+    if not (
+        name.endswith(".md") and entry.is_file(follow_symlinks=False) and os.access(entry, os.R_OK)
+    ):
+        return False
+    # Read as text, since git or an editor may have changed the line endings.
+    with open(entry, encoding="utf-8-sig", errors="replace") as text:
+        head = _folded(text.read(2 * len(_HEAD + name)))
+    return head.startswith((_folded(_HEAD.format(name)), _HEAD_OF_EARLIER_RELEASES))
+
+
+def _folded(name: str) -> str:
+    """A vault is synced to machines on which `SQLite.md` and `sqlite.md` are one file."""
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,0 +1,149 @@
+"""Every file that whywiki adds to the site that MkDocs built."""
+
+import gzip
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from whywiki.building.frame import FRAME_NAME, TITLE, Frame
+from whywiki.building.twin_files import twin_file
+from whywiki.model import Record
+from whywiki.site.labels import Labels
+from whywiki.site.pages.page import Page
+from whywiki.site.render.feed import FEED_URL
+from whywiki.site.render.html import ASSETS_URL, page_html, root_of
+from whywiki.site.render.record_html import record_html
+from whywiki.site.render.turns_html import Body
+
+SECTIONS = ("decisions", "topics", "timeline", "memory", "records", "search")
+INDEX_URL = "search/data/"
+SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
+
+_ASSETS = Path(__file__).parents[1] / "site" / "assets"
+_SEARCH_MODULES = ("query", "index", "ranking", "snippet", "engine", "view", "box", "page")
+_NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
+_TAB_OF = {"projects": "topics", "perspectives": "memory"}
+
+File = tuple[str, bytes]
+Frames = Mapping[str, Frame]
+
+
+class Sheet(Struct):
+    """All that rendering a compiled page takes, so that a worker can do it."""
+
+    page: Page
+    with_title: bool = True  # else someone's own page stands above it
+    introduction: str = ""
+    twin_introduction: str = ""
+
+
+def _frame_url(section: str) -> str:
+    """As deep as the pages that fill it, and apart from all, so its relative links hold."""
+    return f"{FRAME_NAME}/{section}/"
+
+
+def placeholder_titles(sections: Sequence[str], labels: Mapping[str, str]) -> dict[str, str]:
+    """By URL, the pages that the theme is to build for us."""
+    tops = {"": labels["home"]} | {f"{section}/": labels[section] for section in sections}
+    return tops | {_frame_url(section): TITLE for section in sections if section != "search"}
+
+
+def take_frames(folder: Path, urls: Iterable[str]) -> dict[str, Frame]:
+    """Read the placeholders that the theme built. Remove them, and the sitemap that lists them."""
+    frames = {}
+    for url in urls:
+        file = folder / url / "index.html"
+        frames[url] = Frame.cut(file.read_text("utf-8"))
+        file.unlink()
+    shutil.rmtree(folder / FRAME_NAME)
+    for file in folder.glob("sitemap.xml*"):
+        file.unlink()
+    return frames
+
+
+def theme_files(folder: Path) -> Iterator[File]:
+    for parent, _, names in os.walk(folder):
+        for file in (Path(parent, name) for name in names):
+            yield file.relative_to(folder).as_posix(), file.read_bytes()
+
+
+def page_files(sheet: Sheet, frames: Frames) -> Iterator[File]:
+    page = sheet.page
+    folder = page.url.partition("/")[0]
+    section = frames.get(_frame_url(_TAB_OF.get(folder, folder)))
+    frame = frames.get(page.url) or section or frames[_frame_url("records")]
+    html, outline = page_html(page, with_title=sheet.with_title, introduction=sheet.introduction)
+    data = frame.fill(page.url, page.title, html.encode(), outline)
+    if page.url in ("", "decisions/"):
+        feed = root_of(page.url) + FEED_URL
+        # The theme takes a bare `alternate` for a translation, and fetches its sitemap.
+        data = _in_head(
+            data, f'<link rel="alternate feed" type="application/atom+xml" href="{feed}">'
+        )
+    yield f"{page.url}index.html", data
+    yield twin_file(page, sheet.twin_introduction)
+    yield from ((page.url + name, text.encode()) for name, text in page.files.items())
+
+
+def record_file(record: Record, page: Page, body: Body, frames: Frames, labels: Labels) -> File:
+    """Its links to other notes are still to be filled in."""
+    html, frame = record_html(record, page, body, labels), frames[_frame_url("records")]
+    return f"{record.url}index.html", frame.fill(record.url, record.title, html, body.outline)
+
+
+def has_references(html: bytes) -> bool:
+    return b"<a data-ref=" in html
+
+
+def search_page(frames: Frames, labels: Labels) -> bytes:
+    html = (
+        f'<h1 class="ww-title">{labels["search"]}</h1>'
+        f'<div id="ww-search"><noscript>{labels["needs_script"]}</noscript></div>'
+    )
+    page = frames["search/"].fill("search/", labels["search"], html.encode(), [])
+    # Ahead of the theme's own files, the search runs while those are still on their way.
+    early = (
+        f'<script type="module" async src="../{ASSETS_URL}/search.js"></script>'
+        f'<link rel="preload" as="fetch" crossorigin href="../{INDEX_URL}manifest">'
+    )
+    return _in_head(page, early)
+
+
+def _in_head(page: bytes, html: str) -> bytes:
+    return page.replace(b"</title>", f"</title>{html}".encode(), 1)
+
+
+def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
+    plain = ("whywiki.css", "whywiki.js", "decisions.js")
+    files = {f"{ASSETS_URL}/{name}": (_ASSETS / name).read_bytes for name in plain}
+    return {**files, f"{ASSETS_URL}/search.js": lambda: _search_script(labels)}
+
+
+def _search_script(labels: Labels) -> bytes:
+    """One file spares a first search the round trip that each level of imports would cost."""
+    modules = "".join(
+        (_ASSETS / f"search-{name}.js").read_text("utf-8") for name in _SEARCH_MODULES
+    )
+    script = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n{modules}"
+    return _NOT_NEEDED_IN_BUNDLE.sub("", script).encode()
+
+
+def sitemap_files(site_url: str | None, urls: Iterable[str]) -> Iterator[File]:
+    """The theme's own sitemap would list the frames, with today's date."""
+    entries = (
+        f"<url><loc>{escape(f'{site_url}{quote(url)}')}</loc></url>\n" for url in sorted(urls)
+    )
+    sitemap = (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+        f"{''.join(entries) if site_url else ''}</urlset>\n"
+    ).encode()
+    yield "sitemap.xml", sitemap
+    yield "sitemap.xml.gz", gzip.compress(sitemap, mtime=0)

@@ -1,0 +1,1 @@
+"""Reducing records to the passages that compiled pages cite."""

@@ -1,0 +1,80 @@
+"""Turning findings and quotes into the form that notes of cited passages store, and back."""
+
+from collections.abc import Iterable
+from datetime import date, tzinfo
+
+from whywiki.knowledge.decisions.model import Excerpt, Finding
+from whywiki.knowledge.quotations.quotes import Quote
+from whywiki.knowledge.timeline import moment_of
+from whywiki.model import Record
+from whywiki.vault.dates import parse_day
+from whywiki.vault.findings import (
+    LINK_LISTS,
+    PASSAGE_LISTS,
+    SINGLE_PASSAGES,
+    Findings,
+    Passage,
+    StoredDecision,
+    StoredQuote,
+)
+
+_COPIED = (
+    "id",
+    "mark",
+    "other_ids",
+    "rule",
+    "title",
+    "status",
+    "settled_by",
+    "anchor",
+    *LINK_LISTS,
+)
+
+
+def stored(findings: Iterable[Finding], quotes: Iterable[Quote], prompt_count: int) -> Findings:
+    """A quote's context is left out: it is the opening of a prompt, which nothing cites."""
+    return Findings(
+        [_stored_decision(finding) for finding in findings],
+        [StoredQuote(quote.text, quote.anchor, quote.aspect, quote.score) for quote in quotes],
+        prompt_count,
+    )
+
+
+def _stored_decision(finding: Finding) -> StoredDecision:
+    fields = {name: getattr(finding, name) for name in _COPIED}
+    for part in PASSAGE_LISTS:
+        fields[part] = [Passage(each.text, each.anchor) for each in getattr(finding, part)]
+    for part in SINGLE_PASSAGES:
+        if excerpt := getattr(finding, part):
+            fields[part] = Passage(excerpt.text, excerpt.anchor)
+    day = date.fromisoformat(finding.date) if finding.date else None
+    return StoredDecision(date=day, **fields)
+
+
+def restored_findings(findings: Findings, record: Record, zone: tzinfo) -> list[Finding]:
+    """The stored decisions, dated in the time zone of the wiki that reads them."""
+    times = {turn.anchor: turn.time for turn in record.turns}
+    restored = {}
+    for decision in findings.decisions:
+        fields = {name: getattr(decision, name) for name in _COPIED}
+        for part in PASSAGE_LISTS:
+            fields[part] = [Excerpt(each.text, each.anchor) for each in getattr(decision, part)]
+        for part in SINGLE_PASSAGES:
+            if passage := getattr(decision, part):
+                fields[part] = Excerpt(passage.text, passage.anchor)
+        time = times.get(decision.anchor)
+        written_day = decision.date.isoformat() if decision.date else None
+        day = (time and parse_day(time, zone)) or written_day
+        restored[decision.id] = Finding(date=day, time=time, **fields)
+    return list(restored.values())
+
+
+def restored_quotes(findings: Findings, record: Record, zone: tzinfo) -> list[Quote]:
+    """The record's title stands for each prompt, so that a quote joins a topic by its own words."""
+    moments = {turn.anchor: moment_of(turn.time, zone) for turn in record.turns}
+    return [
+        Quote(
+            quote.aspect, quote.text, quote.anchor, quote.score, moments[quote.anchor], record.title
+        )
+        for quote in findings.quotes
+    ]

@@ -1,0 +1,1 @@
+"""Finding the passages worth quoting, and choosing among them for a page."""

@@ -1,0 +1,95 @@
+"""A sentence of a turn, with the neighbour that it needs to be understood."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from whywiki.knowledge.decisions.prose import Sentence, sentences_of, width
+from whywiki.knowledge.quotations.aspects import CHANGE, Scanner
+from whywiki.knowledge.quotations.clarity import MAX_CHARS, clarity, leans
+from whywiki.knowledge.quotations.set_aside import blank_set_aside
+from whywiki.model import Turn
+from whywiki.text.code import blank_fences
+from whywiki.text.markup import plain
+
+_OPENING_CHARS, _OPENING_SENTENCES = 700, 8
+_CLEAR = 0.55
+_FULL_WIDTH = 150  # a shorter sentence takes the next one along
+_TASK = re.compile(r"^[-*] \[ \] .+", re.M)
+_NEXT_STEPS = re.compile(
+    r"^(?:#+ |\*\*)(?:next (?:actions|steps)|open questions|残課題|未解決|今後の課題).*\n+"
+    r"((?:(?:[-*]|\d+\.) .+\n?)+)",
+    re.M | re.I,
+)
+
+
+def opening(turn: Turn, scanner: Scanner) -> tuple[str, bool] | None:
+    """The turn's first clear words, and whether they are an item of a list."""
+    text = turn.text
+    head = text if len(text) <= _OPENING_CHARS else text[: text.rfind("\n", 0, _OPENING_CHARS)]
+    sentences: list[Sentence] = []
+    head = blank_set_aside(blank_fences(head[: 2 * _OPENING_CHARS]))
+    found = islice(sentences_of(Turn(turn.role, head)), _OPENING_SENTENCES)
+    for sentence in found:
+        sentences.append(sentence)
+        words = plain(sentence.text)
+        is_bold = not sentence.marker and sentence.text.startswith("**")
+        if sentence.is_heading or (is_bold and words.endswith((":", "："))):
+            # Such as "**Split the module into seven files:**", above the list of them.
+            if CHANGE.search(words.lower()) and clarity(words := words.rstrip(":：")) >= _CLEAR:
+                return words, False
+        elif sentence.marker != "|" and clarity(words) >= _CLEAR:
+            place = len(sentences) - 1
+            return _passage([*sentences, *islice(found, 1)], place, scanner), bool(sentence.marker)
+    return None
+
+
+def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, bool]]:
+    """Each sentence with a cue near the turn's start, its passage, and whether it is in a list.
+
+    Only the lines that hold a cue are cut into sentences.
+    """
+    line_break = "\n\n" if turn.role == "note" else "\n"  # people wrap their notes
+    end = turn.text.find(line_break, chars)
+    text, end = blank_fences(turn.text if end < 0 else turn.text[:end]), 0
+    places = scanner.places(text)
+    if places and (prose := blank_set_aside(text)) != text:
+        text, places = prose, scanner.places(prose)
+    for at in places:
+        if at < end:
+            continue
+        start, end = text.rfind(line_break, 0, at) + 1, text.find(line_break, at)
+        end = len(text) if end < 0 else end
+        sentences = list(sentences_of(Turn(turn.role, text[start:end])))
+        for place, sentence in enumerate(sentences):
+            is_prose = not sentence.is_heading and sentence.marker != "|"
+            if is_prose and (len(sentences) == 1 or scanner.places(sentence.text)):
+                yield sentence.text, _passage(sentences, place, scanner), bool(sentence.marker)
+
+
+def left_to_do(note: Turn) -> Iterator[str]:
+    text = blank_set_aside(blank_fences(note.text))
+    steps = [line for line in "\n".join(_NEXT_STEPS.findall(text)).split("\n") if "[x]" not in line]
+    for line in _TASK.findall(text) + steps:
+        yield _joined(*(plain(sentence.text) for sentence in sentences_of(Turn("note", line))))
+
+
+def _passage(sentences: list[Sentence], place: int, scanner: Scanner) -> str:
+    text, line = plain(sentences[place].text), sentences[place].line
+    if leans(text):
+        other = place - 1
+    elif width(text) < _FULL_WIDTH:
+        other = place + 1
+    else:
+        return text
+    if not 0 <= other < len(sentences) or sentences[other].line != line:
+        return text
+    neighbour = plain(sentences[other].text)
+    if other > place and scanner.judge(neighbour)[0] != "why":
+        return text  # the next one is news of its own
+    both = _joined(neighbour, text) if other < place else _joined(text, neighbour)
+    return both if len(both) <= MAX_CHARS and clarity(neighbour) >= 0.3 else text
+
+
+def _joined(*sentences: str) -> str:
+    return "".join(text + " " * text[-1:].isascii() for text in sentences).rstrip()

@@ -1,0 +1,143 @@
+"""The passages of one record that are worth quoting on a compiled page."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from whywiki.knowledge.decisions.prose import width
+from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.knowledge.fillers import JAPANESE
+from whywiki.knowledge.quotations.aspects import CHANGE, DONE, Aspect, scanner_for
+from whywiki.knowledge.quotations.clarity import clarity
+from whywiki.knowledge.quotations.passages import cued, left_to_do, opening
+from whywiki.model import SPOKEN, Record, Turn
+from whywiki.text.markup import plain
+
+_KEPT: dict[Aspect, int] = {"why": 3, "outcome": 6, "failure": 2, "lesson": 3, "open": 5}
+# How much of a turn is read. An answer gives its result first, and only the last has loose ends.
+_READ_CHARS = {"user": 400, "assistant": 700, "note": 50_000}
+_LAST_ANSWER_CHARS = 2000
+_CONTEXT_CHARS = 120
+_SHORT_PROMPT_WIDTH, _FULL_PROMPT_WIDTH = 12, 30
+_ENOUGH_REASONS = 6
+_REPORT, _REMARK = 6, 2  # beside the weights of cues
+
+
+class Quote(Struct, array_like=True, frozen=True, gc=False):
+    aspect: Aspect
+    text: str  # as written, less its Markdown marks
+    anchor: str
+    score: float  # 0 for a line with no cue, which only makes up a lack
+    moment: str | None  # as in `timeline.py`
+    context: str  # how the prompt that led to it begins; empty for the record's first
+
+
+class _Said(NamedTuple):
+    turn: Turn
+    prompt: str  # the last one that says what is wanted, unless that is the record's first
+    steps: int  # the tool calls since the person last spoke
+
+
+def quotes_of(
+    record: Record, aspects: Collection[Aspect], moment_of: Callable[[Turn], str | None]
+) -> list[Quote]:
+    """The best first. With no cue at all, how the record's answer opens or its work ends."""
+    settled = list(_settled(record))
+    answers = [said for said in settled if said.turn.role != "user"]
+    last = answers[-1] if answers else None
+    is_work = any(said.steps for said in answers)
+    quotes: dict[str, Quote] = {}
+
+    def add(aspect: Aspect, text: str, weight: float, said: _Said) -> None:
+        if aspect in aspects and text not in quotes and (clear := clarity(text)):
+            turn, context = said.turn, plain(said.prompt[:_CONTEXT_CHARS])
+            context += "…" * (len(said.prompt) > _CONTEXT_CHARS)
+            if weight and turn.role == "assistant" and aspect != "why":
+                # What answers the request, above all the first, outweighs what happened on the way.
+                shared = terms_of(text) & terms_of(context or record.title)
+                weight *= 0.75 + 0.1 * min(3, len(shared)) + 0.2 * (not context)
+            score = round(weight * clear, 2)
+            quotes[text] = Quote(aspect, text, turn.anchor, score, moment_of(turn), context)
+
+    reasons = 0
+    for place, said in enumerate(settled, 1):
+        # Reasons abound, and the decision log has those that were acted on.
+        heard = _heard(said.turn.role, tuple(aspects), said is last, reasons < _ENOUGH_REASONS)
+        if not heard:
+            continue
+        for aspect, text, weight, is_listed in _candidates(said.turn, heard, said is last):
+            # What is said later is more settled, and what took more work matters more.
+            effort = 0.7 + min(0.8, math.sqrt(said.steps / 60)) if is_work else 1
+            is_detail = is_listed and record.is_transcript  # one change among many
+            weight = (weight + 0.5 * place / len(settled)) * effort * (0.65 if is_detail else 1)
+            add(aspect, text, weight, said)
+            reasons += aspect == "why"
+    is_advice = "why" in aspects and not (is_work and "outcome" in aspects)
+    aspect, answers = ("why", answers) if is_advice else ("outcome", answers[::-1])
+    for said in answers[:3]:
+        if not quotes and (found := opening(said.turn, scanner_for(aspects, said.turn.text))):
+            add(aspect, found[0], 0, said)
+    kept: Counter[Aspect] = Counter()
+    best = []
+    for quote in sorted(quotes.values(), key=lambda quote: -quote.score):
+        kept[quote.aspect] += 1
+        best += [quote] if kept[quote.aspect] <= _KEPT[quote.aspect] else []
+    return best
+
+
+def _settled(record: Record) -> Iterator[_Said]:
+    """Leave out the running commentary between an assistant's tool calls, and plans."""
+    prompt, steps, is_first = "", 0, True
+    for turn, following in pairwise([*record.turns, None]):
+        if not turn or turn.role not in SPOKEN or turn.label:
+            steps += bool(turn and turn.role == "tool")
+            continue
+        if turn.role == "user":
+            prompt = turn.text if not is_first and _is_request(turn.text) else prompt
+            steps, is_first = 0, False
+        if not (turn.role == "assistant" and following and following.role == "tool"):
+            yield _Said(turn, prompt, steps)
+
+
+def _is_request(prompt: str) -> bool:
+    """After "yes", "commit it" or a slash command, the work is still that of the prompt before."""
+    size = width(prompt[:_CONTEXT_CHARS])
+    if size < _SHORT_PROMPT_WIDTH or prompt[0] in "/<[":
+        return False
+    return size >= _FULL_PROMPT_WIDTH or bool(terms_of(prompt) - JAPANESE)
+
+
+@cache
+def _heard(
+    role: str, aspects: tuple[Aspect, ...], is_last: bool, wants_reasons: bool
+) -> tuple[Aspect, ...]:
+    """What was open in the middle of a session may have been settled by its end."""
+    is_told = {"why": wants_reasons, "open": role != "user" and (is_last or role == "note")}
+    return tuple(aspect for aspect in aspects if is_told.get(aspect, role != "user"))
+
+
+def _candidates(
+    turn: Turn, aspects: Collection[Aspect], is_last: bool
+) -> Iterator[tuple[Aspect, str, float, bool]]:
+    """Passages with their aspect, their weight, and whether they are an item of a list."""
+    if turn.role == "note":
+        yield from (("open", text, 8, False) for text in left_to_do(turn))
+    scanner = scanner_for(aspects, turn.text)
+    is_answer = turn.role == "assistant"
+    is_report = is_answer and "outcome" in aspects and DONE.search(turn.text[:160].lower())
+    if is_report and (report := opening(turn, scanner)):
+        text, is_listed = report
+        aspect, weight = scanner.judge(text)
+        if aspect in ("why", "outcome"):
+            aspect, weight = "outcome", _REPORT if CHANGE.search(text.lower()) else _REMARK
+        yield aspect, text, weight, is_listed
+    chars = _LAST_ANSWER_CHARS if is_answer and is_last else _READ_CHARS[turn.role]
+    for sentence, passage, is_listed in cued(turn, scanner, chars):
+        aspect, weight = scanner.judge(sentence)
+        if weight:
+            yield aspect, passage, weight, is_listed

@@ -1,0 +1,1 @@
+"""Finding the subjects that records share, and the records of each."""

@@ -1,0 +1,1 @@
+"""What each compiled page says, as plain data."""

@@ -1,0 +1,132 @@
+"""What a decision's page says."""
+
+from collections.abc import Iterator
+
+from whywiki.knowledge.decisions.model import Decision, Excerpt
+from whywiki.knowledge.graph import Graph
+from whywiki.model import Record
+from whywiki.site.labels import Labels
+from whywiki.site.pages.page import Fact, Item, Link, Page, Section
+from whywiki.text.markup import plain
+
+_SPEAKERS = {"q": "user", "a": "assistant"}
+
+
+def decision_item(decision: Decision, labels: Labels) -> Item:
+    """A decision in any list: its title, date and status, and its first reason."""
+    reasons = (_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons"))
+    facts = [*_standing(decision, labels), *filter(None, [decision.project])]
+    facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
+    return Item(Link(decision.title, decision.url), facts, next(reasons, None))
+
+
+def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
+    finding, record = decision.finding, decision.record
+
+    def quotes(key: str, cited: list[tuple[Record, Excerpt]], missing: str = "") -> Section:
+        items = [_quoted(source, excerpt, record, labels) for source, excerpt in cited]
+        if missing and not items:
+            return Section(
+                key, labels[f"decision:{key}"], "list", [Item(Link(labels[missing], ""))]
+            )
+        return Section(key, part_label(decision, key, labels), "quotes", items)
+
+    def others(key: str, decisions: list[Decision]) -> Section:
+        items = [decision_item(other, labels) for other in decisions]
+        return Section(key, labels[f"decision:{key}"], "decisions", items)
+
+    facts = [*_standing(decision, labels), *filter(None, [decision.project])]
+    is_named = finding.settled_by != "agent" and (author := record.value("author"))
+    facts.append(
+        labels["by:name"].format(author) if is_named else labels[f"by:{finding.settled_by}"]
+    )
+    facts += [labels["decision:confirmed"]] if decision.is_confirmed else []
+    work = list(_work(decision, graph))
+    reported = decision.quoted("outcome") + decision.quoted("deliveries")
+    sources = [
+        Item(
+            Link(s.record.title, f"{s.record.url}#{s.anchor}"),
+            [s.date or labels["undated"], labels[f"found:{s.finding.rule}"]],
+        )
+        for s in decision.sources
+    ]
+    topics = [Item(Link(topic.name, topic.url)) for topic in graph.topics_of_decision(decision)]
+    sections = [
+        others("successor", [decision.successor] if decision.successor else []),
+        quotes("question", [(record, finding.question)] if finding.question else []),
+        quotes("choice", _choice(decision)),
+        quotes("reasons", decision.quoted("reasons"), "decision:no_reason"),
+        quotes("rejected", decision.quoted("rejected")),
+        quotes(
+            "consequences" if finding.rule == "record" else "outcome",
+            reported,
+            "" if work else "decision:no_outcome",
+        ),
+        Section(
+            "work", labels["decision:work" if reported else "decision:outcome"], "decisions", work
+        ),
+        quotes("status", [(record, finding.status_note)] if finding.status_note else []),
+        others("predecessors", decision.predecessors),
+        others("related", decision.related),
+        Section("topics", labels["topics"], "chips", topics),
+        Section("sources", labels["decision:sources"], "list", sources),
+        Section(
+            "curate", labels["decision:curate"], "code", list(_curation_lines(decision, labels))
+        ),
+    ]
+    return Page(decision.url, decision.title, facts, sections)
+
+
+def part_label(decision: Decision, part: str, labels: Labels) -> str:
+    """Name a part of a decision. A record that was never accepted holds only a proposal."""
+    is_proposal = decision.finding.rule == "record" and decision.status in ("proposed", "rejected")
+    return labels["decision:proposal" if part == "choice" and is_proposal else f"decision:{part}"]
+
+
+def _choice(decision: Decision) -> list[tuple[Record, Excerpt]]:
+    """An option's description stands under the reasons, and need not stand here too."""
+    first, *others = decision.quoted("choice")
+    reasons = tuple(excerpt.text for _, excerpt in decision.quoted("reasons"))
+    is_dialog = decision.finding.rule == "dialog"
+    return [
+        first,
+        *(cited for cited in others if not (is_dialog and cited[1].text.endswith(reasons))),
+    ]
+
+
+def _standing(decision: Decision, labels: Labels) -> list[Fact]:
+    status = Link(labels[f"status:{decision.status}"], "", decision.status)
+    # A day named in a note's heading may have no timeline page.
+    is_listed = decision.date and (decision.finding.time or decision.date == decision.record.date)
+    day = decision.date or labels["undated"]
+    return [status, Link(day, f"timeline/{day}/") if is_listed else day]
+
+
+def _quotation(record: Record, excerpt: Excerpt) -> Link:
+    return Link(plain(excerpt.text), f"{record.url}#{excerpt.anchor}")
+
+
+def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> Item:
+    speaker = _SPEAKERS.get(excerpt.anchor[0])
+    facts = [labels[f"speaker:{speaker}"]] if speaker else []
+    source = Link("", "") if record is home else Link(record.title, record.url)
+    return Item(source, facts, _quotation(record, excerpt))
+
+
+def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
+    for record in sorted(decision.work, key=lambda record: record.date or ""):
+        results = (quote for quote in graph.gists[record.id].quotes if quote.aspect == "outcome")
+        quote = next((Link(q.text, f"{record.url}#{q.anchor}") for q in results), None)
+        yield Item(Link(record.title, record.url), [*filter(None, [record.date])], quote)
+
+
+def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
+    lines = {
+        "confirm": f"- confirm: {decision.id}",
+        "hide": f"- hide: {decision.id}",
+        "retitle": f'- {{retitle: {decision.id}, to: "…"}}',
+        "merge": f"- {{merge: {decision.id}, into: ID}}",
+        "supersede": f"- {{supersede: {decision.id}, by: ID}}",
+        "add": f'- {{add: {decision.record.id}, quote: "…"}}',
+    }
+    return (Item(Link(line, ""), [labels[f"curate:{key}"]]) for key, line in lines.items())

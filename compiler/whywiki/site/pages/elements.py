@@ -1,0 +1,76 @@
+"""The links, lines and sections that compiled pages are made of."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.graph import Graph
+from whywiki.knowledge.quotations.highlights import Cited, moment_of_quote
+from whywiki.knowledge.topics.discovery import Topic
+from whywiki.knowledge.topics.names import slug
+from whywiki.model import Record
+from whywiki.site.labels import Labels
+from whywiki.site.pages.decision_page import decision_item
+from whywiki.site.pages.page import Fact, Item, Link, Section, Style
+
+
+class Parts:
+    def __init__(self, graph: Graph, labels: Labels) -> None:
+        self.graph, self.labels = graph, labels
+        self._items = {
+            record.id: Item(
+                Link(record.title, record.url), [self.day(record.date), self.kind(record)]
+            )
+            for record in graph.records
+        }
+
+    def day(self, day: str | None) -> Link:
+        return Link(day or self.labels["undated"], f"timeline/{day or 'undated'}/")
+
+    def kind(self, record: Record) -> Link:
+        return Link(self.labels.kind(record.kind), f"kinds/{_folder(record.kind)}/", record.kind)
+
+    def source(self, record: Record) -> Link:
+        name = record.source or self.labels["no_source"]
+        return Link(name, f"sources/{_folder(record.source or 'none')}/")
+
+    def extent(self, records: Sequence[Record]) -> list[Fact]:
+        facts: list[Fact] = [self.labels.count("record_count", len(records))]
+        if days := [record.date for record in records if record.date]:
+            first, last = min(days), max(days)
+            facts.append(first if first == last else self.labels["span"].format(first, last))
+        return facts
+
+    def quote(self, cited: Cited, label: str | None = None) -> Item:
+        record, quote = cited
+        facts: list[Fact] = [Link(self.labels[f"now:{label}"], "", "label")] if label else []
+        facts += [self.day(moment_of_quote(cited)[:10]), self.kind(record)]
+        # A long session's title says little about its later turns.
+        asked = Link(quote.context, record.url) if quote.context else self._items[record.id].link
+        return Item(asked, facts, Link(quote.text, f"{record.url}#{quote.anchor}"))
+
+    def section(self, key: str, style: Style, items: Iterable[Item]) -> Section:
+        return Section(key, self.labels[key], style, list(items))
+
+    def quotes(self, key: str, cited: Iterable[Cited]) -> Section:
+        return self.section(key, "quotes", map(self.quote, cited))
+
+    def decisions(self, key: str, decisions: Iterable[Decision]) -> Section:
+        return self.section(key, "decisions", (decision_item(d, self.labels) for d in decisions))
+
+    def records(self, key: str, records: Iterable[Record]) -> Section:
+        return self.section(key, "list", [self._items[record.id] for record in records])
+
+    def topics(self, key: str, counted: Iterable[tuple[Topic, int]], sign: str = "") -> Section:
+        items = (Item(topic_link(topic), [f"{sign}{n}"], amount=n) for topic, n in counted)
+        return self.section(key, "chips", items)
+
+
+def topic_link(topic: Topic) -> Link:
+    return Link(topic.name, topic.url)
+
+
+@cache
+def _folder(name: str) -> str:
+    return slug(name) or f"{zlib.crc32(name.encode()):x}"

@@ -1,0 +1,71 @@
+"""Pages as documents for the search index: the ones people write, and the compiled ones."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from whywiki.errors import SkipFile
+from whywiki.knowledge.timeline import LEVELS, periods
+from whywiki.model import Turn
+from whywiki.search.segment import Document
+from whywiki.site.pages.decision_log import LOG_URL
+from whywiki.site.pages.elements import Parts
+from whywiki.site.pages.page import Page, Section
+from whywiki.site.pages.timeline_pages import period_link
+from whywiki.site.render.markdown_page import text_of
+from whywiki.vault.note import Note, read_text
+from whywiki.vault.privacy.masking import mask
+
+
+def page_documents(
+    pages_of: Callable[[str], list[Page]], parts: Parts, authored: Mapping[str, Path]
+) -> Iterator[list[Document]]:
+    """A part at a time, the decisions first."""
+    graph, labels = parts.graph, parts.labels
+    pages = {page.url: page for page in pages_of("decisions")}
+    yield [_compiled_document(pages[d.url], d.date, d.status) for d in graph.decisions]
+    yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file)]
+    # A period's quotations would only repeat the records, so the index need not wait for them.
+    yield [
+        _document(period.url, period_link(period, labels).text, [count])
+        for level in LEVELS[1:]
+        for period in periods(graph.history, level)
+        for count in [labels.count("record_count", len(period.records))]
+    ]
+    yield [_compiled_document(page) for page in pages_of("topics") if "_" not in page.url]
+
+
+def authored_document(url: str, file: Path) -> Iterator[Document]:
+    try:
+        note = Note(file.name, read_text(file), clean=mask)
+    except SkipFile:  # MkDocs reports its own pages
+        return
+    title = mask(note.field("title") or note.inferred_title() or note.stem)
+    yield _document(url, title, [turn.text for turn in note.turns])
+
+
+def _compiled_document(page: Page, date: str | None = None, status: str | None = None) -> Document:
+    """Lists of titles would only repeat the records in every result.
+
+    A snippet names its section, or an option that was not chosen would read as the choice.
+    """
+    sections = [section for section in page.sections if section.style == "quotes"]
+    texts = {section.key: "\n".join(_quotations(section)) for section in sections}
+    turns = [Turn("note", text, anchor) for anchor, text in texts.items() if text]
+    if page.introduction:
+        turns.append(Turn("note", page.introduction.turns[0].text))
+    if not turns:
+        turns.append(Turn("note", " · ".join(map(text_of, page.facts))))
+    captions = {section.key: section.title for section in sections}
+    return Document((page.url, page.title, date, status, None), page.title, turns, captions)
+
+
+def _quotations(section: Section) -> Iterator[str]:
+    """A decision is found by its own page, whose card shows whether it stands."""
+    for item in section.items:
+        if item.quote and not item.link.url.startswith(LOG_URL):
+            yield item.quote.text
+
+
+def _document(url: str, title: str, texts: list[str]) -> Document:
+    turns = [Turn("note", text) for text in texts]
+    return Document((url, title, None, None, None), title, turns, {})

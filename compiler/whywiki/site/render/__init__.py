@@ -1,0 +1,1 @@
+"""Pages and records as HTML, Markdown and feeds."""

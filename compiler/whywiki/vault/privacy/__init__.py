@@ -1,0 +1,1 @@
+"""What stays out of the wiki: withholding, masking and the publishing filters."""

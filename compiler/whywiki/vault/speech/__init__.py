@@ -1,0 +1,1 @@
+"""Telling what people and assistants said from what their programs put around it."""
