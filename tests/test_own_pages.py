@@ -3,6 +3,7 @@
 import pytest
 
 from conftest import session
+from test_mcp import agent, connect  # noqa: F401
 from test_serve import serve
 from whywiki.config import load_project
 from whywiki.queries import Queries
@@ -53,3 +54,10 @@ def test_patterns_that_cannot_be_read_stop_a_search(written):
 def test_only_the_owners_preview_shows_a_draft(written, options, is_shown):
     with serve(written, *options) as server:
         assert (b"quokka" in server.get("draft/")) == is_shown
+
+
+def test_a_running_agent_stops_finding_a_page_once_it_is_excluded(written, agent):  # noqa: F811
+    assert "guide/" in agent.ask("search", query="quokka0x")
+    written.configure({"exclude_docs": "guide.md"})
+    assert "guide/" not in agent.ask("search", query="quokka0x")
+    agent.ask("read", fails=True, id="guide/")

@@ -130,7 +130,7 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         with _as_plugin_error():
-            self._leave_out(files)
+            self._leave_out(files, config)
         authored = files.documentation_pages(inclusion=InclusionLevel.is_included)
         self._authored = {
             unquote(file.url).removeprefix("./"): Path(file.abs_src_path)
@@ -154,12 +154,12 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         linkable.is_compiled = edition.has
         return linkable
 
-    def _leave_out(self, files: Files) -> None:
+    def _leave_out(self, files: Files, config: MkDocsConfig) -> None:
         """MkDocs would serve drafts on any address. Only the owner's preview may show them."""
         project = self._build.project
         exclusions = Exclusions(project)
         for file in files:
-            is_own = file.src_dir and Path(file.src_dir).resolve() == project.docs_dir
+            is_own = file.src_dir == config.docs_dir
             if file.abs_src_path and (is_own or file.is_documentation_page()):
                 reason = exclusions.reason(file.src_uri, Path(file.abs_src_path))
                 if reason and (reason != DRAFT or project.is_public):

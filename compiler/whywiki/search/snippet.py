@@ -10,6 +10,7 @@ _WIDTH = 170
 _LEAD = 40
 # A character, with any marks that NFKC would join to it.
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.S)
+_MARKUP = re.compile(IN_A_SNIPPET, re.M)
 
 
 def snippet(text: str, matches: list[tuple[int, int]], *, is_markdown: bool) -> str:
@@ -25,7 +26,7 @@ def snippet(text: str, matches: list[tuple[int, int]], *, is_markdown: bool) -> 
     start = max(0, origins[min(first, len(origins) - 1)] - _LEAD) if origins else 0
     start = min(start, max(0, len(text) - _WIDTH))
     characters = list(text)
-    for mark_start, mark_end in marks(text, IN_A_SNIPPET) if is_markdown else ():
+    for mark_start, mark_end in marks(text, _MARKUP) if is_markdown else ():
         characters[mark_start:mark_end] = [""] * (mark_end - mark_start)
     shown = " ".join("".join(characters[start : start + _WIDTH]).split())
     return ("…" if start else "") + shown + ("…" if start + _WIDTH < len(text) else "")

@@ -67,7 +67,7 @@ def legend_of(
         "decisionOf": decision_records,
         "lenses": lenses,
         "wording": WORDING,
-        "markup": {"pattern": IN_A_SNIPPET.pattern, "codeGroups": CODE_GROUPS},
+        "markup": {"pattern": IN_A_SNIPPET, "codeGroups": CODE_GROUPS},
     }
     return Legend(manifest, _packed(_facets(records, topics)))
 

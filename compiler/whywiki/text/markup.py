@@ -46,7 +46,7 @@ _LINE_MARKS = (r"^#{1,6} ()", r"(?:\| *:?-{3,}:? *)+\|?()")
 CODE_GROUPS = len(_CODE)  # the first groups of either pattern below
 _IN_A_SENTENCE = re.compile("|".join([*_CODE, *_BOLD, *_LINKS, *_STRAY]))
 # A search may have matched a link's address, so a snippet keeps its links.
-IN_A_SNIPPET = re.compile("|".join([*_CODE, *_BOLD, *_STRAY, *_LINE_MARKS]), re.M | re.A)
+IN_A_SNIPPET = "|".join([*_CODE, *_BOLD, *_STRAY, *_LINE_MARKS])
 _CODE_OR_LINK = re.compile("|".join([*_CODE, *_LINKS]))
 _CELL = re.compile(r"(?:`[^`]{1,1000}`|\\\||[^|])+")
 
