@@ -25,6 +25,7 @@ COMMANDS = {
     "show": "reading:show",
     "search": "reading:search",
     "topics": "reading:topics",
+    "episodes": "episodes:episodes",
     "decisions": "decisions:decisions",
     "reflect": "reflect:reflect",
     "memory": "memory:memory",

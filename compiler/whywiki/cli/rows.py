@@ -8,6 +8,7 @@ import msgspec
 
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
+    from whywiki.knowledge.episodes.model import Episode
     from whywiki.model import Record, Turn
 
 
@@ -41,6 +42,26 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
     ]
     preface = turns[0].text if has_preface else None
     return {"properties": record.properties, "preface": preface, "turns": rows}
+
+
+def episode_row(episode: Episode, record: Record) -> dict[str, Any]:
+    return {
+        "id": episode.id,
+        "url": episode.url,
+        "path": record.path,
+        "session_id": record.session_id,
+        "project": record.value("project"),
+        "title": episode.title,
+        "first": episode.first,
+        "last": episode.last,
+        "started": episode.started,
+        "request": episode.request and episode.request.text,
+        "result": episode.result and episode.result.text,
+        "commits": [msgspec.to_builtins(made.commit) for made in episode.commits],
+        "pull_requests": [msgspec.to_builtins(o.pull_request) for o in episode.pull_requests],
+        "files": episode.files,
+        "checks": msgspec.to_builtins(episode.checks),
+    }
 
 
 def decision_row(decision: Decision) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from whywiki.config import Settings
 from whywiki.knowledge.cited.stored_findings import restored_findings, restored_quotes
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Finding
+from whywiki.knowledge.episodes.extract import episodes_of
+from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.links import link_targets
 from whywiki.knowledge.quotations.aspects import Aspect
@@ -28,6 +30,7 @@ class Gist(Struct, array_like=True):
     turns_at: dict[str, int]  # how many were spoken at each moment
     prompt_count: int
     tallies: dict[str, Tally] = {}  # of reflections, by moment
+    episodes: list[Episode] = []
 
 
 def gist_of(record: Record, settings: Settings) -> Gist:
@@ -61,6 +64,7 @@ def gist_of(record: Record, settings: Settings) -> Gist:
         findings_of(record, zone),
         _turns_at(record, settings),
         sum(turn.role == "user" for turn in record.turns),
+        episodes=episodes_of(record),
     )
 
 

@@ -12,6 +12,7 @@ from whywiki.config import Settings
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.present import Present, present_of
@@ -92,6 +93,16 @@ class Graph:
             named = [topic_key(note.shown_path.removesuffix(".md")), topic_key(note.title)]
             found.setdefault(next((keys[name] for name in named if name in keys), named[1]), note)
         return found
+
+    def episodes_of(self, record: Record) -> list[Episode]:
+        """Return a record's episodes, in order."""
+        gist = self._note_gists().get(record.id)
+        return gist.episodes if gist else []
+
+    @cached_property
+    def episodes(self) -> list[Episode]:
+        """Every episode: the newest record's first, and each record's in order."""
+        return [episode for record in self.records for episode in self.episodes_of(record)]
 
     @cached_property
     def decision_log(self) -> Log:

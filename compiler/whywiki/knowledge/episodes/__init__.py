@@ -1,0 +1,1 @@
+"""Episodes: the stretches of a session that are each about one matter."""

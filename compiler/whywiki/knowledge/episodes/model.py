@@ -1,0 +1,46 @@
+"""An episode, as one record shows it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from whywiki.knowledge.decisions.model import Excerpt
+from whywiki.model import Check, Commit, PullRequest
+
+# Where a title came from. All but the last three were written to sum the work up.
+TitleSource = Literal["pull request", "plan", "commit", "record", "request", "reply", "files"]
+
+
+class MadeCommit(Struct, array_like=True):
+    commit: Commit
+    anchor: str
+    time: str | None
+
+
+class OpenedPullRequest(Struct, array_like=True):
+    pull_request: PullRequest
+    anchor: str
+    time: str | None
+
+
+class Episode(Struct, omit_defaults=True, kw_only=True):
+    """A request and its discussion, the work on it, and the result."""
+
+    id: str
+    record_id: str
+    title: str
+    title_source: TitleSource
+    first: str  # the anchor of its first turn
+    last: str
+    started: str | None = None  # the times of those turns
+    ended: str | None = None
+    request: Excerpt | None = None
+    result: Excerpt | None = None  # from the closing reply, if there was work to report
+    commits: list[MadeCommit] = []
+    pull_requests: list[OpenedPullRequest] = []
+    files: list[str] = []
+    checks: list[Check] = []  # the last verdict of each kind
+
+    @property
+    def url(self) -> str:
+        return f"records/{self.record_id}/#{self.first}"
