@@ -47,8 +47,7 @@ def assert_inert(html):
         ("1. yes\n3. no", '<li value="3">no</li>'),
         ("```python\nif a < b: pass\n```", '<span class="k">if</span> a <span class="o">&lt;'),
         ('```python\nu = "https://example.com"\n```', '<span class="o">=</span>'),
-        (r"so \(a_1 + b_1\)", '<span class="ww-math">$a_1 + b_1$</span>'),
-        ("```mermaid\na --> b\n```", "mermaid </span><pre><code>a --&gt; b"),
+        ("```mermaid\na --> b\n```", "<pre><code>a --&gt; b"),
         ("## 決定", '<h4 id="a1-決定">'),
         ("## 背景\n## 決定", '<h4 id="a1-決定">'),
     ],
@@ -70,7 +69,7 @@ def test_markup(text, html):
         "[決定]: SQLiteを採用する",
         "[^1]: an unused footnote",
         "[[ -f x ]] [[a.b]] #include",
-        "$HOME/$USER and $a_1 * b_2$",
+        "$HOME/$USER and $5",
     ],
 )
 def test_shown_exactly_as_typed(text):
@@ -98,8 +97,8 @@ def test_no_word_is_dropped(text, is_note):
 
 @pytest.mark.parametrize(
     "text",
-    ["a@example.com " * 20_000, ">" * 20_000 + " deep", "- " * 20_000 + "deep", "\\( a\n" * 20_000],
-    ids=["addresses", "quotes", "lists", "formulas"],
+    ["a@example.com " * 20_000, ">" * 20_000 + " deep", "- " * 20_000 + "deep"],
+    ids=["addresses", "quotes", "lists"],
 )
 def test_past_the_limits_a_message_is_plain_and_whole(text):
     assert message(text).startswith('<pre class="ww-plain">')

@@ -109,7 +109,9 @@ class Edition:
         sheet = Sheet(page, with_title=page.url not in self.shell.authored)
         if note := page.introduction:
             references = self.wiki.references
-            sheet.introduction = references.fill(render_note(note), note)
+            sheet.introduction = references.fill(
+                render_note(note, self.wiki.project.language), note
+            )
             sheet.twin_introduction = twin_introduction(page, references)
         return sheet
 

@@ -17,6 +17,7 @@ from whywiki.building.twin_files import twin_file
 from whywiki.model import Record
 from whywiki.site.labels import Labels
 from whywiki.site.pages.page import Page
+from whywiki.site.render.diagrams import DIAGRAM_TAG
 from whywiki.site.render.feed import FEED_URL
 from whywiki.site.render.html import ASSETS_URL, page_html, root_of
 from whywiki.site.render.record_html import record_html
@@ -99,7 +100,8 @@ def record_file(record: Record, page: Page, body: Body, frames: Frames, labels: 
 
 
 def has_references(html: bytes) -> bool:
-    return b"<a data-ref=" in html
+    """Tell whether a page needs other notes or files, which only `References` can give it."""
+    return b"<a data-ref=" in html or DIAGRAM_TAG.encode() in html
 
 
 def search_page(frames: Frames, labels: Labels) -> bytes:

@@ -18,7 +18,9 @@ from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
 T = TypeVar("T")
 
 LASTING = "lasting"  # the key of entries that outlive a change to the vault
-_LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "pygments")  # their output is cached
+# Their output is cached.
+_LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "math_core", "pygments")
+_NOT_CODE = {"__pycache__", "vendor"}  # a vendored file is large, and is only ever copied
 
 
 class Cache:
@@ -77,7 +79,7 @@ def _code_stamp() -> bytes:
     """By content, so that it holds across the fresh installs of a pipeline."""
     digest = hashlib.sha256(f"{sys.version_info[:2]}".encode())
     for parent, folders, names in os.walk(Path(__file__).parents[1]):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
+        folders[:] = sorted(set(folders) - _NOT_CODE)
         for name in sorted(names):
             with open(f"{parent}/{name}", "rb", buffering=0) as file:
                 digest.update(file.read())

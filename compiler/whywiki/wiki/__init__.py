@@ -216,7 +216,7 @@ class Wiki:
     def references(self) -> References:
         from whywiki.site.render.references import References
 
-        return References(self.graph, self.project.vault, self.load)
+        return References(self.graph, self.project, self.load)
 
     def batched_records(self) -> Iterator[tuple[Batch, list[Record]]]:
         return ((batch, self._catalog.records_of[batch.key]) for batch in self._catalog.batches)

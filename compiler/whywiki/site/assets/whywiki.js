@@ -53,5 +53,6 @@ function mark(target, words) {
 
 addSearchBox();
 openTarget();
+if (document.querySelector(".ww-diagram")) import("./diagrams.js").then(({ drawDiagrams }) => drawDiagrams());
 addEventListener("keydown", focusOnSlash);
 addEventListener("hashchange", openTarget);

@@ -9,7 +9,11 @@ from urllib.parse import unquote
 
 import comrak
 
+from whywiki.site.labels import labels_for
+from whywiki.site.render.diagrams import diagram_block
+from whywiki.site.render.formulas import Formula, take_formulas, typeset, with_mathml, with_sources
 from whywiki.site.render.highlight import code_block
+from whywiki.site.render.obsidian import with_block_anchors, with_folding_callouts
 from whywiki.site.render.shield import (
     EMBED,
     NUMBER,
@@ -23,8 +27,6 @@ _COMMON = {
     "table": True,
     "strikethrough": True,
     "tasklist": True,
-    "math_dollars": True,
-    "math_latex": True,
     "cjk_friendly_emphasis": True,
 }
 _OBSIDIAN = {
@@ -32,6 +34,7 @@ _OBSIDIAN = {
     "ofm_callouts": True,
     "highlight": True,
     "footnotes": True,
+    "inline_footnotes": True,
 }
 _EXTENSIONS = {
     False: comrak.ExtensionOptions(**_COMMON),  # type: ignore[arg-type]
@@ -41,9 +44,10 @@ _EXTENSIONS = {
 _RENDERING = comrak.RenderOptions(hardbreaks=True, unsafe_=True, escape=True, full_info_string=True)
 
 EXTERNAL = re.compile(r"(?i)https?://|mailto:")
-# comrak writes these two attributes in either order.
+# comrak writes these attributes in any order.
 _CODE = re.compile(
-    r'<pre><code(?: class="language-([^"]*)"| data-meta="([^"]*)")*>([^<]*)</code></pre>'
+    r'<pre><code(?: class="language-([^"]*)"| data-meta="([^"]*)"| data-math-style="\w+")*>'
+    r"([^<]*)</code></pre>"
 )
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"(?: title="([^"]*)")? />')
 _LINKED_IMAGE = re.compile(rf"(<a [^>]*>[^<]*){_IMAGE.pattern}")
@@ -56,10 +60,12 @@ _BARE_URL = re.compile(
     rf"|(https?://[A-Za-z0-9]{_URL_CHAR}*+(?:(?<=/wiki/)[一-鿿々ァ-ー]++)?(?!\[))",
     re.S,
 )
-_MATH = re.compile(r'<span data-math-style="(inline|display)">([^<]*)</span>')
+_CELL = re.compile(r"<t[dh][ >].*?</t[dh]>", re.S)
+_CODE_TAG_OR_BREAK = re.compile(r"<code>.*?</code>|<[^>]*>|(&lt;(?i:br) ?/?&gt;)")
+# Obsidian's plugins replace these blocks with what they find in the vault.
+_QUERY_LANGUAGES = ("dataview", "dataviewjs", "tasks", "query", "base")
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.S)
 _TAG = re.compile(r"<[^>]*>")
-_BLOCK_ID = re.compile(r"(?<=[\s>])\^[A-Za-z0-9-]+(?=</p>|</li>)")
 _PINNED_ITEM = re.compile(rf"<li>(\n<p>)?{NUMBER}(\d+){NUMBER}")
 _NOT_IN_ANCHOR = re.compile(r"[^\w^]+")
 
@@ -73,11 +79,12 @@ def plain_html(text: str) -> str:
     return f'<pre class="ww-plain">{escape(text, False)}</pre>'
 
 
-def render(text: str, *, is_note: bool, anchor_prefix: str = "") -> str:
+def render(text: str, *, is_note: bool, anchor_prefix: str = "", language: str = "en") -> str:
     """With `anchor_prefix`, the text is part of a page and its headings rank below the page's."""
     if is_too_complex(text):
         return plain_html(text)
-    source = pin_item_numbers(shield(text, is_note=is_note))
+    source, formulas = take_formulas(text)
+    source = pin_item_numbers(shield(source, is_note=is_note))
     html = comrak.markdown_to_html(source, _EXTENSIONS[is_note], None, _RENDERING)
     if NUMBER in html:
         html = _PINNED_ITEM.sub(r'<li value="\2">\1', html)
@@ -90,15 +97,35 @@ def render(text: str, *, is_note: bool, anchor_prefix: str = "") -> str:
     html = unshield(html, "&lt;")
     if ":" in html and "://" in html:
         html = _BARE_URL.sub(_linkified, html)
+    if "<" in text and "<table>" in html:
+        html = _CELL.sub(_with_line_breaks, html)
+    if is_note and "^" in text:
+        html = with_block_anchors(html, anchor_prefix)
+    if is_note and "data-callout-fold" in html:
+        html = with_folding_callouts(html)
+    if "<h" in html:
+        html = _anchor_headings(html, anchor_prefix, formulas)
+    if formulas:
+        html = with_mathml(html, formulas)
     if "<pre>" in html:
-        html = _CODE.sub(lambda code: code_block(code[3], code[1] or "", code[2] or ""), html)
-    if ("$" in text or "\\" in text) and "data-math" in html:
-        html = _MATH.sub(_math, html)
-    if is_note:
-        html = _BLOCK_ID.sub(
-            lambda block: f'<span id="{anchor_prefix}{block[0].lower()}"></span>', html
-        )
-    return _anchor_headings(html, anchor_prefix) if "<h" in html else html
+        html = _CODE.sub(lambda code: _fenced_block(code, is_note, language), html)
+    return html
+
+
+def _fenced_block(found: re.Match[str], is_note: bool, language: str) -> str:
+    name, rest_of_info, code = found[1] or "", found[2] or "", found[3]
+    if name.lower() == "mermaid":
+        return diagram_block(code_block(code, "", rest_of_info), labels_for(language)["diagram"])
+    if name == "math" and (formula := typeset(unescape(code), is_displayed=True)):
+        return f"<p>{formula}</p>"
+    if is_note and name in _QUERY_LANGUAGES:
+        rest_of_info = f"{rest_of_info} · {labels_for(language)['query_not_run']}".lstrip()
+    return code_block(code, name, rest_of_info)
+
+
+def _with_line_breaks(cell: re.Match[str]) -> str:
+    """A cell has no other way to break a line, so there `<br>` is not text."""
+    return _CODE_TAG_OR_BREAK.sub(lambda found: "<br />" if found[1] else found[0], cell[0])
 
 
 def _image_as_link(image: re.Match[str]) -> str:
@@ -131,16 +158,11 @@ def _linkified(found: re.Match[str]) -> str:
     return f'<a href="{url}" rel="noreferrer">{url}</a>{found[1][len(url) :]}'
 
 
-def _math(found: re.Match[str]) -> str:
-    sign = "$" if found[1] == "inline" else "$$"
-    return f'<span class="ww-math">{sign}{found[2]}{sign}</span>'
-
-
-def _anchor_headings(html: str, prefix: str) -> str:
+def _anchor_headings(html: str, prefix: str, formulas: list[Formula]) -> str:
     seen: dict[str, int] = {}
 
     def anchored(heading: re.Match[str]) -> str:
-        name = heading_anchor(text_of(heading[2]))
+        name = heading_anchor(text_of(with_sources(heading[2], formulas)))
         seen[name] = seen.get(name, 0) + 1
         anchor = prefix + (name if seen[name] == 1 else f"{name}--{seen[name]}")
         level = min(6, int(heading[1]) + 2) if prefix else max(2, int(heading[1]))

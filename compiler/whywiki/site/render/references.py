@@ -9,10 +9,13 @@ from html import escape, unescape
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from whywiki.config import Project
 from whywiki.knowledge.graph import Graph
 from whywiki.model import Record
+from whywiki.site.render.diagrams import DIAGRAM_FILES, DIAGRAM_TAG
 from whywiki.site.render.html import href
 from whywiki.site.render.markdown import heading_anchor, render
+from whywiki.site.render.obsidian import blocks_by_id
 from whywiki.site.render.turns_html import without_title
 from whywiki.text.code import blank_fences
 from whywiki.vault.privacy.masking import mask
@@ -24,7 +27,8 @@ IMAGES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".webp")
 _DOWNLOADS = (".m4a", ".mp3", ".mp4", ".pdf", ".wav", ".webm")
 
 _REFERENCE = re.compile(r'<a data-ref="([^"]*)"( data-embed)?>(.*?)</a>', re.S)
-_BLOCK_ID = re.compile(r"(?<!\S)\^[A-Za-z0-9-]+$", re.M)
+# `![[a.png|120]]`, `![a cup|120x80](a.png)`
+_SIZED = re.compile(r"(?:(.*)\|)? ?(\d{1,4})(?:x\d+)?", re.S)
 _HEADING_LINE = re.compile(r"^(#{1,6}) +(.*)", re.M)
 
 
@@ -35,10 +39,10 @@ class Target(NamedTuple):
 
 
 class References:
-    def __init__(self, graph: Graph, vault: Path, load: Callable[[str], Record]) -> None:
-        self._graph, self._vault = graph, vault
+    def __init__(self, graph: Graph, project: Project, load: Callable[[str], Record]) -> None:
+        self._graph, self._vault, self._language = graph, project.vault, project.language
         self._parts = lru_cache(64)(lambda record_id: _parts_of(load(record_id)))
-        self.attachments: dict[str, Path] = {}  # by URL: only what a published note refers to
+        self.attachments: dict[str, Path] = {}  # by URL: only what a published page needs
 
     def target(self, reference: str, origin: Record) -> Target | None:
         path, part = self._graph.resolver.resolve(reference, origin.path)
@@ -57,14 +61,16 @@ class References:
         def filled(reference: re.Match[str]) -> str:
             nonlocal embeds_left
             name, is_embed, label = unescape(reference[1]), reference[2], reference[3]
-            width = re.fullmatch(r"(\d{1,4})(?:x\d+)?", label) if is_embed else None
+            sized = _SIZED.fullmatch(label) if is_embed else None
+            if sized:
+                label = sized[1] or reference[1]
             picture = f'alt="{escape(re.sub("<[^>]*>", "", unescape(label)))}"'
-            picture += f' width="{width[1]}"' if width else ""
+            picture += f' width="{sized[2]}"' if sized else ""
             target = self.target(name, origin)
             if is_embed and not target and (drawing := self._drawing(name, origin)):
                 return f'<img src="{drawing}" {picture}>'
             if not target:
-                return f'<span class="ww-unlinked">{reference[1] if width else label}</span>'
+                return f'<span class="ww-unlinked">{label}</span>'
             address = href(target.url, "../../")
             if is_embed and target.url.endswith(IMAGES):
                 return f'<img src="{address}" {picture} loading="lazy">'
@@ -73,10 +79,13 @@ class References:
                 return link
             embeds_left -= 1
             text = self._parts(target.record.id).get(target.anchor) or ""
-            quoted = render(text, is_note=True, anchor_prefix=f"embed{embeds_left}-")
+            prefix = f"embed{embeds_left}-"
+            quoted = render(text, is_note=True, anchor_prefix=prefix, language=self._language)
             inner = self.fill(quoted, target.record, embeds_left=0)
             return f'<div class="ww-embed">{link}{inner}</div>' if text else link
 
+        if DIAGRAM_TAG in html:
+            self.attachments |= DIAGRAM_FILES
         return _REFERENCE.sub(filled, html)
 
     def _is_attachable(self, path: str) -> bool:
@@ -101,6 +110,5 @@ def _parts_of(record: Record) -> dict[str, str | None]:
     for heading in reversed(list(_HEADING_LINE.finditer(blank_fences(text)))):
         parts[heading_anchor(heading[2])] = text[heading.end() : ends[len(heading[1])]]
         ends |= dict.fromkeys(range(len(heading[1]), 7), heading.start())
-    for block in text.split("\n\n"):
-        parts |= dict.fromkeys(map(str.lower, _BLOCK_ID.findall(block)), block)
+    parts.update(blocks_by_id(text))
     return parts | {"": text}

@@ -8,12 +8,12 @@ import re
 from itertools import pairwise
 
 LESS_THAN, COLON, TILDE, BAR, EMBED, NUMBER, STAR, UNDERSCORE = map(chr, range(0xFDD0, 0xFDD8))
+FORMULA = chr(0xFDD8)  # on either side of a formula's number
 _SHIELDED = {COLON: ":", TILDE: "~", BAR: "|", EMBED: "!", STAR: "*", UNDERSCORE: "_"}
 
 MAX_NESTING = 40
 MAX_LINE_CHARS = 50_000
 MAX_TABLE_COLUMNS = 100
-MAX_OPEN_FORMULAS = 1000
 
 _TOO_DEEP = re.compile(
     rf"\n(?=[-*+>.)\d \t]{{{MAX_NESTING}}})"  # which rules out nearly every line at once
@@ -28,6 +28,7 @@ _STARS_OF_CODE = re.compile(
 _DUNDER = re.compile(r"__(?=[a-z][a-z_]{0,40}__)")
 _DELIMITER_ROW = re.compile(r"[ \t>]*+\|?(?: *+:?-++:? *+\|)*+(?: *+:?-++:?)? *")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
+_CODE_IN_ROW = re.compile(r"`[^`]+`")
 _ITEM_NUMBER = re.compile(r"(\n *(\d{1,9})[.)] +)(?=[^\s`~#>\[\d+-])")
 _FOOTNOTE = re.compile(rf"(\[\^[^\]\s]{{1,40}}\])({COLON}?)")
 _NUMBER_MARK = re.compile(rf"{NUMBER}\d*{NUMBER}?")
@@ -35,17 +36,8 @@ _NUMBER_MARK = re.compile(rf"{NUMBER}\d*{NUMBER}?")
 
 def is_too_complex(text: str) -> bool:
     """Past these limits a message is shown as plain text."""
-    return (
-        bool(_TOO_DEEP.search(f"\n{text}"))
-        or (len(text) > MAX_LINE_CHARS and max(map(len, text.split("\n"))) > MAX_LINE_CHARS)
-        or ("\\" in text and _open_formulas(text) > MAX_OPEN_FORMULAS)
-    )
-
-
-def _open_formulas(text: str) -> int:
-    """The most that stand open at once. From each, the parser looks for the end all over again."""
-    pairs = (r"\(", r"\)"), (r"\[", r"\]")
-    return max(part.count(opener) for opener, closer in pairs for part in text.split(closer))
+    is_too_long = len(text) > MAX_LINE_CHARS and max(map(len, text.split("\n"))) > MAX_LINE_CHARS
+    return is_too_long or bool(_TOO_DEEP.search(f"\n{text}"))
 
 
 def shield(text: str, *, is_note: bool) -> str:
@@ -91,6 +83,9 @@ def _keep_surplus_cells(lines: list[str]) -> list[str]:
             if columns > MAX_TABLE_COLUMNS:
                 lines[number], columns = line.replace("|", BAR), 0
         elif columns and "|" in line:
+            if len(_CELL_EDGE.split(line.strip(" \t>|"))) > columns:  # then bars in code are code
+                line = _CODE_IN_ROW.sub(lambda code: _CELL_EDGE.sub(BAR, code[0]), line)
+                lines[number] = line
             cells = _CELL_EDGE.split(line)
             last = columns - bool(cells[0].strip(" \t>"))
             end = len(cells) - (not cells[-1].strip())

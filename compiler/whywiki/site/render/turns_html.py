@@ -14,6 +14,7 @@ from whywiki.site.render.markdown import render, text_of
 from whywiki.site.render.steps import steps_html
 from whywiki.vault.dates import local_time
 from whywiki.vault.note import first_line
+from whywiki.vault.turns import REWOUND_ROLES
 
 _OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
 _OUTLINE_CHARS = 44
@@ -29,22 +30,24 @@ class Body(Struct, array_like=True):
 def render_body(record: Record, project: Project) -> Body:
     parts: list[str] = []
     outline: list[tuple[str, str]] = []
-    for is_spoken, run in groupby(record.turns, lambda turn: turn.role in SPOKEN):
-        if not is_spoken:
-            parts += steps_html(list(run), labels_for(project.language))
-            continue
-        for turn in run:
-            if turn.role == "note":
-                html = render_note(record, turn)
-                outline += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
-            else:
-                who = f'<a class="ww-who" href="#{turn.anchor}">{_caption(turn, project)}</a>'
-                html = who + render(turn.text, is_note=False, anchor_prefix=f"{turn.anchor}-")
-            if turn.role == "user":
-                outline.append((turn.anchor, shortened(first_line(turn.text), _OUTLINE_CHARS)))
-            parts.append(
-                f'<section class="ww-turn ww-{turn.role}" id="{turn.anchor}">{html}</section>'
-            )
+    labels = labels_for(project.language)
+    for kind, run in groupby(record.turns, _kind):
+        if kind == "steps":
+            parts += steps_html(list(run), labels)
+        elif kind == "taken back":
+            notice = f"<p><strong>{labels['taken_back']}</strong> {labels['taken_back_note']}</p>"
+            turns = "\n".join(_speech(turn, project) for turn in run)
+            parts.append(f'<div class="ww-taken-back">{notice}{turns}</div>')
+        else:
+            for turn in run:
+                if turn.role == "note":
+                    html = render_note(record, project.language, turn)
+                    outline += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
+                    parts.append(_section(turn, "note", html))
+                else:
+                    parts.append(_speech(turn, project))
+                if turn.role == "user":
+                    outline.append((turn.anchor, shortened(first_line(turn.text), _OUTLINE_CHARS)))
     # Joined as text, one emoji would make every character of the record four bytes wide.
     body = b"\n".join(map(str.encode, parts))
     if body.count(b"<pre><code>") > _MAX_THEMED_BLOCKS:
@@ -53,8 +56,10 @@ def render_body(record: Record, project: Project) -> Body:
     return Body(body, outline)
 
 
-def render_note(record: Record, turn: Turn | None = None) -> str:
-    return render(without_title((turn or record.turns[0]).text, record.title), is_note=True)
+def render_note(record: Record, language: str, turn: Turn | None = None) -> str:
+    """Render a record's own prose, or that of one turn, as an Obsidian note."""
+    text = without_title((turn or record.turns[0]).text, record.title)
+    return render(text, is_note=True, language=language)
 
 
 def without_title(text: str, title: str) -> str:
@@ -62,8 +67,24 @@ def without_title(text: str, title: str) -> str:
     return rest if heading.strip() == f"# {title}" else text
 
 
-def _caption(turn: Turn, project: Project) -> str:
-    caption = escape(turn.label or labels_for(project.language)[turn.role])
+def _kind(turn: Turn) -> str:
+    if turn.is_taken_back:
+        return "taken back"
+    return "speech" if turn.role in SPOKEN else "steps"
+
+
+def _speech(turn: Turn, project: Project) -> str:
+    labels = labels_for(project.language)
+    role = REWOUND_ROLES.get(turn.label or "", turn.role)
+    caption = escape(turn.label or labels[role])
+    if turn.is_taken_back:
+        caption = f"{labels[role]} · {labels['taken_back']}"
     if turn.time and (local := local_time(turn.time, project.settings.zone)):
         caption += f" <time>{local:%Y-%m-%d %H:%M}</time>"
-    return caption
+    prefix = f"{turn.anchor}-"
+    html = render(turn.text, is_note=False, anchor_prefix=prefix, language=project.language)
+    return _section(turn, role, f'<a class="ww-who" href="#{turn.anchor}">{caption}</a>{html}')
+
+
+def _section(turn: Turn, role: str, html: str) -> str:
+    return f'<section class="ww-turn ww-{role}" id="{turn.anchor}">{html}</section>'
