@@ -12,7 +12,7 @@ from conftest import Wiki, session
 from import_logs import ClaudeLog
 from test_serve import serve
 from whywiki.knowledge.decisions.model import Finding
-from whywiki.site.labels import labels_for
+from whywiki.locales import labels_for
 from whywiki.vault import findings as stored
 
 CITED = {"text": "cited"}

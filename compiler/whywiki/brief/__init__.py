@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from whywiki.brief.lines import Lines
 from whywiki.brief.sheet import Brief, fit
-from whywiki.site.labels import labels_for
+from whywiki.locales import labels_for
 from whywiki.wiki import Wiki
 
 DEFAULT_BUDGET = 2000

@@ -13,7 +13,7 @@ from whywiki.knowledge.learning.hypotheses import gather
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
 from whywiki.knowledge.learning.strategy import review
 from whywiki.knowledge.learning.wording import has_failed
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import Reflection, is_reflections
 from whywiki.wiki import Wiki

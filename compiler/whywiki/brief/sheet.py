@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.text.tokens import count_tokens, within_tokens
 
 # In the order shown, with how many lines each may have for each 2,000 tokens of budget.

@@ -9,7 +9,7 @@ from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
 from whywiki.knowledge.learning.wording import has_failed
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.text.tokens import within_tokens
 from whywiki.vault.privacy.masking import mask
 from whywiki.vault.reflections.model import Reflection

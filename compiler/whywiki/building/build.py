@@ -20,8 +20,8 @@ from whywiki.building.output import Ledger, Output, check_site_dir
 from whywiki.building.site_files import File, Frames, Sheet
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.locales import labels_for
 from whywiki.model import Record
-from whywiki.site.labels import labels_for
 from whywiki.site.pages.page import Page
 from whywiki.site.render.turns_html import Body
 from whywiki.store.batches import Batch

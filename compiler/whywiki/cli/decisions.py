@@ -45,7 +45,7 @@ def decisions(
     queries = Queries(Wiki(project, FOR_SEARCH if words else FOR_TOPICS))
     found = queries.decisions(" ".join(words), filters)
     if madr_id:
-        from whywiki.site.labels import labels_for
+        from whywiki.locales import labels_for
         from whywiki.site.render.madr import madr
 
         print(madr(queries.decision(madr_id), labels_for(project.language)), end="")

@@ -12,7 +12,7 @@ from whywiki.errors import WhywikiError
 if TYPE_CHECKING:
     from whywiki.config import Project
     from whywiki.knowledge.memory.model import Memory, Perspective
-    from whywiki.site.labels import Labels
+    from whywiki.locales import Labels
 
 _WHY = {
     "named": "named in the question",
@@ -34,7 +34,7 @@ def perspectives(project: Project, name: str | None, as_json: bool) -> None:
     whywiki perspectives night-operator
     """
     from whywiki.knowledge.memory.tables import Names
-    from whywiki.site.labels import labels_for
+    from whywiki.locales import labels_for
     from whywiki.site.pages.perspective_pages import cluster_names
 
     memory, labels = _memory(project), labels_for(project.language)
@@ -68,7 +68,7 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
     whywiki route "Can we restore last night's backup?"
     """
     from whywiki.knowledge.memory import routing
-    from whywiki.site.labels import labels_for
+    from whywiki.locales import labels_for
     from whywiki.site.pages.page import shortened
 
     memory, labels = _memory(project), labels_for(project.language)

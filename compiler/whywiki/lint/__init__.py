@@ -7,7 +7,7 @@ from whywiki.errors import WhywikiError
 from whywiki.lint import decisions, kinds, memory, notes
 from whywiki.lint.finding import SEVERITIES, Fault, Finding
 from whywiki.lint.subject import Subject
-from whywiki.lint.wording import WORDING
+from whywiki.locales import labels_for
 from whywiki.vault.classify import is_under
 from whywiki.vault.privacy.masking import mask
 from whywiki.wiki import Wiki
@@ -49,9 +49,9 @@ def lint(
 
 
 def _worded(check: str, fault: Fault, subject: Subject, language: str) -> Finding:
-    severity, english, japanese = WORDING[fault.case]
+    labels, key = labels_for(language), fault.case.replace(" ", "_").replace("-", "_")
     details = [mask(detail).replace("\n", " ") for detail in fault.details]
-    message, fix = (s.format(*details) for s in (japanese if language == "ja" else english))
+    message, fix = labels[f"fault:{key}"].format(*details), labels[f"fix:{key}"].format(*details)
     record = subject.wiki.graph.by_path.get(fault.path)
     path, url = (record.shown_path, record.url) if record else (mask(fault.path), None)
-    return Finding(check, severity, path, fault.line, message, fix, fault.url or url)
+    return Finding(check, fault.severity, path, fault.line, message, fix, fault.url or url)

@@ -7,13 +7,22 @@ from typing import Literal, NamedTuple
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "info")
 
+_ERRORS = {"secret", "skipped", "bad line", "bad yaml", "unclosed"}
+_SUGGESTIONS = {"unknown session", "unknown kinds", "unknown note", "no reason", "no outcome"}
+
 
 class Fault(NamedTuple):
-    case: str  # its key in wording.py
+    case: str  # locales/ words it as `fault:CASE` and `fix:CASE`, with underscores
     path: str
     line: int = 1
     details: tuple[str, ...] = ()  # what fills the wording
     url: str | None = None  # if it is not the file's own page
+
+    @property
+    def severity(self) -> Severity:
+        if self.case in _ERRORS:
+            return "error"
+        return "info" if self.case in _SUGGESTIONS else "warning"
 
 
 class Finding(NamedTuple):

@@ -11,6 +11,7 @@ from tzlocal import get_localzone_name
 from whywiki.config import CACHE_FOLDER, DEFAULT_VAULT, VAULT_VARIABLE, Project, load_project
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
+from whywiki.locales import labels_for, nearest_language
 
 _TEMPLATES = Path(__file__).parent
 
@@ -48,23 +49,26 @@ def start_wiki(folder: Path, named_vault: str | None, *, is_shared: bool = False
     _add_lines(root / ".gitignore", ignored)
 
     language = _language()
+    labels = labels_for(language)
     values = {
         "name": json.dumps(root.name or "whywiki", ensure_ascii=False),
         "vault": json.dumps(location, ensure_ascii=False),
         "timezone": _time_zone(),
         "language": language,
+        "dark_mode": json.dumps(labels["init:dark_mode"], ensure_ascii=False),
+        "light_mode": json.dumps(labels["init:light_mode"], ensure_ascii=False),
         "publish": "publish:\n        allow_list: true" if is_shared else "# publish:",
         "indent": "  # " if is_shared else "#   ",
     }
     # The settings come last, so that an interrupted run can be repeated.
     for name, template in {
-        "content/pages/about.md": f"about.{language}.md",
-        "overrides/main.html": "main.html",
-        "mkdocs.yml": "mkdocs.yml",
+        "content/pages/about.md": labels["init:about"],
+        "overrides/main.html": (_TEMPLATES / "main.html").read_text("utf-8"),
+        "mkdocs.yml": (_TEMPLATES / "mkdocs.yml").read_text("utf-8"),
     }.items():
         if not (file := root / name).exists():
             file.parent.mkdir(exist_ok=True)
-            text = Template((_TEMPLATES / template).read_text("utf-8")).substitute(values)
+            text = Template(template).substitute(values)
             write_atomically(file, text.encode(), mode=0o644)
     return load_project(root)
 
@@ -86,4 +90,6 @@ def _time_zone() -> str:
 def _language() -> str:
     named = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, named), None) or locale.getlocale()[0] or ""
-    return "ja" if name.lower().startswith("ja") else "en"
+    if name[:1].isupper():  # Windows spells the language out: Japanese_Japan
+        name = locale.normalize(name.partition("_")[0])
+    return nearest_language(name)

@@ -13,10 +13,10 @@ theme:
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
-      toggle: {icon: material/weather-night, name: Dark mode}
+      toggle: {icon: material/weather-night, name: $dark_mode}
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
-      toggle: {icon: material/weather-sunny, name: Light mode}
+      toggle: {icon: material/weather-sunny, name: $light_mode}
 
 plugins:
   - whywiki:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from whywiki.knowledge.decisions.model import STATUSES
 from whywiki.knowledge.graph import Graph
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.decision_page import decision_item, decision_page
 from whywiki.site.pages.page import Fact, Link, Page, Section, shortened
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.model import Decision, Excerpt
 from whywiki.knowledge.graph import Graph
+from whywiki.locales import Labels
 from whywiki.model import Record
-from whywiki.site.labels import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.text.markup import plain
 

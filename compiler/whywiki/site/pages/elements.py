@@ -9,8 +9,8 @@ from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.quotations.highlights import Cited, moment_of_quote
 from whywiki.knowledge.topics.discovery import Topic
 from whywiki.knowledge.topics.names import slug
+from whywiki.locales import Labels
 from whywiki.model import Record
-from whywiki.site.labels import Labels
 from whywiki.site.pages.decision_page import decision_item
 from whywiki.site.pages.page import Fact, Item, Link, Section, Style
 

@@ -8,7 +8,7 @@ from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.learning.news import News
 from whywiki.knowledge.learning.tally import total
 from whywiki.knowledge.timeline import Period
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.page import Fact, Link, Page, shortened
 from whywiki.vault.reflections.model import VERDICTS, Reflection
 

@@ -7,7 +7,7 @@ from whywiki.knowledge.learning.hypotheses import Hypothesis
 from whywiki.knowledge.learning.ledger import Flag, Ledger
 from whywiki.knowledge.learning.news import News, news_of
 from whywiki.knowledge.learning.playbook import result_of
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, citations, cited, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.vault.reflections.model import VERDICTS

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from whywiki.locales import Labels
 from whywiki.model import Record, Skip
-from whywiki.site.labels import Labels
 from whywiki.site.pages.elements import Parts
 from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.site.pages.timeline_pages import UNDATED_URL

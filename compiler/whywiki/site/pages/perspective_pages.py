@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from whywiki.knowledge.memory.model import DIMENSIONS, Memory, Perspective, Row, WrittenReference
 from whywiki.knowledge.memory.routing import MOST, clusters
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.elements import Parts
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section, shortened
 

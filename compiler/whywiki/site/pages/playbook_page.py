@@ -3,7 +3,7 @@
 from whywiki.knowledge.learning.playbook import Contradiction, Play, Playbook
 from whywiki.knowledge.learning.strategy import Review
 from whywiki.knowledge.learning.wording import has_failed
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, citations, cited, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.site.pages.strategy_page import STRATEGY_URL, focus_of

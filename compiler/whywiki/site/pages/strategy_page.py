@@ -1,7 +1,7 @@
 """The strategy: what the measurements say, by which rule, and where they come from."""
 
 from whywiki.knowledge.learning.strategy import RULES, Reading, Review
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.vault.privacy.masking import mask

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from whywiki.locales import Labels
 from whywiki.model import Skip
-from whywiki.site.labels import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.site.pages.summary_sources import Sources, are_same
 from whywiki.vault.privacy.masking import mask

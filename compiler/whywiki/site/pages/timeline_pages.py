@@ -6,7 +6,7 @@ from datetime import date
 
 from whywiki.knowledge.quotations.highlights import Highlights
 from whywiki.knowledge.timeline import LEVELS, Period, periods
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.elements import Parts, topic_link
 from whywiki.site.pages.learning_parts import period_tally
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section

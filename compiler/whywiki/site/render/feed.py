@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.pages.decision_page import part_label
 from whywiki.text.markup import plain
 from whywiki.vault.dates import local_time

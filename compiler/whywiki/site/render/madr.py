@@ -3,7 +3,7 @@
 import yaml
 
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.site.labels import Labels
+from whywiki.locales import Labels
 from whywiki.site.render.markdown_page import escaped
 from whywiki.text.markup import plain
 

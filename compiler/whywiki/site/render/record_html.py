@@ -3,8 +3,8 @@
 from html import escape
 
 from whywiki.knowledge.links import WIKILINK
+from whywiki.locales import Labels
 from whywiki.model import Record
-from whywiki.site.labels import Labels
 from whywiki.site.pages.page import Page
 from whywiki.site.render.html import head_html, root_of, section_html
 from whywiki.site.render.turns_html import Body

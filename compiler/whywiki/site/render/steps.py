@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from html import escape
 
+from whywiki.locales import Labels
 from whywiki.model import Facts, Turn
-from whywiki.site.labels import Labels
 from whywiki.site.render.markdown import plain_html
 from whywiki.vault.note import first_line
 

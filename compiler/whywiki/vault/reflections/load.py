@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.locales import labels_for
 from whywiki.model import Record, Skip, Turn, record_id
 from whywiki.vault.classify import Evidence, classify
 from whywiki.vault.findings import VERSION, VERSION_KEY, Findings, encode
@@ -100,7 +101,7 @@ def _described(record: TiedRecord, entries: list[Reflection], day: Day) -> TiedR
 
 
 def _turn(entry: Reflection, language: str) -> Turn:
-    label = "ふり返り" if language == "ja" else "Reflection"
+    label = labels_for(language)["reflection:turn"]
     text = entry_text(entry, language)
     return ReflectionTurn("assistant", text, entry.id, entry.time, label, entry=entry)
 

@@ -1,21 +1,7 @@
 """A reflection as the Markdown of one turn."""
 
+from whywiki.locales import labels_for
 from whywiki.vault.reflections.model import Reflection
-
-WORDS = {
-    "hypothesis": ("Hypothesis", "仮説"),
-    "outcome": ("Outcome", "結果"),
-    "verdict": ("Verdict", "判定"),
-    "root_cause": ("Root cause", "原因"),
-    "lesson": ("Lesson", "教訓"),
-    "next_action": ("Next action", "次の行動"),
-    "metrics": ("Metrics", "指標"),
-    "settles": ("Settles", "決着させる仮説"),
-    "held": ("Held", "成立"),
-    "refuted": ("Refuted", "反証"),
-    "undecided": ("Undecided", "未判定"),
-    "estimate": (" (estimate)", "（推定）"),
-}
 
 
 def number_text(number: float) -> str:
@@ -24,11 +10,11 @@ def number_text(number: float) -> str:
 
 def entry_text(entry: Reflection, language: str) -> str:
     def word(key: str) -> str:
-        return WORDS[key][language == "ja"]
+        return labels_for(language)[f"reflection:{key}"]
 
     metrics = (
         f"{metric.name} = {number_text(metric.value)}"
-        + word("estimate") * (metric.measured is False)
+        + (word("estimate") if metric.measured is False else "")
         for metric in entry.metrics
     )
     fields = {
