@@ -12,8 +12,8 @@ from whywiki.building.llms_txt import llms_file
 from whywiki.building.site_files import File, Frames, Sheet
 from whywiki.building.twin_files import twin_introduction
 from whywiki.errors import WhywikiError
+from whywiki.locales import labels_for
 from whywiki.model import Record
-from whywiki.site.labels import labels_for
 from whywiki.site.pages.list_pages import skipped_page
 from whywiki.site.pages.page import Link, Page
 from whywiki.site.render.feed import FEED_URL, feed_file

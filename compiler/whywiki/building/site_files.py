@@ -14,8 +14,8 @@ from msgspec import Struct
 
 from whywiki.building.frame import FRAME_NAME, TITLE, Frame
 from whywiki.building.twin_files import twin_file
+from whywiki.locales import Labels
 from whywiki.model import Record
-from whywiki.site.labels import Labels
 from whywiki.site.pages.page import Page
 from whywiki.site.render.diagrams import DIAGRAM_TAG
 from whywiki.site.render.feed import FEED_URL
@@ -30,6 +30,7 @@ SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
 _ASSETS = Path(__file__).parents[1] / "site" / "assets"
 _SEARCH_MODULES = ("query", "index", "ranking", "snippet", "engine", "view", "box", "page")
 _NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
+_NOT_IN_SCRIPTS = ("fault:", "fix:", "lint:", "init:", "brief:", "llms:")
 _TAB_OF = {"projects": "topics", "perspectives": "memory"}
 
 File = tuple[str, bytes]
@@ -123,17 +124,21 @@ def _in_head(page: bytes, html: str) -> bytes:
 
 
 def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
-    plain = ("whywiki.css", "whywiki.js", "decisions.js")
-    files = {f"{ASSETS_URL}/{name}": (_ASSETS / name).read_bytes for name in plain}
-    return {**files, f"{ASSETS_URL}/search.js": lambda: _search_script(labels)}
+    """Return what makes each script and stylesheet, by its URL."""
+    search_modules = [f"search-{name}.js" for name in _SEARCH_MODULES]
+    shown = {key: words for key, words in labels.items() if not key.startswith(_NOT_IN_SCRIPTS)}
+    return {
+        STYLESHEET: (_ASSETS / "whywiki.css").read_bytes,
+        SCRIPT: lambda: _bundle(["whywiki.js"], {"search": labels["search"]}),
+        f"{ASSETS_URL}/decisions.js": (_ASSETS / "decisions.js").read_bytes,
+        f"{ASSETS_URL}/search.js": lambda: _bundle(search_modules, shown),
+    }
 
 
-def _search_script(labels: Labels) -> bytes:
-    """One file spares a first search the round trip that each level of imports would cost."""
-    modules = "".join(
-        (_ASSETS / f"search-{name}.js").read_text("utf-8") for name in _SEARCH_MODULES
-    )
-    script = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n{modules}"
+def _bundle(modules: Iterable[str], labels: Mapping[str, str]) -> bytes:
+    """Join scripts and their labels, to spare a round trip for each level of imports."""
+    code = "".join((_ASSETS / name).read_text("utf-8") for name in modules)
+    script = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n{code}"
     return _NOT_NEEDED_IN_BUNDLE.sub("", script).encode()
 
 

@@ -182,7 +182,7 @@ class Wiki:
 
     @cached_property
     def composer(self) -> Composer:
-        from whywiki.site.labels import labels_for
+        from whywiki.locales import labels_for
         from whywiki.site.pages.compose import Composer
 
         return Composer(self.graph, labels_for(self.project.language))

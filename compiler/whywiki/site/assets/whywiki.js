@@ -1,4 +1,5 @@
 // On every page: the header's search box, and opening the turn that a link points to.
+import labels from "./labels.js";
 
 function addSearchBox() {
   const header = document.querySelector(".md-header__inner");
@@ -8,12 +9,11 @@ function addSearchBox() {
     role: "search",
     action: new URL("../../search/", import.meta.url),
   });
-  const name = document.documentElement.lang === "ja" ? "検索" : "Search";
   const input = Object.assign(document.createElement("input"), {
     type: "search",
     name: "q",
-    placeholder: name,
-    ariaLabel: name,
+    placeholder: labels.search,
+    ariaLabel: labels.search,
     autocomplete: "off",
   });
   form.append(input);

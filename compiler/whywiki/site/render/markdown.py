@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import comrak
 
-from whywiki.site.labels import labels_for
+from whywiki.locales import labels_for
 from whywiki.site.render.diagrams import diagram_block
 from whywiki.site.render.formulas import Formula, take_formulas, typeset, with_mathml, with_sources
 from whywiki.site.render.highlight import code_block

@@ -7,8 +7,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from whywiki.config import Project
+from whywiki.locales import labels_for
 from whywiki.model import SPOKEN, Record, Turn
-from whywiki.site.labels import labels_for
 from whywiki.site.pages.page import shortened
 from whywiki.site.render.markdown import render, text_of
 from whywiki.site.render.steps import steps_html
