@@ -49,6 +49,7 @@ class Turn(Struct):
     label: str | None = None  # such as a tool's name
     facts: Facts | None = None  # of a tool call
     is_reduced: bool = False  # its own text was left out, and `text` only states its facts
+    pictures: list[str] = []  # the names of the files that `[image]` stands for in its text
 
     @property
     def is_taken_back(self) -> bool:

@@ -49,6 +49,11 @@ class Project(Struct, frozen=True, kw_only=True, dict=True):
         return self.is_public and self.settings.publish.text == "cited"
 
     @property
+    def hides_pictures(self) -> bool:
+        """Whether this view leaves out the pictures of sessions."""
+        return self.is_cited_only or (self.is_public and not self.settings.publish.pictures)
+
+    @property
     def root(self) -> Path:
         return self.config_file.parent
 

@@ -49,6 +49,7 @@ class Publishing(Strict, frozen=True):
     # How much of a record goes out. `speech` leaves out tool input and output and injected text,
     # `all` keeps them, and `cited` gives only the passages that compiled pages cite.
     text: Literal["cited", "speech", "all"] = "speech"
+    pictures: bool = False  # pictures from sessions go out, unless `text` is `cited`
     allow_list: bool = False  # nothing goes out until `include` names it
     include: Filter | tuple[Filter, ...] | None = None  # all keys of any one entry must hold
     exclude: Filter | tuple[Filter, ...] | None = None  # any one key is enough

@@ -16,6 +16,7 @@ from whywiki.ingest.forks import drop_old_replay, drop_replay
 from whywiki.ingest.growth import grow
 from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.notes import READER_KEY, Held, Notes
+from whywiki.ingest.pictures import save_pictures
 from whywiki.ingest.projects import is_excluded
 from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import write_turns
@@ -84,6 +85,8 @@ class Recorder:
                     drop_old_replay(transcript, overlap.dropped, account)
                 grow(transcript, session, values, evidence, account, self._settings, self._restore)
                 status = "unchanged" if transcript.encode() == old else "updated"
+                if self.writing:
+                    save_pictures(self._vault, session, old, transcript.encode())
             self.notes.update(session.id, own, transcript.head)
             if account.missing:
                 self.gaps[path] = len(account.missing)
@@ -181,6 +184,7 @@ class Recorder:
             raise SkipFile(f"{file.parent} is a link that leads out of the vault", broken=True)
         else:
             make_private(file.parent)
+            save_pictures(self._vault, session, b"", transcript.encode())
             if not write_atomically(file, transcript.encode(), only_if=lambda: not file.exists()):
                 raise SkipFile(f"{evidence.path} is in the way", broken=True)
         day, until = values.get("date"), values.get(UNTIL_KEY)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
-from whywiki.model import Turn
+from whywiki.model import SPOKEN, Turn
 from whywiki.sources.session import Message
 from whywiki.sources.values import seconds
+from whywiki.vault.pictures import without_embeds
 from whywiki.vault.speech.handwritten import displaced_block, end_of, length_of
 from whywiki.vault.turns import DETAIL_SEPARATOR, REWOUND_LABELS, REWOUND_ROLES, unescaped
 from whywiki.vault.write import heading, stored_text
@@ -35,9 +36,16 @@ class Section:
 
     @property
     def text(self) -> str:
-        """The message's text, without the fence and the escapes that storing added."""
+        """The message's text, without the fence, the escapes and the embeds that storing added."""
         is_fenced = self.heading.startswith(("### Tool", "### System"))
-        return unescaped(_FENCE_LINES.sub("", self.stored) if is_fenced else self.stored)
+        if is_fenced:
+            return unescaped(_FENCE_LINES.sub("", self.stored))
+        return without_embeds(unescaped(self.stored))[0]
+
+    def lacks_pictures(self, message: Message) -> bool:
+        """Tell whether it holds the message's words, as recorded without the pictures' files."""
+        has_none = bool(message.pictures) and not without_embeds(self.stored)[1]
+        return has_none and self.text == message.text
 
     @property
     def label(self) -> str | None:
@@ -152,7 +160,10 @@ class Transcript:
 
     def _turn(self, message: Message) -> Turn:
         time = message.time and datetime.fromtimestamp(int(message.time), self._zone).isoformat()
-        return Turn(message.speaker, message.text, time=time or None, label=message.label)
+        turn = Turn(message.speaker, message.text, time=time or None, label=message.label)
+        if turn.role in SPOKEN:
+            turn.pictures = [name for name, _ in message.pictures]
+        return turn
 
 
 def slot_of(message: Message) -> Slot:

@@ -76,7 +76,7 @@ def _update_texts(
         key, place = message.key, following or after_log
         if key in matches.sections:
             missing.pop(key, None)
-            if key in matches.outdated:
+            if key in matches.outdated or matches.sections[key].lacks_pictures(message):
                 transcript.rewrite(matches.sections[key], message)
         elif key in missing and restore:
             matches.sections[key] = transcript.add(message, missing.pop(key), place)

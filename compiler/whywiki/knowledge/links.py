@@ -15,10 +15,11 @@ _RELATIVE_LINK = re.compile(r"\]\((?![a-zA-Z]+:)<?([^()<>\n]+)>?\)")
 
 
 def link_targets(record: Record) -> list[str]:
-    """What a record's own prose and properties link to. A transcript's `[[ -f x ]]` is no link."""
+    """What a record's prose, properties and pictures link to. A transcript's `[[ -f ]]` is none."""
     prose = [blank_code(turn.text) for turn in record.turns if turn.role == "note"]
     text = "\n".join([*prose, *(v for values in record.properties.values() for v in values)])
     targets = [link[1] for link in WIKILINK.finditer(text)]
+    targets += [name for turn in record.turns for name in turn.pictures]
     return list(dict.fromkeys(targets + [unquote(path) for path in _RELATIVE_LINK.findall(text)]))
 
 

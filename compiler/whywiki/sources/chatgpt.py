@@ -3,11 +3,12 @@
 from copy import deepcopy
 
 from whywiki.sources.chatgpt_canvas import Canvas
+from whywiki.sources.chatgpt_pictures import ExportedPictures, is_drawing
 from whywiki.sources.chatgpt_references import with_links
 from whywiki.sources.documents import from_file
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.session import Session
+from whywiki.sources.session import Message, Session
 from whywiki.sources.tree import every_branch
 from whywiki.sources.values import blocks, decoded, dig, seconds, text_of
 from whywiki.vault.speech.material import ATTACHMENT, REPORT
@@ -25,6 +26,9 @@ class ChatGpt(Reader):
     @staticmethod
     def recognises(entry: Entry) -> bool:
         return isinstance(entry.get("mapping"), dict)
+
+    def start(self) -> None:
+        self._pictures = ExportedPictures(self.log)
 
     def feed(self, entry: Entry) -> None:
         nodes = {key: node or {} for key, node in entry["mapping"].items()}
@@ -59,6 +63,8 @@ class ChatGpt(Reader):
         role = _role(message)
         content, metadata = message.get("content") or {}, message.get("metadata") or {}
         kind, recipient = content.get("content_type"), message.get("recipient") or "all"
+        if role == "tool" and is_drawing(message):
+            self._show(session.say("assistant", text_of(content["parts"])), message)
         if role not in ("user", "assistant") or kind in _NOT_SHOWN or recipient == _MEMORY_TOOL:
             return
         text = text_of(content.get("parts") or content.get("text"))
@@ -74,10 +80,14 @@ class ChatGpt(Reader):
             session.model = metadata.get("model_slug") or session.model
             session.say("assistant", with_links(text, metadata))
         else:
-            session.say("user", text)
+            self._show(session.say("user", text), message)
             for file in blocks(metadata.get("attachments")):
                 attached = from_file(file.get("name"), self._file_texts.get(file.get("id"), ""))
                 session.say("user", attached.shown(), ATTACHMENT)
+
+    def _show(self, said: Message | None, message: Entry) -> None:
+        if said:
+            said.show(self._pictures.of(message))
 
     def _report(self, session: Session, message: Entry) -> None:
         """Deep research keeps its report in the state of a widget, which may be stored twice."""

@@ -7,9 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.model import SPOKEN, Role
+from whywiki.sources.pictures import PicturePlace, content_of
 from whywiki.sources.spool import Spool
 from whywiki.sources.values import arguments_text, digest, seconds, tidy
 from whywiki.vault.calls.layout import CUT_MARK, WRITES_MESSAGE, answered, cut, is_shell
+from whywiki.vault.pictures import picture_name
 from whywiki.vault.speech.injected import prompt_parts
 from whywiki.vault.turns import REWOUND_LABELS, REWOUND_ROLES
 
@@ -30,6 +32,7 @@ class Message(Struct, array_like=True, gc=False):
     spent: tuple[int, int]  # the session's tokens, in and out, before it
     place: str  # the name of its entry in the log
     replaces: str | None = None  # how the folded turn began that an older release made of it
+    pictures: tuple[tuple[str, bytes], ...] = ()  # each one's name and content
 
     @property
     def is_rewound(self) -> bool:
@@ -39,6 +42,10 @@ class Message(Struct, array_like=True, gc=False):
     def speaker(self) -> Role:
         """The role that the message had when it was said."""
         return REWOUND_ROLES.get(self.label or "", self.role)
+
+    def show(self, pictures: Iterable[bytes]) -> None:
+        """Give the message the pictures that `[image]` stands for in its text."""
+        self.pictures = tuple((name, data) for data in pictures if (name := picture_name(data)))
 
     def retract(self) -> None:
         """Mark speech as taken back. A tool call stays as it is, since it did run."""
@@ -135,6 +142,8 @@ class Session(Struct, dict=True):
                 self.say(*part)
         words = [part.text for part in parts if part.role == "user" and not part.label]
         typed = self.say("user", "\n\n".join(words), label)
+        if typed:
+            typed.show(content_of(block) for block in blocks if isinstance(block, PicturePlace))
         material = [self.say(*part) for part in parts if part.label]
         return typed or next(filter(None, material), None)
 

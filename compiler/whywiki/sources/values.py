@@ -6,6 +6,8 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from whywiki.sources.pictures import place_of
+
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -51,7 +53,7 @@ def texts(content: Any) -> list[str]:
         if isinstance(block.get("text"), str) and not block.get("thought"):
             found.append(block["text"])
         elif "image" in kind.lower():
-            found.append("[image]")
+            found.append(place_of(block))
         elif kind == "document" or "inlineData" in block:
             found.append("[file]")
     return found

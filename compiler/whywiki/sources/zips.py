@@ -42,6 +42,18 @@ def zipped_logs(file: Path, is_companion: Callable[[str], object]) -> Iterator[L
     yield from logs
 
 
+def members_beside(log: Log) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
+    """Yield the name of each file in the zip that holds `log`, with a way to open it."""
+    status = log.file.stat()
+    stamp = status.st_size, status.st_mtime_ns
+    outer = _archive(log.file, "", stamp, os.getpid()).namelist()
+    inner = next((name for name in outer if log.member.startswith(f"{name}/")), "")
+    for member in _archive(log.file, inner, stamp, os.getpid()).infolist():
+        if member.compress_type in (ZIP_STORED, ZIP_DEFLATED):
+            name = member.filename.replace("\\", "/").rpartition("/")[2]
+            yield name, partial(_open, log.file, inner, stamp, member)
+
+
 def _open(file: Path, inner: str, stamp: object, member: ZipInfo) -> IO[bytes]:
     return _archive(file, inner, stamp, os.getpid()).open(member)
 

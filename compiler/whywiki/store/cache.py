@@ -26,8 +26,7 @@ _NOT_CODE = {"__pycache__", "vendor"}  # a vendored file is large, and is only e
 class Cache:
     def __init__(self, project: Project) -> None:
         # Apart, so that the owner's commands and the builds do not evict each other's work.
-        is_published = project.is_filtered or project.is_reduced
-        views = ("published", "derived") if is_published else ("derived", "published")
+        views = ("published", "derived") if project.is_public else ("derived", "published")
         self._folder, self._other = (project.cache_dir / view for view in views)
 
     def prepare(self) -> None:

@@ -74,6 +74,10 @@ def load(
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):
         return _withheld(notes[0], reason)
+    # Nothing can read a picture, so one may show what a private span says.
+    if project.hides_pictures or (project.is_public and any(note.spans for note in notes)):
+        for turn in merged.turns:
+            turn.pictures = []
     add_facts(merged)
     if project.is_reduced:
         reduce_to_facts(merged)

@@ -15,6 +15,7 @@ from whywiki.vault.classify import Evidence
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import blocks_below, read_block
 from whywiki.vault.origin import canonical_source, infer_source
+from whywiki.vault.pictures import without_embeds
 from whywiki.vault.privacy.hidden import Hidden, cut_hidden, without_hidden
 from whywiki.vault.privacy.mentions import (
     WithheldNames,
@@ -144,6 +145,8 @@ class Note:
         for turn in turns:
             if turn.role == "note":  # a remark: cut as a note is, and shown as the user's turn
                 turn.role = "user"
+            if turn.role in SPOKEN or turn.is_taken_back:
+                turn.text, turn.pictures = without_embeds(turn.text)
         heading = _HEADING.match(opening.text)
         # A transcript's heading repeats its title. A note is shown whole.
         opening.text = (

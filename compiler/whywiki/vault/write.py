@@ -6,6 +6,7 @@ import re
 from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn
 from whywiki.vault.frontmatter import Fields, entry_spans, read_block
+from whywiki.vault.pictures import with_embeds
 from whywiki.vault.privacy.masking import mask
 from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
@@ -32,7 +33,8 @@ def heading(turn: Turn, number: int) -> str:
 
 def stored_text(turn: Turn) -> str:
     """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
-    lines = (turn.text if turn.role in SPOKEN else fenced(turn.text, "text")).split("\n")
+    text = with_embeds(turn.text, turn.pictures)
+    lines = (text if turn.role in SPOKEN else fenced(text, "text")).split("\n")
     # Turns are split after masking, which drops the invisible characters that could hide a heading.
     return "\n".join(f"\\{x}" if "#" in x and needs_escape(mask(x)) else x for x in lines)
 

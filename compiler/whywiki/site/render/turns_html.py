@@ -14,6 +14,7 @@ from whywiki.site.render.markdown import render, text_of
 from whywiki.site.render.steps import steps_html
 from whywiki.vault.dates import local_time
 from whywiki.vault.note import first_line
+from whywiki.vault.pictures import PLACE
 from whywiki.vault.turns import REWOUND_ROLES
 
 _OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
@@ -82,8 +83,15 @@ def _speech(turn: Turn, project: Project) -> str:
     if turn.time and (local := local_time(turn.time, project.settings.zone)):
         caption += f" <time>{local:%Y-%m-%d %H:%M}</time>"
     prefix = f"{turn.anchor}-"
-    html = render(turn.text, is_note=False, anchor_prefix=prefix, language=project.language)
+    text = turn.text.replace(PLACE, "", len(turn.pictures))
+    html = _pictures(turn, labels["picture"])
+    html += render(text, is_note=False, anchor_prefix=prefix, language=project.language)
     return _section(turn, role, f'<a class="ww-who" href="#{turn.anchor}">{caption}</a>{html}')
+
+
+def _pictures(turn: Turn, description: str) -> str:
+    embeds = "".join(f'<a data-ref="{name}" data-embed>{description}</a>' for name in turn.pictures)
+    return f'<p class="ww-pictures">{embeds}</p>' if embeds else ""
 
 
 def _section(turn: Turn, role: str, html: str) -> str:
