@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from whywiki.config import Settings
 from whywiki.knowledge.cited.stored_findings import stored
-from whywiki.knowledge.decisions.model import Excerpt, Finding
-from whywiki.knowledge.decisions.prose import sentences_of
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.gist import gist_of
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.model import Record, Turn
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import without_links
+from whywiki.text.sentences import sentences_of
 from whywiki.vault.dates import local_time
 from whywiki.vault.findings import PASSAGE_LISTS, SINGLE_PASSAGES, encode, letters
 from whywiki.vault.write import NUMBER_KEYS

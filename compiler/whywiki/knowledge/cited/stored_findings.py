@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from datetime import date, tzinfo
 
-from whywiki.knowledge.decisions.model import Excerpt, Finding
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record
+from whywiki.text.excerpt import Excerpt
 from whywiki.vault.dates import parse_day
 from whywiki.vault.findings import (
     LINK_LISTS,

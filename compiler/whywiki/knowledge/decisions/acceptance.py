@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from whywiki.knowledge.decisions.dialogs import RECOMMENDED
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
 from whywiki.knowledge.decisions.features import SURE
-from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, width
-from whywiki.knowledge.decisions.terms import likeness
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain, unmarked
+from whywiki.text.sentences import Sentence, all_terms, holding
+from whywiki.text.words import likeness
 
 _NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?([a-e1-5])\)?(?:案|番)?"
 _OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)

@@ -2,10 +2,11 @@
 
 from datetime import tzinfo
 
-from whywiki.knowledge.decisions.model import Excerpt, Finding, Settler
+from whywiki.knowledge.decisions.model import Finding, Settler
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import SPOKEN, Record, Turn
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import plain
 from whywiki.vault.dates import parse_day
 

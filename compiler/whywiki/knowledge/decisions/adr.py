@@ -7,11 +7,12 @@ from urllib.parse import unquote
 from whywiki.knowledge.decisions import adr_sections
 from whywiki.knowledge.decisions.adr_names import is_dated, number_of, readable_title
 from whywiki.knowledge.decisions.adr_sections import blocks_of
-from whywiki.knowledge.decisions.model import Excerpt, Finding, Status
+from whywiki.knowledge.decisions.model import Finding, Status
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.text.code import blank_fences
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import plain
 from whywiki.text.spaces import plain_spaces
 from whywiki.vault.dates import parse_day

@@ -2,10 +2,10 @@
 
 import re
 
-from whywiki.knowledge.decisions.cues import cues_in
-from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.text.markup import plain
+from whywiki.text.sentences import cues_in
 from whywiki.text.spaces import INLINE_SPACE
+from whywiki.text.words import likeness, terms_of
 
 HEADINGS = {
     "status": "status|ステータス|状態",

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
 from whywiki.knowledge.decisions.features import SURE
-from whywiki.knowledge.decisions.prose import Sentence, all_terms, sentences_of, width
 from whywiki.knowledge.decisions.statements import listed_in
-from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import answer_title
 from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain
+from whywiki.text.sentences import Sentence, all_terms, sentences_of
+from whywiki.text.words import likeness, terms_of
 
 _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
 RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|おすすめ)[)）]", re.I)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
-from whywiki.knowledge.decisions.prose import Sentence, holding, width
-from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.titles import reason_within
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
+from whywiki.text.fitting import width
+from whywiki.text.sentences import Sentence, holding
+from whywiki.text.words import likeness
 
 _REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
 _NO_REASON = ("declined", "ruled_out", "caveat", "tooling", "looking", "narration", "step")

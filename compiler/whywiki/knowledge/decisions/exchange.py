@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Literal
 
 from whywiki.knowledge.decisions.model import Settler
-from whywiki.knowledge.decisions.prose import Sentence, all_terms, holding, sentences_of
 from whywiki.model import Record, Turn
+from whywiki.text.sentences import Sentence, all_terms, holding, sentences_of
 from whywiki.vault.speech.injected import is_command
 from whywiki.vault.speech.material import MATERIAL_LABELS
 

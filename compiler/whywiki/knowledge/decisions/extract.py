@@ -8,12 +8,14 @@ from whywiki.knowledge.decisions.adr_names import is_instruction
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
 from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT
 from whywiki.knowledge.decisions.merge import settled_drafts
-from whywiki.knowledge.decisions.model import Excerpt, Finding
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
-from whywiki.knowledge.decisions.prose import Sentence
-from whywiki.knowledge.decisions.titles import fitted, title_of
+from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import Record
+from whywiki.text.excerpt import Excerpt
+from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
+from whywiki.text.sentences import Sentence
 from whywiki.vault.dates import day_in_name, parse_day
 
 _SPOKEN_RULES = ("acceptance", "stance", "statement")

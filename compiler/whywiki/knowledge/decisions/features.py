@@ -5,11 +5,11 @@ Each wording that the sentence holds is a feature. The others are made here.
 
 from functools import lru_cache
 
-from whywiki.knowledge.decisions.cues import heading_cues
 from whywiki.knowledge.decisions.exchange import Exchange
-from whywiki.knowledge.decisions.prose import Sentence, width
-from whywiki.knowledge.decisions.terms import likeness
 from whywiki.knowledge.decisions.weights import WEIGHTS
+from whywiki.text.fitting import width
+from whywiki.text.sentences import Sentence, heading_cues
+from whywiki.text.words import likeness
 
 # Scores are log odds, in tenths.
 SURE = 100  # given by the rules that need no weighing

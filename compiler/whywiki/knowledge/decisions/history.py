@@ -7,10 +7,9 @@ from datetime import date
 
 from whywiki.knowledge.decisions.adr_names import number_of
 from whywiki.knowledge.decisions.model import Decision
-from whywiki.knowledge.decisions.terms import likeness, terms_of
-from whywiki.knowledge.fillers import JAPANESE
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
+from whywiki.text.words import likeness, telling, terms_of
 
 NAMED = 0.6  # the likeness at which a sentence names a decision
 _COMMON = 60  # a term in more texts than this tells nothing, and would cost quadratic time
@@ -93,7 +92,7 @@ def relate(decisions: list[Decision]) -> None:
         later = [
             other
             for other in (
-                decisions[p] for p in index.like(decision.terms - JAPANESE, 0.65) if p > place
+                decisions[p] for p in index.like(telling(decision.terms), 0.65) if p > place
             )
             if other not in (decision.successor, *decision.related)
             and decision.date

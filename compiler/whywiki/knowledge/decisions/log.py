@@ -11,12 +11,12 @@ from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
-from whywiki.knowledge.decisions.prose import width
-from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain
+from whywiki.text.words import likeness, terms_of
 
 
 class Log(NamedTuple):

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from whywiki.knowledge.decisions.cues import is_in_japanese
 from whywiki.knowledge.decisions.evidence import reasons_for
 from whywiki.knowledge.decisions.exchange import Draft, Exchange
 from whywiki.knowledge.decisions.features import EXPLICIT, SURE
 from whywiki.knowledge.decisions.rules import drafts_in, may_settle
-from whywiki.knowledge.decisions.terms import likeness
 from whywiki.text.markup import plain
+from whywiki.text.words import is_in_japanese, likeness
 
 # Scores are log odds, in tenths.
 _ENOUGH = 4  # to be shown

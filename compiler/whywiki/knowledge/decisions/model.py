@@ -8,18 +8,14 @@ from typing import Literal
 from msgspec import Struct
 
 from whywiki.knowledge.decisions.naming import Name
-from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.model import Record
+from whywiki.text.excerpt import Excerpt
+from whywiki.text.words import terms_of
 
 Status = Literal["accepted", "rejected", "proposed", "superseded"]
 STATUSES: tuple[Status, ...] = ("accepted", "rejected", "proposed", "superseded")
 # `writer` is whoever wrote a note, which may be a person or an agent.
 Settler = Literal["person", "agent", "writer"]
-
-
-class Excerpt(Struct, array_like=True, frozen=True):
-    text: str  # an exact part of the turn, with its Markdown marks
-    anchor: str
 
 
 class Finding(Struct, omit_defaults=True, kw_only=True):

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import Passage
-from whywiki.knowledge.decisions.prose import width
-from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import Record
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain
+from whywiki.text.words import likeness, terms_of
 
 TELLING_WIDTH = 40  # shorter words, such as "Keep it as it is", recur by chance
 _TELLING_TERMS = 3

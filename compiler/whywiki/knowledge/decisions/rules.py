@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions import acceptance, dialogs, stances, statements
-from whywiki.knowledge.decisions.cues import may_hold, mentions
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, Setting
+from whywiki.text.sentences import SENTENCE_CUES
 
 
 class Rule(NamedTuple):
@@ -44,5 +44,9 @@ def may_settle(exchange: Exchange) -> bool:
     if not 0 < len(prompt.text) <= acceptance.SHORT_CHARS:
         return False
     opening = exchange.replies[0].text[:16] if exchange.replies else ""
-    is_labelled = (":" in opening or "：" in opening) and any(may_hold([opening], ("label",)))
-    return is_labelled or mentions(prompt.text, stances.FIRM, openings=("yes", "pick"))
+    is_labelled = (":" in opening or "：" in opening) and any(
+        SENTENCE_CUES.may_hold([opening], ("label",))
+    )
+    return is_labelled or SENTENCE_CUES.mentions(
+        prompt.text, stances.FIRM, openings=("yes", "pick")
+    )

@@ -6,7 +6,7 @@ from whywiki.knowledge.decisions import features
 from whywiki.knowledge.decisions.dialogs import carries_plan
 from whywiki.knowledge.decisions.exchange import Draft, Exchange
 from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT, SURE
-from whywiki.knowledge.decisions.prose import Sentence
+from whywiki.text.sentences import Sentence
 
 FIRM = ("resolve", "settled", "declined", "label", "reversal")
 _RESTATING = (

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions import features
-from whywiki.knowledge.decisions.cues import heading_cues, mentions
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
 from whywiki.knowledge.decisions.features import EXPLICIT, SURE
 from whywiki.knowledge.decisions.model import Settler
-from whywiki.knowledge.decisions.prose import Sentence, holding, width
+from whywiki.text.fitting import width
+from whywiki.text.sentences import SENTENCE_CUES, Sentence, heading_cues, holding
 
 _TOLD = ("prompt_wish", "prompt_order", "prompt_doubt")
 _ANSWER_COLUMN = re.compile(" — (?:choice|chosen|answer|value|decision|選択|決定|内容|結論)$", re.I)
-_HEADINGS = ("decisions_heading",)
+_HEADINGS = ("headings.decisions_heading",)
 _REPORT_WITHIN = 60  # sentences
 _MIN_WIDTH, _MAX_CHARS = 16, 400
 
@@ -22,7 +22,7 @@ def sections(exchange: Exchange) -> Iterator[Draft]:
         for turn in exchange.spoken:
             if any("decisions_heading" in heading_cues(h) for h in {s.heading for s in turn}):
                 yield from listed_in(turn, "agent")
-    elif mentions(exchange.prompt.text, _HEADINGS):
+    elif SENTENCE_CUES.mentions(exchange.prompt.text, _HEADINGS):
         yield from listed_in(exchange.parsed(exchange.prompt), "writer")
 
 
@@ -53,7 +53,7 @@ def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]
 
 
 def written(exchange: Exchange) -> Iterator[Draft]:
-    if mentions(exchange.prompt.text, EXPLICIT):
+    if SENTENCE_CUES.mentions(exchange.prompt.text, EXPLICIT):
         for sentence in filter(_is_explicit, exchange.parsed(exchange.prompt)):
             if not sentence.has("tutorial"):
                 yield Draft([sentence], "writer", SURE)
@@ -61,7 +61,9 @@ def written(exchange: Exchange) -> Iterator[Draft]:
 
 def confirmed(exchange: Exchange) -> Iterator[Draft]:
     """After the person's word, and not in answer to "what would you do?"."""
-    if not (exchange.replies and mentions(exchange.replies[0].text[:_MAX_CHARS], EXPLICIT)):
+    if not (
+        exchange.replies and SENTENCE_CUES.mentions(exchange.replies[0].text[:_MAX_CHARS], EXPLICIT)
+    ):
         return
     if (asked := exchange.asked) and not asked[0].has("question", "hedge"):
         is_told = any(s.has("yes", "pick", "resolve", "settled") for s in asked[:2])

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.terms import terms_of
+from whywiki.text.words import terms_of
 
 _ORDINALS = ("first|former|前者|最初", "second|latter|後者", "third", "fourth")
 _DETAIL = re.compile(r" [—–-] | ?\(|: ")

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.knowledge.episodes import wording
 from whywiki.model import Turn
 from whywiki.text.code import blank_fences
+from whywiki.text.words import terms_of
 from whywiki.vault.speech.injected import is_command
 
 _ROUTINE_TERMS = terms_of(wording.ROUTINE)

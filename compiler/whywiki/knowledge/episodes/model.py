@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from whywiki.knowledge.decisions.model import Excerpt
 from whywiki.model import Check, Commit, PullRequest
+from whywiki.text.excerpt import Excerpt
 
 # Where a title came from. All but the last three were written to sum the work up.
 TitleSource = Literal["pull request", "plan", "commit", "record", "request", "reply", "files"]

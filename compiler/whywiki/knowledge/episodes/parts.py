@@ -3,10 +3,11 @@
 from itertools import islice
 from typing import Literal
 
-from whywiki.knowledge.decisions.model import Excerpt
-from whywiki.knowledge.decisions.prose import Sentence, sentences_of, width
 from whywiki.knowledge.episodes.cutting import is_prompt, matter_of
 from whywiki.model import SPOKEN, Turn
+from whywiki.text.excerpt import Excerpt
+from whywiki.text.fitting import width
+from whywiki.text.sentences import Sentence, sentences_of
 from whywiki.vault.speech.injected import is_command
 
 Part = Literal["discussion", "work", "result"]

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from whywiki.knowledge.decisions.titles import fitted
 from whywiki.knowledge.episodes import wording
 from whywiki.knowledge.episodes.cutting import is_prompt, matter_of
 from whywiki.knowledge.episodes.model import TitleSource
 from whywiki.knowledge.episodes.parts import opening_sentences, request_turn
 from whywiki.model import Record, Turn
+from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
 
 _COMMIT_TYPE = re.compile(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from whywiki.knowledge.decisions.terms import likeness, terms_of
 from whywiki.knowledge.memory.passages import Passage
 from whywiki.search.analysis import fold
+from whywiki.text.words import likeness, terms_of
 
 _OPENING = r"(?:^|[.:;—] |\b(?:should|must|will|so) )"
 LABEL = re.compile(

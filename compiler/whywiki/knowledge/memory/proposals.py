@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.knowledge.memory import edits
 from whywiki.knowledge.memory.document import entry_of
 from whywiki.knowledge.memory.draft import Draft, Edit
@@ -15,6 +14,7 @@ from whywiki.knowledge.memory.moves import is_detail, is_lesson, most_overturned
 from whywiki.knowledge.memory.outline import plain
 from whywiki.knowledge.memory.passages import Passage
 from whywiki.knowledge.memory.stamps import read_dates
+from whywiki.text.words import terms_of
 
 MOVES = ("promote", "replace", "archive", "keep")
 DUE_DAYS, DUE_LINES = 7, 300

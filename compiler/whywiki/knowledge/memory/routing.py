@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.terms import terms_of
 from whywiki.knowledge.memory.domains import domains_of
 from whywiki.knowledge.memory.model import Memory, Perspective
 from whywiki.knowledge.memory.tables import Names
 from whywiki.search.analysis import fold
+from whywiki.text.words import terms_of
 
 MOST = 3
 _ENOUGH = 2  # a subject in common, or two words that no other perspective has

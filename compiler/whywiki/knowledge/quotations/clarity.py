@@ -2,7 +2,7 @@
 
 import re
 
-from whywiki.knowledge.decisions.prose import width
+from whywiki.text.fitting import width
 
 MAX_CHARS = 260
 _MIN_WIDTH, _FULL_WIDTH = 26, 80

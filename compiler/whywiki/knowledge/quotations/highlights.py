@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.decisions.model import Decision, Excerpt
+from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.quotations.aspects import Aspect
 from whywiki.knowledge.quotations.clarity import clarity
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.topics.discovery import Topic
 from whywiki.model import Record
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import plain
 
 Cited = tuple[Record, Quote]

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from whywiki.knowledge.decisions.prose import Sentence, sentences_of, width
 from whywiki.knowledge.quotations.aspects import CHANGE, Scanner
 from whywiki.knowledge.quotations.clarity import MAX_CHARS, clarity, leans
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.model import Turn
 from whywiki.text.code import blank_fences
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain
+from whywiki.text.sentences import Sentence, sentences_of
 
 _OPENING_CHARS, _OPENING_SENTENCES = 700, 8
 _CLEAR = 0.55

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from whywiki.knowledge.decisions.prose import width
-from whywiki.knowledge.decisions.terms import terms_of
-from whywiki.knowledge.fillers import JAPANESE
 from whywiki.knowledge.quotations.aspects import CHANGE, DONE, Aspect, scanner_for
 from whywiki.knowledge.quotations.clarity import clarity
 from whywiki.knowledge.quotations.passages import cued, left_to_do, opening
 from whywiki.model import SPOKEN, Record, Turn
+from whywiki.text.fitting import width
 from whywiki.text.markup import plain
+from whywiki.text.words import telling, terms_of
 
 _KEPT: dict[Aspect, int] = {"why": 3, "outcome": 6, "failure": 2, "lesson": 3, "open": 5}
 # How much of a turn is read. An answer gives its result first, and only the last has loose ends.
@@ -109,7 +108,7 @@ def _is_request(prompt: str) -> bool:
     size = width(prompt[:_CONTEXT_CHARS])
     if size < _SHORT_PROMPT_WIDTH or prompt[0] in "/<[":
         return False
-    return size >= _FULL_PROMPT_WIDTH or bool(terms_of(prompt) - JAPANESE)
+    return size >= _FULL_PROMPT_WIDTH or bool(telling(terms_of(prompt)))
 
 
 @cache

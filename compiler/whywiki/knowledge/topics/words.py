@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from hashlib import blake2b
 
-from whywiki.knowledge.fillers import ENGLISH, JAPANESE
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.text.words import inflected_stop_words
 
 REST = r"[A-Za-z0-9]*+(?:[.-][A-Za-z][A-Za-z0-9]*+)*+(?:\+\+|#)?"  # of a word, after its initial
 WORD = rf"(?:[A-Za-z]|\.(?=NET(?![A-Za-z]))){REST}"
@@ -17,13 +17,6 @@ _PART = re.compile("[A-Za-z][A-Za-z0-9]+")
 _HUMP = re.compile("[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]{2,}")
 _IDENTIFIER = re.compile(
     r"\d.*[a-z].*\d|\d{3}|^[a-z]\d+$|\.(?:md|txt|jsonl?|ya?ml|tsx?|py|png|com|org)$"
-)
-_ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
-_FILLERS = JAPANESE.union(
-    ENGLISH,
-    (word.removesuffix(lost) + ending for word in ENGLISH for ending, lost in _ENDINGS),
-    (word + word[-1] + ending for word in ENGLISH for ending in ("ed", "ing")),
-    (word[:-1] + ending for word in ENGLISH if word[-1] == "y" for ending in ("ies", "ied")),
 )
 LANGUAGES = {
     written: name
@@ -50,7 +43,9 @@ def number_of(name: str) -> int:
 def word_number(name: str) -> int:
     """0 for a filler, a fragment, a path or an identifier."""
     word = name.lower()
-    if word in _FILLERS or (_is_latin_noise if word.isascii() else _is_japanese_noise)(name):
+    if word in inflected_stop_words() or (
+        _is_latin_noise if word.isascii() else _is_japanese_noise
+    )(name):
         return 0
     return number_of(name)
 
@@ -65,12 +60,12 @@ def inner_words(token: str) -> frozenset[int]:
 def _is_latin_noise(name: str) -> bool:
     first, _, second = name.partition(" ")
     # The Queue, Please Check; but not VS Code.
-    opens_with_filler = first.lower() in _FILLERS and not first.isupper()
+    opens_with_filler = first.lower() in inflected_stop_words() and not first.isupper()
     return (
         not 1 < len(name) <= 30
         or not _NAME.fullmatch(name)
         or bool(_IDENTIFIER.search(name.lower()))
-        or (opens_with_filler and (len(first) < 5 or second.lower() in _FILLERS))
+        or (opens_with_filler and (len(first) < 5 or second.lower() in inflected_stop_words()))
     )
 
 
@@ -78,4 +73,7 @@ def _is_japanese_noise(word: str) -> bool:
     is_fragment = word[0] in "ーッンャュョ々" or word[-1] in "的様下頂致" or len(word) > 12
     is_two_kana = len(word) == 2 and word[0] < "一"
     # Such as 確認済 and 再実行.
-    return is_fragment or is_two_kana or word[:-1] in JAPANESE or word[1:] in JAPANESE
+    extends_stop_word = len(word) > 2 and not inflected_stop_words().isdisjoint(
+        (word[:-1], word[1:])
+    )
+    return is_fragment or is_two_kana or extends_stop_word
