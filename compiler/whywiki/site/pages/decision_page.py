@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from whywiki.knowledge.decisions.model import Decision, Excerpt
+from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.model import Record
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import plain
 
 _SPEAKERS = {"q": "user", "a": "assistant"}
