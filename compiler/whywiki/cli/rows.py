@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
     from whywiki.knowledge.episodes.model import Episode
@@ -36,7 +34,7 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
             "anchor": turn.anchor,
             "time": turn.time,
             "label": turn.label,
-            "facts": msgspec.to_builtins(turn.facts),
+            "facts": _plain(turn.facts),
         }
         for turn in turns[has_preface:]
     ]
@@ -57,10 +55,10 @@ def episode_row(episode: Episode, record: Record) -> dict[str, Any]:
         "started": episode.started,
         "request": episode.request and episode.request.text,
         "result": episode.result and episode.result.text,
-        "commits": [msgspec.to_builtins(made.commit) for made in episode.commits],
-        "pull_requests": [msgspec.to_builtins(o.pull_request) for o in episode.pull_requests],
+        "commits": [_plain(made.commit) for made in episode.commits],
+        "pull_requests": [_plain(o.pull_request) for o in episode.pull_requests],
         "files": episode.files,
-        "checks": msgspec.to_builtins(episode.checks),
+        "checks": _plain(episode.checks),
     }
 
 
@@ -85,3 +83,9 @@ def decision_row(decision: Decision) -> dict[str, Any]:
         "superseded_by": decision.successor and decision.successor.id,
         "related": [other.id for other in decision.related],
     }
+
+
+def _plain(value: object) -> Any:
+    from msgspec import to_builtins  # `--help` imports this module, and no library
+
+    return to_builtins(value)
