@@ -146,6 +146,8 @@ def test_decisions_topics_and_periods_cite_their_turns(wiki, agent):
     wiki.add(
         "b.md", session("Measure it.", "All 12 tests pass.", tags="storage", date="2026-05-01")
     )
+    for day in ("2026-04-29", "2026-04-30"):  # a lone later date could be a slip
+        wiki.add(f"{day}.md", session("Hello.", "Hello.", date=day))
     [decision] = wiki.rows("decisions", "why sqlite?", "--to", "2026-04", "--topic", "storage")
     turn = decision["sources"][0].partition("#")[0] + "#"
     for answer in (

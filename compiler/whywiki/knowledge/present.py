@@ -15,7 +15,6 @@ from whywiki.vault.reflections.model import is_reflections
 _ENOUGH_DAYS = 3  # records on so many days are work that went on, not a slip or a plan
 _SLIP_GAP = 300  # days; a wrong year lies further than this after the rest
 _NOTE_GAP = 7  # days; a pause this long never breaks the pace
-_SESSION_GAP = 31  # longer, since nobody writes a conversation ahead
 _RECENT_DAYS = 10
 
 
@@ -82,8 +81,7 @@ def _last_not_planned(days: list[date], stamped: date | None, spoken: set[date])
     # Where sessions or runs lead up to the present, a note that lies after them all is a plan.
     has_records_of_work = today == stamped or today in spoken
     for day in days[place + 1 :]:
-        allowed = _SESSION_GAP if day in spoken else _NOTE_GAP
-        is_in_step = (day - today).days <= max(allowed, 2 * pace)
+        is_in_step = (day - today).days <= max(_NOTE_GAP, 2 * pace)
         if is_in_step and (day in spoken or not has_records_of_work):
             today = day
     return today
