@@ -13,6 +13,7 @@ from typing import Any
 from whywiki.text import lexicon
 from whywiki.text.spaces import plain_spaces
 
+_PLACE = re.compile(r"\{([a-z_]*)\}")
 _QUOTED = re.compile(r'「[^「」]{4,}」|"[^"]{12,}"')
 _START = re.compile(r"(?<!\[)\^")
 _ONE_LINE = bytes.maketrans(b"\n", b" ")
@@ -23,8 +24,8 @@ _SET_MEMORY = 32 << 20
 class Cue:
     """One entry of the lexicon in all languages, with the methods of a compiled pattern.
 
-    The wordings take the place of `{}` in `within`. With `whole_words`, those of a language that
-    has spaces match only whole words.
+    The wordings take the place of `{}` in `within`, which may name other entries of the same file
+    as `{entry}`. With `whole_words`, those of a language that has spaces match only whole words.
     """
 
     def __init__(
@@ -35,8 +36,12 @@ class Cue:
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
-        wordings = lexicon.pattern(self._key, self._spaced)
-        return re.compile(self._within.replace("{}", f"(?:{wordings})"), self._flags)
+        subject, _, own = self._key.partition(".")
+
+        def wordings(place: re.Match[str]) -> str:
+            return lexicon.pattern(f"{subject}.{place[1] or own}", self._spaced)
+
+        return re.compile(_PLACE.sub(wordings, self._within), self._flags)
 
     def search(self, text: str) -> re.Match[str] | None:
         return self.regex.search(text)

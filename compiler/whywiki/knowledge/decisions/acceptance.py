@@ -7,19 +7,16 @@ from collections.abc import Iterator
 from whywiki.knowledge.decisions.dialogs import RECOMMENDED
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
 from whywiki.knowledge.decisions.features import SURE
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain, unmarked
 from whywiki.text.sentences import Sentence, all_terms, holding
 from whywiki.text.words import likeness
 
-_NAME = r"(?:option |approach |plan |案|選択肢 ?|プラン|パターン)?\(?([a-e1-5])\)?(?:案|番)?"
-_OPTION = re.compile(rf"{_NAME}(?:[.):]| [-—–(]|(?<=[)案]) )", re.I)
-_PICK = re.compile(
-    r"(?:(?:ok|okay|yes|yeah|では|じゃあ|なら)\W*)?(?:let'?s |please )?(?:go with |do |use |take )?"
-    rf"{_NAME}(?:[.!。]?$|[,、]|(?<!\d)\. | please| because| is (?:fine|good)"
-    r"|の.*で(?:いい|良い|お願い)|で(?![はも])|にし|にす|がい|が良|を採用| [^ -~])",
-    re.I,
-)
+_NAME = r"{option_before}?\(?([a-e1-5])\)?{option_after}?"
+_OPTION = Cue("answers.option_before", _NAME + r"(?:[.):]| [-—–(]|(?<=[)\x80-\uffff]) )")
+_AFTER_PICK = r"(?:[.!。]?$|[,、]|(?<!\d)\. |{after_pick}| [^ -~])"
+_PICK = Cue("answers.before_pick", "{}{0,2}" + _NAME + _AFTER_PICK)
 _NAMED = re.compile(r"(?<![\w`'-])([A-E])(?![\w`'-])(?! [a-z]{4})", re.A)
 _ADVISING = ("recommendation", "remedy", "repair")
 SHORT_CHARS = 300

@@ -12,29 +12,27 @@ from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.text.code import blank_fences
+from whywiki.text.cues import Cue
 from whywiki.text.excerpt import Excerpt
+from whywiki.text.headings import headings_of
 from whywiki.text.markup import plain
 from whywiki.text.spaces import plain_spaces
 from whywiki.vault.dates import parse_day
 
 # The first that matches wins: a record that is superseded in part still stands.
-_STATUSES: dict[str, Status] = {
-    r"^\W*(?:part(?:ly|ially)|一部)": "accepted",
-    r"^\W*(?:supersed(?!es)|replaced|deprecated|obsolete)|(?<!ly )superseded by": "superseded",
-    r"^\W*(?:廃止|置換(?!対象)|置き換え|非推奨)|(?:により|で)(?:置換|置き換え|廃止)": "superseded",
-    r"^\W*(?:rejected|declined|withdrawn|却下|棄却|不採用|否決)": "rejected",
-    r"^\W*(?:accepted|approved|adopted|decided|implemented|done)": "accepted",
-    r"^\W*(?:承認(?!待)|採用|採択|決定|確定|合意)": "accepted",
-}
-_LINKS = {
-    "amended_by": r"amended by|(?:part(?:ly|ially)|have been) superseded",
-    "replaces": r"(?<!part )(?<!partly )(?<!partially )(?:supersedes|replaces)|置換対象|を置き?換",
-    "replaced_by": r"superseded[ _-]by|replaced by|deprecated|廃止|置換|置き換え|後継",
-}
-_PROPOSED = re.compile(r"\W*(?:proposed|draft|pending|提案|検討中|下書き|承認待)", re.I)
+_STATUSES: list[tuple[Cue, Status]] = [
+    (Cue("adr.in_part"), "accepted"),
+    (Cue("adr.superseded"), "superseded"),
+    (Cue("adr.rejected"), "rejected"),
+    (Cue("adr.accepted"), "accepted"),
+]
+_LINKS = {kind: Cue(f"adr.{kind}") for kind in ("amended_by", "replaces", "replaced_by")}
+_PROPOSED = Cue("adr.proposed")
 _TELLING_SECTIONS, _MIN_SECTIONS = {"context", "options", "decision", "consequences"}, 3
-_SEVERAL = re.compile(r"^#+\s+(?:decisions|決定事項)\s*$", re.I | re.M)
-_FIELD = r"(?i)[-*\s]*(?:{})[*\s]*[:：|][*\s]*(\S.*)"
+_SEVERAL = Cue("adr.several", r"{}\s*")
+# A field's name, then its value if that is on the same line.
+_FIELD = r"[-*\s]*{}[*\s]*(?:[:：|][*\s]*(\S.*)?)?"
+_STATUS_FIELD, _DATE_FIELD = Cue("adr.status", _FIELD), Cue("adr.date", _FIELD)
 _TABLE_RULE = re.compile(r"[\s:|-]+")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _REFERENCE = re.compile(r"\]\(<?([^<>\n#]{1,400}?\.md)|(?<!\[)\bADR[- #]*(\d{1,9})", re.I)
@@ -55,7 +53,7 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
     if len(sections.keys() & _TELLING_SECTIONS) + bool(written) < _MIN_SECTIONS:
         return None
     # Minutes are named by their day as well, and list several decisions.
-    if not number_of(path) and ("decision" not in sections or _SEVERAL.search(text)):
+    if not number_of(path) and ("decision" not in sections or _lists_several(text)):
         return None
     status = _status(written) if written else "accepted"
     choice, reasons = adr_sections.choice_and_reasons(sections)
@@ -64,7 +62,7 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
     remarks = [plain_spaces(line) for line in text.split("\n") if "supersed" in line.lower()]
     links = _links([*written.split("\n"), *properties, *remarks])
     days = (
-        *_field_values("date|日付|決定日|作成日", text),
+        *_field_values(_DATE_FIELD, text),
         written if status != "superseded" else "",  # which would give the day that it ended
         min(_DAY.findall(sections.get("history", "")), default=""),
     )
@@ -91,25 +89,29 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
     )
 
 
+def _lists_several(text: str) -> bool:
+    return any(_SEVERAL.fullmatch(heading.title) for heading in headings_of(text))
+
+
 def _written_status(section: str, text: str) -> str:
     if section and not section.startswith("|"):
         return section
-    values = _field_values(adr_sections.HEADINGS["status"], section or text)
+    values = _field_values(_STATUS_FIELD, section or text)
     known = (value for value in values if _status(value) != "proposed" or _PROPOSED.match(value))
     return next(known, values[0] if values else section)
 
 
-def _field_values(names: str, text: str) -> list[str]:
+def _field_values(field: Cue, text: str) -> list[str]:
     """List what may be a field's value: after it in a line, or beside or under it in a table."""
     lines = text[:_HEAD_CHARS].split("\n")
     for number, line in enumerate(lines):
         if not line.startswith("|"):
-            if found := re.match(_FIELD.format(names), line):
+            if (found := field.match(line)) and found[1]:
                 return [found[1]]
             continue
         cells = _cells(line)
         for column, cell in enumerate(cells):
-            if re.fullmatch(rf"(?i)(?:{names}) ?[:：]?", plain(cell)):
+            if (found := field.fullmatch(plain(cell))) and not found[1]:
                 beside, rows = cells[column + 1 : column + 2], lines[number + 1 : number + 3]
                 is_header = len(rows) == 2 and _TABLE_RULE.fullmatch(rows[0])
                 under = _cells(rows[1])[column : column + 1] if is_header else []
@@ -122,16 +124,17 @@ def _cells(row: str) -> list[str]:
 
 
 def _status(written: str) -> Status:
-    found = (s for wording, s in _STATUSES.items() if re.search(wording, plain(written), re.I))
-    return next(found, "proposed")
+    for cue, status in _STATUSES:
+        if cue.search(plain(written)):
+            return status
+    return "proposed"
 
 
 def _links(lines: list[str]) -> dict[str, list[str]]:
     links: dict[str, list[str]] = {kind: [] for kind in _LINKS}
     for line in lines:
-        if kind := next(
-            (k for k, wording in _LINKS.items() if re.search(wording, line, re.I)), None
-        ):
+        kinds = (kind for kind, cue in _LINKS.items() if cue.search(line))
+        if kind := next(kinds, None):
             links[kind] += [link[1] for link in WIKILINK.finditer(line)]
             links[kind] += [unquote(path) or str(int(n)) for path, n in _REFERENCE.findall(line)]
     return links

@@ -3,14 +3,13 @@
 import re
 from pathlib import PurePosixPath
 
+from whywiki.text.cues import Cue
+
 _NUMBERED = re.compile(r"(?:adr[-_ ]?)?(\d{1,5})[-_ ](?!\d\d?[-_]\d)", re.I)
 _DATED = re.compile(r"(?:adr[-_ ]?)?\d{4}[-_.]?\d\d[-_.]?\d\d(?:[-_T]?\d{4,6})?[-_ ]+(?=\S)", re.I)
-_TEMPLATE = re.compile(r"template|テンプレート|テンプレ|ひな[形型]|雛[形型]")
+_TEMPLATE = Cue("adr.template")
 # Words that name no subject. "0007-email-template" is a decision about a template.
-_NO_SUBJECT = re.compile(
-    r"m?adrs?|architectur(?:e|al)|decisions?|records?|bare|minimal|short|long|full|[nxymd]{2,}"
-    r"|意思決定|決定|記録|の|[\W\d_]"
-)
+_NO_SUBJECT = Cue("adr.no_subject", r"{}|[\W\d_]")
 
 
 def number_of(path: str) -> str | None:

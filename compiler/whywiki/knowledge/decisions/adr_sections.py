@@ -2,54 +2,48 @@
 
 import re
 
+from whywiki.text.cues import Cue
+from whywiki.text.headings import headings_of, section_under
 from whywiki.text.markup import plain
 from whywiki.text.sentences import cues_in
 from whywiki.text.spaces import INLINE_SPACE
 from whywiki.text.words import likeness, terms_of
 
-HEADINGS = {
-    "status": "status|ステータス|状態",
-    "context": "context|problem|コンテキスト|文脈|背景",
-    "options": "(?:considered )?(?:options|alternatives)|(?:検討した)?(?:選択肢|代替案)",
-    "decision": "decisions?(?: outcome)?$|proposal|決定",
-    "reasons": "rationale|reasons?|decision drivers|(?:主な|採用|選定|決定)?理由|根拠",
-    "consequences": "consequences|帰結|影響|結果",
-    "history": "change ?log|history|変更履歴",
-}
+_KINDS = ("status", "context", "options", "decision", "reasons", "consequences", "history")
+_HEADINGS = {kind: Cue(f"adr.{kind}") for kind in _KINDS}
 NUMBER = re.compile(r"^(?:adr[-_ ]?\d+[.:： ]|\d+[.:：])\s*", re.I)
 
-_HEADING = re.compile(rf"^(#{{1,6}}){INLINE_SPACE}+(.*)", re.M)
-_REASON_LABEL = re.compile(rf"\W*(?:{HEADINGS['reasons']})\W*$|.*理由[:：]$", re.I)
-_OPTION_NAME = re.compile(r"(?:選択肢|option|案) ?([0-9A-Z](?:-[0-9A-Z])?)\b", re.I | re.A)
+_REASON_LABEL = Cue("adr.reason_label", "{}$")
+_OPTION_NAME = Cue("adr.option", r"{} ?([0-9A-Z](?:-[0-9A-Z])?)\b", flags=re.I | re.A)
+_RESOLVED = Cue("adr.resolved", whole_words=True)
 _ITEM = re.compile(rf"^ ?(?:[-*+]|\d+\.){INLINE_SPACE}+", re.M)
 _ROW = re.compile(r"^\|.*", re.M)
-_RESOLVED = re.compile(
-    r"\bwe (?:will|shall|are going to|(?:have )?(?:decided (?:to|on)|chose|selected))|\bchosen\b",
-    re.I,
-)
 
 
 def sections_of(text: str) -> dict[str, str]:
-    """The text under the first heading of each kind, with its subsections."""
+    """Return the text under the first heading of each kind, with its subsections."""
     sections: dict[str, str] = {}
-    headings = list(_HEADING.finditer(text))
+    headings = headings_of(text)
     for place, heading in enumerate(headings):
-        title = NUMBER.sub("", plain(heading[2]))
-        kinds = [kind for kind, wording in HEADINGS.items() if re.match(wording, title, re.I)]
-        if kinds and (place or len(heading[1]) > 1) and kinds[-1] not in sections:
-            ends = (h.start() for h in headings[place + 1 :] if len(h[1]) <= len(heading[1]))
-            sections[kinds[-1]] = text[heading.end() : next(ends, None)]
+        if place == 0 and heading.level == 1:  # the record's own title
+            continue
+        title = NUMBER.sub("", plain(heading.title))
+        kinds = [kind for kind, cue in _HEADINGS.items() if cue.match(title)]
+        if kinds and kinds[-1] not in sections:
+            sections[kinds[-1]] = section_under(place, headings, text)
     return sections
 
 
 def blocks_of(text: str) -> list[str]:
-    """Paragraphs and list items. Tables, comments and most headings say little when quoted."""
+    """Return the paragraphs and list items. Tables, comments and most headings are left out."""
     blocks = []
     for paragraph in re.split(r"\n\s*\n|\n(?=#)", text):
-        heading = _HEADING.match(paragraph := paragraph.strip("\n"))
-        if heading and (_REASON_LABEL.match(heading[2]) or re.search("[:：]", heading[2])):
-            blocks.append(heading[2])
-        items = (item.strip() for item in _ITEM.split(paragraph[heading.end() if heading else 0 :]))
+        paragraph = paragraph.strip("\n")
+        for heading in headings_of(paragraph)[:1]:  # only its first line can be one
+            if _REASON_LABEL.match(heading.title) or re.search("[:：]", heading.title):
+                blocks.append(heading.title)
+            paragraph = paragraph[heading.end :]
+        items = (item.strip() for item in _ITEM.split(paragraph))
         blocks += [item for item in items if item and not item.startswith(("|", "<", "---", "!["))]
     return blocks
 
@@ -70,7 +64,7 @@ def choice_and_reasons(sections: dict[str, str]) -> tuple[list[str], list[str]]:
 
 def not_chosen(options: str, choice: str) -> list[str]:
     """Nothing, unless it is clear which option was chosen."""
-    named = [heading[2] for heading in _HEADING.finditer(options)]
+    named = [heading.title for heading in headings_of(options)]
     numbered = [name for name in named if _OPTION_NAME.match(name)]
     keys = [_OPTION_NAME.findall(name)[0] for name in numbered]
     if len(set(keys)) < len(keys):

@@ -10,16 +10,17 @@ from whywiki.knowledge.decisions.statements import listed_in
 from whywiki.knowledge.decisions.titles import answer_title
 from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence, all_terms, sentences_of
 from whywiki.text.words import likeness, terms_of
 
 _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
-RECOMMENDED = re.compile(r" ?[(（](?:recommended|推奨|おすすめ)[)）]", re.I)
-_OTHER = re.compile(r"other\b|その他", re.I)
+RECOMMENDED = Cue("answers.recommended", " ?[(（]{}[)）]")
+_OTHER = Cue("answers.other")
 _NUMBER = re.compile(r"[1-9](?![\d.])(?![A-Za-z])")
-_PLAN_PREFIX = re.compile(r"^(?:implementation plan|plan|実装計画|計画|プラン) ?[:：] *", re.I)
+_PLAN_PREFIX = Cue("titles.plan_prefix", "^{} ?[:：] *")
 _MAX_ANSWER_CHARS = 300
 _MAX_READ_CHARS = 1000
 _SELF_EXPLAINING_WIDTH = 36

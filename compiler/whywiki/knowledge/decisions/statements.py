@@ -1,17 +1,17 @@
 """Decisions that are simply stated: in a section of their own, or in a sentence."""
 
-import re
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions import features
 from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
 from whywiki.knowledge.decisions.features import EXPLICIT, SURE
 from whywiki.knowledge.decisions.model import Settler
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.sentences import SENTENCE_CUES, Sentence, heading_cues, holding
 
 _TOLD = ("prompt_wish", "prompt_order", "prompt_doubt")
-_ANSWER_COLUMN = re.compile(" — (?:choice|chosen|answer|value|decision|選択|決定|内容|結論)$", re.I)
+_ANSWER_COLUMN = Cue("answers.column", " — {}$")
 _HEADINGS = ("headings.decisions_heading",)
 _REPORT_WITHIN = 60  # sentences
 _MIN_WIDTH, _MAX_CHARS = 16, 400

@@ -3,29 +3,20 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+from whywiki.text import lexicon
+from whywiki.text.cues import Cue
 from whywiki.text.words import terms_of
 
-_ORDINALS = ("first|former|前者|最初", "second|latter|後者", "third", "fourth")
+_ORDINALS = ("first", "second", "third", "fourth")
 _DETAIL = re.compile(r" [—–-] | ?\(|: ")
-_LEAD_IN = (
-    "ok|okay|yes|just|please|let'?s|we'?ll|i'?ll|i'?d|we|i|go with|go for|use|take|pick|choose"
-    "|prefer|want|do|the|じゃあ|では|やっぱり"
-)
-_ENDING = (
-    r" ?$|[.!。]|, not |,? (?:please|but|because|since|with|instead of|rather than|is fine)\b"
-    "|で(?:$|[。、!]|お願い|いい|良い|いき|行き|進め)|に(?:する|します|しよう|して)"
-    "|が(?:いい|良い)(?:$|[。、]|です)|を(?:使う|使います|使って|採用(?:$|。|する|します))"
-)
 # A clause that says nothing of an option but that it is taken.
-_TAKING = rf"(?:^|[,.;、。] ?)(?:(?:{_LEAD_IN})\W*)*{{}}(?: one| option)?(?:{_ENDING})"
-_REFUSING = (
-    r"(?:\bnot|\bno|n't use|instead of|rather than) (?:the )?{0}"
-    r"|{0} ?(?:では?なく|じゃなく|はやめ(?!な)|は不要|は使わ)"
-)
-_ALL = re.compile(r"\b(?:both|all of|all three|either|last one)\b|両方|どちらも|全部|すべて|最後の")
-_AFTER_REFUSAL = re.compile("では?なく|じゃなく|はやめて")
+_TAKING = r"(?:^|[,.;、。] ?)(?:{before_taken}\W*)*{name}{noun}?(?: ?$|[.!。]|{after_taken})"
+_REFUSING = "{before_refused}{name}|{name} ?{after_refused}"
+_ALL = Cue("answers.several", whole_words=True)
+_AFTER_REFUSAL = Cue("answers.refusal_end")
 _MIN_SHARED_LETTERS = 4
 
 
@@ -44,9 +35,9 @@ def read_answer(answer: str, labels: Sequence[str]) -> Reading:
         name = _name_pattern(label, number)
         others = (theirs for other, theirs in enumerate(terms) if other != number)
         is_mentioned = re.search(name, text) or _shares(terms[number].difference(*others), text)
-        if re.search(_REFUSING.format(name), text):
+        if re.search(_REFUSING.format(name=name, **_wordings()), text):
             passed_over.append(number)
-        elif re.search(_TAKING.format(name), clauses):
+        elif re.search(_TAKING.format(name=name, **_wordings()), clauses):
             taken.append(number)
         elif not is_mentioned and not _ALL.search(text):
             passed_over.append(number)
@@ -54,17 +45,20 @@ def read_answer(answer: str, labels: Sequence[str]) -> Reading:
     return Reading(taken[0] if is_clear else None, passed_over)
 
 
+@cache
+def _wordings() -> dict[str, str]:
+    return {name: lexicon.pattern(f"answers.{name}") for name in lexicon.names("answers")}
+
+
 def _name_pattern(label: str, number: int) -> str:
     """Match an option by its label, by the label less its detail, or by its place."""
     label = _folded(label)
     place, letter = number + 1, chr(ord("a") + number)
     names = [re.escape(name) for name in (label, _DETAIL.split(label)[0]) if name]
-    names += [
-        f"(?:option|案|選択肢) ?(?:{place}|{letter})",
-        f"{place}(?:番目?|つ目)",
-        f"{letter}案",
-    ]
-    names += _ORDINALS[number : number + 1]
+    wordings = _wordings()
+    names.append(f"{wordings['option_before']}(?:{place}|{letter})")
+    names.append(f"(?:{place}|{letter}){wordings['option_after']}")
+    names += [wordings[ordinal] for ordinal in _ORDINALS[number : number + 1]]
     return rf"(?<![a-z0-9])(?:{'|'.join(names)})(?![a-z0-9+#])"
 
 

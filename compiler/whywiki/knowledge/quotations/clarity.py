@@ -2,56 +2,52 @@
 
 import re
 
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 
 MAX_CHARS = 260
 _MIN_WIDTH, _FULL_WIDTH = 26, 80
+_LEAST_FOR_SHORT = 0.2  # what a sentence that says nothing keeps of its clarity
+_LEAST_FOR_REFERENCES = 0.5  # and one that is all paths and hashes
+_LEANING, _CHORE_FACTOR = 0.55, 0.45
+_ENDING_CHARS, _OPENING_CHARS = 6, 40
 
-# Questions, introductions, narration, apologies, requests, table rows and code.
-_NOT_A_STATEMENT_END = re.compile(
-    r"(?:[?？:：、,{;…]|\.\.\.|か。|ください。?|しょう。|たいです。)$"
-)
-_NOT_A_STATEMENT = re.compile(r"以下の|次の(?:とおり|通り|よう)| \| |\bi['’](?:ll |m \w+ing)")
-_NOT_A_STATEMENT_START = re.compile(
-    r"[|{<$#]|let me|let's see|now let|now i|i need|here['’]s|here is|if you|you're right"
-    r"|looks like|sorry|yep|good (?:point|catch)"
-    r"|次のステップ|承知|了解|申し訳|すみません|おっしゃる|ご指摘"
-)
-# It leans on the sentence before it, or is a line of a change list.
-_LEANS = re.compile(
-    r"(?:but|it|this|that|these|those|they|or|and|so|also|because|then|both|all|same|are|is)\b"
-    r"|[\w.@-]*[/.]\w"
-    r"|ただし?|そして|しかし|また|なお|まさに|あわせて|併せて|加えて|[こそ][れの]",
-    re.A,
-)
-# What every session ends with, whatever it was about.
-_CHORE = re.compile(
-    r"typecheck|\blint(?:er)?\b|(?:tests?|checks?|ci|build) (?:\w+ )?(?:pass|green|succe)"
-    r"|passe[ds]\W*$|committed|pushed|\bpr (?:#\d+ )?(?:is|at|created|updated)|pr created"
-    r"|pre-existing|in.progress|working tree|worktree|verifi(?:ed|cation)|\bmarked .* as|pulled"
-    r"|spawned|ワーキングツリー|待[ちっ]|はず|コミット|プッシュ|push|ブランチ|pr ?#|パスし"
-    r"|(?:確認|記録|起動|把握)(?:しました|完了)",
-    re.A,
-)
+# Besides the wordings, these find questions, lead-ins, table rows and code.
+_NOT_A_STATEMENT_END = Cue("quotations.no_statement_end", r"(?:[?？:：、,{;…]|\.\.\.|{})$", flags=0)
+_NOT_A_STATEMENT = Cue("quotations.no_statement", r"{}| \| ", flags=0)
+_NOT_A_STATEMENT_START = Cue("quotations.no_statement_start", "[|{<$#]|{}", flags=0)
+# A line of a change list opens with a path.
+_LEANS = Cue("quotations.leaning", r"{}|[\w.@-]*[/.]\w", whole_words=True, flags=re.A)
+_CHORE = Cue("quotations.chore", flags=re.A)
 _REFERENCE = re.compile(r"(?<![!-~])(?:[!-.0-~]*+/[!-~]{8,}|[0-9a-f]{7,40}\b)")
 
 
 def leans(sentence: str) -> bool:
-    """Whether it needs the sentence before it."""
-    return bool(_LEANS.match(sentence[:40].lower()))
+    """Tell whether a sentence needs the one before it."""
+    return bool(_LEANS.match(sentence[:_OPENING_CHARS].lower()))
 
 
 def clarity(sentence: str) -> float:
-    """From 0, for what is never quoted, to 1."""
+    """Score a sentence from 0, for what is never quoted, to 1."""
     if len(sentence) > MAX_CHARS or width(sentence) < _MIN_WIDTH:
         return 0
     text = sentence.lower()
     if (
-        _NOT_A_STATEMENT_END.search(text[-6:])
+        _NOT_A_STATEMENT_END.search(text[-_ENDING_CHARS:])
         or _NOT_A_STATEMENT_START.match(text)
         or _NOT_A_STATEMENT.search(text)
     ):
         return 0
     said = width(_REFERENCE.sub("", text))  # paths, addresses and hashes say nothing
-    clear = min(1, 0.2 + 0.8 * said / _FULL_WIDTH) * (0.5 + 0.5 * said / width(text))
-    return clear * (0.55 if leans(text) else 1) * (0.45 if _CHORE.search(text) else 1)
+    clear = _scaled(said / _FULL_WIDTH, _LEAST_FOR_SHORT)
+    clear *= _scaled(said / width(text), _LEAST_FOR_REFERENCES)
+    if leans(text):
+        clear *= _LEANING
+    if _CHORE.search(text):
+        clear *= _CHORE_FACTOR
+    return clear
+
+
+def _scaled(share: float, least: float) -> float:
+    """Map a share between 0 and 1 to a factor between `least` and 1."""
+    return min(1, least + (1 - least) * share)

@@ -9,18 +9,17 @@ from whywiki.knowledge.quotations.clarity import MAX_CHARS, clarity, leans
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.model import Turn
 from whywiki.text.code import blank_fences
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence, sentences_of
 
 _OPENING_CHARS, _OPENING_SENTENCES = 700, 8
-_CLEAR = 0.55
+_CLEAR, _CLEAR_NEIGHBOUR = 0.55, 0.3
 _FULL_WIDTH = 150  # a shorter sentence takes the next one along
 _TASK = re.compile(r"^[-*] \[ \] .+", re.M)
-_NEXT_STEPS = re.compile(
-    r"^(?:#+ |\*\*)(?:next (?:actions|steps)|open questions|残課題|未解決|今後の課題).*\n+"
-    r"((?:(?:[-*]|\d+\.) .+\n?)+)",
-    re.M | re.I,
+_NEXT_STEPS = Cue(
+    "quotations.next_steps", r"^(?:#+ |\*\*){}.*\n+((?:(?:[-*]|\d+\.) .+\n?)+)", flags=re.M | re.I
 )
 
 
@@ -52,23 +51,19 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, b
     """
     line_break = "\n\n" if turn.role == "note" else "\n"  # people wrap their notes
     end = turn.text.find(line_break, chars)
-    text, end = blank_fences(turn.text if end < 0 else turn.text[:end]), 0
-    places = scanner.places(text)
-    if places and (prose := blank_set_aside(text)) != text:
-        text, places = prose, scanner.places(prose)
-    for at in places:
-        if at < end:
-            continue
-        start, end = text.rfind(line_break, 0, at) + 1, text.find(line_break, at)
-        end = len(text) if end < 0 else end
-        sentences = list(sentences_of(Turn(turn.role, text[start:end])))
+    text = blank_fences(turn.text if end < 0 else turn.text[:end])
+    if not scanner.is_cued(text):
+        return
+    for line in scanner.cued(blank_set_aside(text).split(line_break)):
+        sentences = list(sentences_of(Turn(turn.role, line)))
         for place, sentence in enumerate(sentences):
             is_prose = not sentence.is_heading and sentence.marker != "|"
-            if is_prose and (len(sentences) == 1 or scanner.places(sentence.text)):
+            if is_prose and (len(sentences) == 1 or scanner.is_cued(sentence.text)):
                 yield sentence.text, _passage(sentences, place, scanner), bool(sentence.marker)
 
 
 def left_to_do(note: Turn) -> Iterator[str]:
+    """Yield a note's unticked tasks, and the items under a heading such as "Next steps"."""
     text = blank_set_aside(blank_fences(note.text))
     steps = [line for line in "\n".join(_NEXT_STEPS.findall(text)).split("\n") if "[x]" not in line]
     for line in _TASK.findall(text) + steps:
@@ -89,7 +84,7 @@ def _passage(sentences: list[Sentence], place: int, scanner: Scanner) -> str:
     if other > place and scanner.judge(neighbour)[0] != "why":
         return text  # the next one is news of its own
     both = _joined(neighbour, text) if other < place else _joined(text, neighbour)
-    return both if len(both) <= MAX_CHARS and clarity(neighbour) >= 0.3 else text
+    return both if len(both) <= MAX_CHARS and clarity(neighbour) >= _CLEAR_NEIGHBOUR else text
 
 
 def _joined(*sentences: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from whywiki.knowledge.quotations.aspects import CHANGE, DONE, Aspect, scanner_for
+from whywiki.knowledge.quotations.aspects import CHANGE, DONE, Aspect, Scanner
 from whywiki.knowledge.quotations.clarity import clarity
 from whywiki.knowledge.quotations.passages import cued, left_to_do, opening
 from whywiki.model import SPOKEN, Record, Turn
@@ -24,7 +24,15 @@ _LAST_ANSWER_CHARS = 2000
 _CONTEXT_CHARS = 120
 _SHORT_PROMPT_WIDTH, _FULL_PROMPT_WIDTH = 12, 30
 _ENOUGH_REASONS = 6
-_REPORT, _REMARK = 6, 2  # beside the weights of cues
+_REPORT, _REMARK, _LEFT_TO_DO = 6, 2, 8  # beside the weights of cues
+_REPORT_CHARS = 160  # an answer says this early that it reports work
+_FALLBACK_ANSWERS = 3
+_LATENESS = 0.5  # added to a weight by the end of a record, since later words are more settled
+_DETAIL = 0.65  # what an item of a transcript's list keeps, as one change among many
+# What took more work matters more: the least factor, the most added, and the steps that add 1.
+_LEAST_EFFORT, _MOST_EFFORT, _FULL_STEPS = 0.7, 0.8, 60
+# What answers the request, above all the first, outweighs what happened on the way.
+_UNRELATED, _PER_SHARED_TERM, _MOST_SHARED_TERMS, _FIRST_REQUEST = 0.75, 0.1, 3, 0.2
 
 
 class Quote(Struct, array_like=True, frozen=True, gc=False):
@@ -45,7 +53,10 @@ class _Said(NamedTuple):
 def quotes_of(
     record: Record, aspects: Collection[Aspect], moment_of: Callable[[Turn], str | None]
 ) -> list[Quote]:
-    """The best first. With no cue at all, how the record's answer opens or its work ends."""
+    """Return a record's passages, best first.
+
+    With no cue at all, take how its answer opens or how its work ends.
+    """
     settled = list(_settled(record))
     answers = [said for said in settled if said.turn.role != "user"]
     last = answers[-1] if answers else None
@@ -55,11 +66,10 @@ def quotes_of(
     def add(aspect: Aspect, text: str, weight: float, said: _Said) -> None:
         if aspect in aspects and text not in quotes and (clear := clarity(text)):
             turn, context = said.turn, plain(said.prompt[:_CONTEXT_CHARS])
-            context += "…" * (len(said.prompt) > _CONTEXT_CHARS)
+            if len(said.prompt) > _CONTEXT_CHARS:
+                context += "…"
             if weight and turn.role == "assistant" and aspect != "why":
-                # What answers the request, above all the first, outweighs what happened on the way.
-                shared = terms_of(text) & terms_of(context or record.title)
-                weight *= 0.75 + 0.1 * min(3, len(shared)) + 0.2 * (not context)
+                weight *= _relevance(text, context, record.title)
             score = round(weight * clear, 2)
             quotes[text] = Quote(aspect, text, turn.anchor, score, moment_of(turn), context)
 
@@ -70,22 +80,35 @@ def quotes_of(
         if not heard:
             continue
         for aspect, text, weight, is_listed in _candidates(said.turn, heard, said is last):
-            # What is said later is more settled, and what took more work matters more.
-            effort = 0.7 + min(0.8, math.sqrt(said.steps / 60)) if is_work else 1
-            is_detail = is_listed and record.is_transcript  # one change among many
-            weight = (weight + 0.5 * place / len(settled)) * effort * (0.65 if is_detail else 1)
+            weight += _LATENESS * place / len(settled)
+            if is_work:
+                weight *= _LEAST_EFFORT + min(_MOST_EFFORT, math.sqrt(said.steps / _FULL_STEPS))
+            if is_listed and record.is_transcript:
+                weight *= _DETAIL
             add(aspect, text, weight, said)
             reasons += aspect == "why"
     is_advice = "why" in aspects and not (is_work and "outcome" in aspects)
     aspect, answers = ("why", answers) if is_advice else ("outcome", answers[::-1])
-    for said in answers[:3]:
-        if not quotes and (found := opening(said.turn, scanner_for(aspects, said.turn.text))):
+    for said in answers[:_FALLBACK_ANSWERS]:
+        if not quotes and (found := opening(said.turn, Scanner(aspects))):
             add(aspect, found[0], 0, said)
-    kept: Counter[Aspect] = Counter()
+    return _best(quotes.values())
+
+
+def _relevance(text: str, request: str, title: str) -> float:
+    """Return a factor for how far a passage answers its request. The first one is the title."""
+    shared = terms_of(text) & terms_of(request or title)
+    factor = _UNRELATED + _PER_SHARED_TERM * min(_MOST_SHARED_TERMS, len(shared))
+    return factor if request else factor + _FIRST_REQUEST
+
+
+def _best(quotes: Collection[Quote]) -> list[Quote]:
+    seen: Counter[Aspect] = Counter()
     best = []
-    for quote in sorted(quotes.values(), key=lambda quote: -quote.score):
-        kept[quote.aspect] += 1
-        best += [quote] if kept[quote.aspect] <= _KEPT[quote.aspect] else []
+    for quote in sorted(quotes, key=lambda quote: -quote.score):
+        seen[quote.aspect] += 1
+        if seen[quote.aspect] <= _KEPT[quote.aspect]:
+            best.append(quote)
     return best
 
 
@@ -125,10 +148,12 @@ def _candidates(
 ) -> Iterator[tuple[Aspect, str, float, bool]]:
     """Passages with their aspect, their weight, and whether they are an item of a list."""
     if turn.role == "note":
-        yield from (("open", text, 8, False) for text in left_to_do(turn))
-    scanner = scanner_for(aspects, turn.text)
+        yield from (("open", text, _LEFT_TO_DO, False) for text in left_to_do(turn))
+    scanner = Scanner(aspects)
     is_answer = turn.role == "assistant"
-    is_report = is_answer and "outcome" in aspects and DONE.search(turn.text[:160].lower())
+    is_report = (
+        is_answer and "outcome" in aspects and DONE.search(turn.text[:_REPORT_CHARS].lower())
+    )
     if is_report and (report := opening(turn, scanner)):
         text, is_listed = report
         aspect, weight = scanner.judge(text)

@@ -5,43 +5,17 @@ Their lines give reasons too, but not for what was done, and alone they read as 
 
 import re
 
-# Wordings that tell wherever they stand in a label, such as "We ruled out these:".
-_REFUSED = (
-    r"rejected|ruled[ -]out|not (?:chosen|selected|adopted|taken|doing|recommended)|discarded"
-    r"|declined|dismissed|abandoned|decided against|won['’]t do|non-goals?|out of scope|why not"
-    r"|却下|棄却|不採用|非採用|非推奨|見送り?|ボツ|没案|やらないこと|やめた"
-    r"|(?:採用し|採ら|選ば|選ばれ|採用され)(?:ない|なかった|ません)"
+from whywiki.text.cues import Cue
+from whywiki.text.headings import LINE
+
+_MAY_HOLD = Cue("quotations.may_weigh", "{refused}|{}|❌|~~", flags=0)
+_SAYS_REFUSED = Cue("quotations.refused")
+_HEADS_REFUSED = Cue("quotations.refused", r"(?:^|[(（\[【:：—–-] ?|{before_refused}){}|{}\W*$")
+_IS_WEIGHED = Cue("quotations.weighed", "{}(?: ?[(（].*)?|{one_option}.*")
+_IS_BARE_LABEL = Cue(
+    "quotations.weighed", "{}|(?:{one_option} ?)?[(（]?{refused}[)）]?{refused_noun}?"
 )
-# Wordings that tell only when they are the whole label.
-_WEIGHED = (
-    r"(?:(?:other|considered|possible|the|some|two|three) )*"
-    r"(?:alternative(?:s| \w+)?|options?|candidates?|(?<=other )(?:approaches|ideas))"
-    r"(?: (?:we |i )?(?:considered|evaluated|explored|looked at))?|(?:also )?considered"
-    r"|(?:pros\W+(?:and )?)?cons?(?: of .*)?|drawbacks?|downsides?|disadvantages?|dropped"
-    r"|(?:arguments |reasons )?against"
-    r"|(?:その他の|他の|ほかの|検討した)*(?:代替案|代替手段|代案|別案|選択肢|候補|(?<=[のた])案)"
-    r"|(?:.{1,20}の|メリット.|長所.)?(?:デメリット|欠点|短所)|反対意見"
-)
-_ONE_OPTION = r"(?:option|alternative) (?:\d|[a-e])\b.*|(?:案|選択肢) ?[\dA-E].*|[A-E]案.*"
-_MAY_HOLD = re.compile(
-    rf"{_REFUSED}|altern|option|candidate|other |con(?:s?\b|sidered)|drawback|downside|disadv"
-    "|dropped|against|bad, |案|代替|選択肢|候補|デメリット|欠点|短所|反対意見|❌|~~"
-)
-_SAYS_REFUSED = re.compile(_REFUSED)
-# A heading such as "Handle rejected promises" refuses nothing.
-_HEADS_REFUSED = re.compile(
-    rf"(?:^|[(（\[【:：—–-] ?|^(?:what|why) (?:we|was) |[ぁ-ん])(?:{_REFUSED})|(?:{_REFUSED})\W*$"
-)
-_IS_WEIGHED = re.compile(rf"(?:{_WEIGHED})(?: ?[(（].*)?|{_ONE_OPTION}", re.I)
-_IS_BARE_LABEL = re.compile(
-    rf"(?:{_WEIGHED}|(?:option \w |案\w|\w案)?[(（]?(?:{_REFUSED})[)）]?(?: \w+s|.{{0,3}}案)?)",
-    re.I,
-)
-_CHOSEN = re.compile(
-    r"\b(?:chosen|selected|accepted|recommend\w*|decision|decided|conclusion)\b"
-    r"|採用|推奨|おすすめ|決定|結論"
-)
-_LINE = re.compile(r"([ \t]*)(?:(#{1,6}) +|([-*+] +|[•・] *|\d{1,3}[.)] +))?(.*)")
+_CHOSEN = Cue("quotations.chosen", whole_words=True)
 _BEFORE_COLON = re.compile(r"[^:：.。]{1,60}(?=[:：])")
 _DECORATION = re.compile(r"^[\W\d_]+|[\s*_:：]+$|\*\*")
 _STRUCK_OUT = ("❌", "~~", "Bad, because")
@@ -66,9 +40,11 @@ def blank_set_aside(text: str) -> str:
 class _Line:
     def __init__(self, text: str) -> None:
         self.text = text
-        indent, hashes, bullet, words = _LINE.findall(text)[0]
+        indent, hashes, bullet, words = LINE.findall(text)[0]
         self.indent, self.level, self.is_item = len(indent), len(hashes), bool(bullet)
-        self.words: str = words.rstrip()
+        if words.startswith(("•", "・")):  # these need no space after them
+            self.is_item, words = True, words[1:]
+        self.words: str = words.strip()
         is_short = len(self.words) <= _MAX_LABEL_CHARS
         self.ends_in_colon = is_short and self.words.rstrip("*_").endswith((":", "："))
         self.is_bold = is_short and self.words.startswith("**") and self.words.endswith("**")

@@ -64,7 +64,7 @@ def pattern(key: str, spaced: str = "{}", among: Iterable[str] | None = None) ->
         if wordings := entries(subject, language).get(name):
             either = _expanded(wordings, language)
             choices.append(spaced.replace("{}", either) if _is_spaced(language) else either)
-    return "|".join(choices) or _NEVER
+    return f"(?:{'|'.join(choices) or _NEVER})"
 
 
 def script(language: str) -> str:
