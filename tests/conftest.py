@@ -35,6 +35,8 @@ def scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(home / ".local/share"))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home / "AppData"))
     for name in (
+        *("APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "COPILOT_HOME", "OPENCODE_DB"),
+        *("PI_CODING_AGENT_DIR", "PI_CODING_AGENT_SESSION_DIR"),
         "GEMINI_CLI_HOME",
         "OPENCLAW_STATE_DIR",
         "SECOND_BRAIN_DIR",

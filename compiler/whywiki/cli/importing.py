@@ -42,7 +42,7 @@ def import_(
 ) -> None:
     """Record sessions from logs, folders or export zips.
 
-    With no path, read the usual folders of Claude Code, Codex, Gemini CLI and OpenClaw.
+    With no path, read the usual folders of every agent that whywiki knows.
 
     \b
     whywiki import --dry-run

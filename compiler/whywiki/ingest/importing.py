@@ -125,7 +125,7 @@ class _Run:
         report.skips += [reading.failure for reading in readings if reading.failure]
         report.faults = {str(r.log): r.faults for r in readings if r.faults}
         waiting = [(spooled, r.log) for r in readings for spooled in r.sessions]
-        waiting.sort(key=lambda pair: (pair[0].started, pair[0].times))
+        waiting.sort(key=lambda pair: (pair[0].is_abridged, pair[0].started, pair[0].times))
         failed = {skip.path for skip in report.skips}  # the next import tries these again
         sessions: dict[str, list[str]] = {}
         for spooled, log in track(waiting, len(waiting), "Recording"):

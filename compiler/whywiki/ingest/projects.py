@@ -2,6 +2,7 @@
 
 import os
 import re
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 
@@ -19,11 +20,19 @@ def project_of(session: Session, settings: Recording) -> str | None:
 
 
 def is_excluded(session: Session, settings: Recording) -> bool:
+    if session.folder_slug and not session.cwd:
+        return any(_may_name(pattern, session.folder_slug) for pattern in settings.exclude_projects)
     return any(
         _matches(pattern, name, session)
         for pattern in settings.exclude_projects
         for name in (_repository(session), project_of(session, settings))
     )
+
+
+def _may_name(pattern: str, slug: str) -> bool:
+    """A slug does not show where a folder's name ends, so any run of its words may be one."""
+    words = re.findall(r"[a-z0-9*?]+", os.path.expanduser(pattern).lower())
+    return fnmatchcase(f"-{slug}-", f"*-{'-'.join(words)}-*")
 
 
 def _matches(pattern: str, name: str | None, session: Session) -> bool:

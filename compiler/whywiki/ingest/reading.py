@@ -21,6 +21,7 @@ _LOGS_PER_WORKER = 16
 class Spooled(NamedTuple):
     """Sorts a parent first: a fork shares its times until it goes its own way, which is later."""
 
+    is_abridged: bool  # such a log waits for the full one
     started: float
     times: "array[float]"
     reader: str
@@ -51,7 +52,9 @@ def _read(log: Log, spool: Spool) -> Reading:
             if session.is_snapshot:  # of several exports, the latest goes first
                 times = array("d", [-(session.ended or 0)])
             reading.sessions.append(
-                Spooled(session.started or 0, times, reader, spool.put(session))
+                Spooled(
+                    session.is_abridged, session.started or 0, times, reader, spool.put(session)
+                )
             )
     except READ_ERRORS as error:
         return reading._replace(failure=failure(log, error))

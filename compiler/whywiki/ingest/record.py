@@ -56,7 +56,7 @@ class Recorder:
         if known and not session.parent:  # its folder may have named it, and the log has left that
             session.parent = known.parent
         if (
-            session.parent in self._excluded
+            not self._excluded.isdisjoint({session.id, session.parent})
             or is_excluded(session, self._settings.recording)
             or is_summary_request(m.text for m in session.messages if m.role == "user")
         ):
@@ -70,7 +70,8 @@ class Recorder:
         values = describe(session, self._settings, self._author)
         account = replace(known or Account(session.id), parent=session.parent)
         held = self._notes_of(session, values.get("date"), account)
-        own = next((note for note in held if note.reader == reader), None)
+        readers = {reader, session.former_reader or reader}
+        own = next((note for note in held if note.reader in readers), None)
         if not own and reader in account.readers:
             own = self._reclaim(session, reader, held)
         path = own.path if own else note_path(values, reader)
@@ -151,12 +152,14 @@ class Recorder:
     def _holds_more(self, session: Session, evidence: Evidence, held: list[Held]) -> bool:
         """Tell whether the log has turns, or evidence of its kind, that the notes lack."""
         if any(note.path in self._unwritten for note in held):
-            return True
+            return not session.is_abridged
         notes, rules = [self.notes.read(note) for note in held], self._settings.rules
         theirs = max((classify(note.evidence(), rules) for note in notes), key=strength)
         best = max(theirs, classify(evidence, rules), key=strength)
         # An agent's tool calls are its work. A chat's are only web searches.
         roles = (*SPOKEN, "tool") if session.cwd else SPOKEN
+        if session.is_abridged:  # it words the replies and calls in its own way
+            roles = ("user",)
         said = [message for message in session.messages if message.role in roles]
         turns = [turn for note in notes for turn in note.turns]
         return best.kind != theirs.kind or not holds_all(turns, said)

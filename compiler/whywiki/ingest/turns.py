@@ -8,12 +8,14 @@ from whywiki.errors import SkipFile
 from whywiki.ingest.ledger import Account
 from whywiki.ingest.matching import Matches, has_grown, match, maybe_removed
 from whywiki.ingest.old_calls import completed, lacks_status
-from whywiki.ingest.transcript import Section, Transcript, mark_rewound, unmark_rewound
+from whywiki.ingest.transcript import Section, Transcript, mark_rewound, slot_of, unmark_rewound
 from whywiki.ingest.unfolding import unfold
 from whywiki.sources.session import Message, Session
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.speech.handwritten import ENDS_KEY
 from whywiki.vault.write import with_values
+
+_REST_OF_SECOND = 0.9999
 
 
 def write_turns(transcript: Transcript, session: Session, account: Account) -> None:
@@ -44,11 +46,14 @@ def update_turns(
         given |= earlier & maybe_removed(messages, matches, keys)
         given |= unfold(transcript, messages, matches, given)
 
+    is_decisive = session.tells_what_stands and round(session.ended or 0, 3) >= round(until, 3)
+    if is_decisive:
+        _retract_erased(transcript, session, matches)
     _retract_stretches(transcript, session, account)
     before = transcript.encode()
     _complete_calls(transcript, messages, matches, account)
     _update_texts(transcript, session, given, matches, account, restore)
-    _update_marks(session, matches, account)
+    _update_marks(session, matches, account, can_return=session.is_snapshot or is_decisive)
     held = [(matches.sections[m.key], m) for m in messages if m.key in matches.sections]
     # An older log may hold only the beginning of a turn that we wrote whole.
     held = [(section, m) for section, m in held if m.key not in matches.ahead]
@@ -137,7 +142,9 @@ def _following(messages: list[Message], matches: Matches) -> list[Section | None
     return found[::-1]
 
 
-def _update_marks(session: Session, matches: Matches, account: Account) -> None:
+def _update_marks(
+    session: Session, matches: Matches, account: Account, *, can_return: bool
+) -> None:
     """Each turn is marked once, so that a mark which the user removed does not return."""
     marked = set(account.rewound.split())
     for message in session.messages:
@@ -146,17 +153,31 @@ def _update_marks(session: Session, matches: Matches, account: Account) -> None:
             marked.add(message.key)
             if section:
                 mark_rewound(section)
-        # Only an export can return to a branch. A log that lacks the rewind is just older.
-        elif not message.is_rewound and message.key in marked and session.is_snapshot:
+        # In most formats, a log that lacks the rewind is just older.
+        elif not message.is_rewound and message.key in marked and can_return:
             marked.remove(message.key)
             if section:
                 unmark_rewound(section)
     account.rewound = " ".join(sorted(marked))
 
 
+def _retract_erased(transcript: Transcript, session: Session, matches: Matches) -> None:
+    """Take back each prompt that has vanished from the log, and the replies that went with it."""
+    held = set(matches.sections.values())
+    in_use = {slot_of(message)[1] for message in session.messages}
+    is_erased = False
+    for section in transcript.sections:
+        speaker, second = section.slot
+        if section in held or second in in_use or not second or second > (session.ended or 0):
+            is_erased = False
+        elif is_erased or speaker == "user":
+            is_erased = True
+            session.retract_times(second, second + _REST_OF_SECOND)
+
+
 def _retract_stretches(transcript: Transcript, session: Session, account: Account) -> None:
     """Apply what one log takes back from another, in whichever order the two are read."""
-    new = [times for times in session.rewound_times if times not in account.rewound_times]
+    new = sorted(set(session.rewound_times) - set(account.rewound_times))
     account.rewound_times = account.rewound_times + new
     for first, last in new:
         for section in transcript.sections:

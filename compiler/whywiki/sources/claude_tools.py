@@ -25,7 +25,7 @@ class Tools:
     def call(self, block: Entry) -> None:
         name, given = str(block.get("name")), block.get("input")
         fields = given if isinstance(given, dict) else {}
-        if name.endswith("AskUserQuestion") and _are_questions(fields.get("questions")):
+        if name.endswith("AskUserQuestion") and dialogs.are_questions(fields.get("questions")):
             label = dialogs.QUESTION
             dialogs.ask(self._session, fields["questions"])
         elif name.endswith("ExitPlanMode"):
@@ -62,12 +62,6 @@ class Tools:
             session.say("user", "(approved)", dialogs.PLAN_APPROVED)
         elif label == dialogs.QUESTION or block.get("is_error"):
             session.say("system", text, label)
-
-
-def _are_questions(questions: Any) -> bool:
-    return isinstance(questions, list) and all(
-        isinstance(question, dict) and "question" in question for question in questions
-    )
 
 
 def _answers(fields: Entry, details: Entry, text: str) -> list[tuple[str, str]]:

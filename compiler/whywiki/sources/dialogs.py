@@ -12,6 +12,13 @@ PLAN, PLAN_APPROVED, PLAN_REJECTED = "Plan", "Plan approved", "Plan rejected"
 TOOL_REJECTED = "Tool rejected"
 
 
+def are_questions(questions: Any) -> bool:
+    """Tell whether a tool's argument is a list that `ask` can show."""
+    return isinstance(questions, list) and all(
+        isinstance(question, dict) and "question" in question for question in questions
+    )
+
+
 def ask(session: Session, questions: list[dict[str, Any]]) -> None:
     """`**question**`, then `- **option**: description` for each option."""
     paragraphs = []

@@ -1,10 +1,13 @@
 """A document that the assistant wrote or a person attached, as the text of a turn."""
 
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from whywiki.sources.session import Session
 from whywiki.vault.speech.inline import file_name
+from whywiki.vault.speech.material import ATTACHMENT
 from whywiki.vault.write import fenced
 
 # An export holds the extracted text of the binary ones. Pasted text has no suffix.
@@ -34,3 +37,8 @@ def from_file(path: object, content: str = "") -> Document:
     suffix = PurePosixPath(str(path or "")).suffix.lstrip(".").lower()
     language = None if suffix in _PROSE_SUFFIXES else suffix
     return Document(file_name(path) if path else "", content, language)
+
+
+def attach(session: Session, paths: Iterable[object]) -> None:
+    """Name the files that came with a prompt, where the log lacks their text."""
+    session.say("user", ", ".join(file_name(path) for path in paths if path), ATTACHMENT)

@@ -16,9 +16,11 @@ import pyzstd
 from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX
 from whywiki.model import Skip
+from whywiki.sources import cursor_store, openclaw_store, opencode_store
+from whywiki.sources.antigravity_home import has_fuller_copy
 from whywiki.sources.codex_home import thread_name
+from whywiki.sources.database import has_table, opened
 from whywiki.sources.log import BESIDE_FILE, Entry, Log
-from whywiki.sources.openclaw_store import stored_sessions
 from whywiki.sources.table import READERS
 from whywiki.sources.zips import zipped_logs
 
@@ -36,26 +38,30 @@ _COMPANION = re.compile(
           |message_feedback|model_comparisons)\.json
         |chat\.html|(journal|session_index)\.jsonl
         |[^/]*\.(meta\.json|trajectory(\.jsonl|-path\.json)|checkpoint\.[\w-]{0,99}\.?jsonl
-          |bak(\.\d[\dTZ.-]{0,30})?|lock|tmp|sqlite-(wal|shm))
+          |bak(\.\d[\dTZ.-]{0,30})?|lock|tmp|(sqlite|db|vscdb)-(wal|shm|journal))
+        |audit\.jsonl|local_[\w-]{1,99}\.json|workspace\.(json|yaml)
     )$""",
     re.X,
 )
 _OWN_FOLDER = re.compile(rf"(\.git|node_modules)\Z|{re.escape(TEMPORARY_PREFIX)}")
+# Each agent's database, by a table that it has.
+_DATABASES = {
+    "transcript_events": openclaw_store.stored_sessions,
+    "cursorDiskKV": cursor_store.stored_sessions,
+    "session_message": opencode_store.stored_sessions,
+    "part": opencode_store.stored_sessions,
+}
 _ZSTD = b"\x28\xb5\x2f\xfd"
 
 
 def usual_logs() -> dict[str, list[Path]]:
     """The files in each agent's own folders, by source."""
-    return {
-        reader.source: sorted(
-            file
-            for folder, pattern in places
-            for file in folder.glob(pattern)
-            if not _COMPANION.search(file.relative_to(folder).as_posix())
-        )
-        for reader in READERS
-        if (places := reader.usual_places())
-    }
+    found: dict[str, set[Path]] = {}
+    for reader in READERS:
+        for folder, pattern in reader.usual_places():
+            files = (file for file in folder.glob(pattern) if not _is_companion(file, folder))
+            found.setdefault(reader.source, set()).update(files)
+    return {source: sorted(files) for source, files in found.items()}
 
 
 def find_logs(path: Path) -> Iterator[Log | Skip]:
@@ -68,7 +74,7 @@ def find_logs(path: Path) -> Iterator[Log | Skip]:
         for link in filter(Path.is_symlink, (Path(folder, name) for name in subfolders)):
             yield Skip(str(link), "symbolic link to a folder, not followed")
         for file in (Path(folder, name) for name in sorted(names)):
-            if not _COMPANION.search(file.relative_to(path).as_posix()):
+            if not _is_companion(file, path):
                 yield from _logs_in_file(file)
     yield from (failure(error.filename, error) for error in errors)
 
@@ -76,6 +82,19 @@ def find_logs(path: Path) -> Iterator[Log | Skip]:
 def failure(name: object, error: Exception) -> Skip:
     reason = getattr(error, "strerror", None) or str(error)
     return Skip(str(name), reason, broken=getattr(error, "broken", True))
+
+
+def _is_companion(file: Path, folder: Path) -> bool:
+    is_listed = _COMPANION.search(file.relative_to(folder).as_posix())
+    return bool(is_listed) or has_fuller_copy(file) or opencode_store.is_piece(file)
+
+
+def _stored_logs(file: Path) -> list[Log]:
+    with opened(file) as database:
+        for table, stored_sessions in _DATABASES.items():
+            if has_table(database, table):
+                return list(stored_sessions(file, database))
+    raise SkipFile("a database with no sessions in a known format")
 
 
 def _logs_in_file(file: Path) -> Iterator[Log | Skip]:
@@ -88,7 +107,9 @@ def _logs_in_file(file: Path) -> Iterator[Log | Skip]:
         if magic.startswith(b"PK\x03\x04"):
             yield from zipped_logs(file, _COMPANION.search)
         elif magic.startswith(b"SQLite format 3"):
-            yield from stored_sessions(file)
+            yield from _stored_logs(file)
+        elif filed := opencode_store.filed_session(file):
+            yield filed
         else:
             stamp = f"{status.st_size} {status.st_mtime_ns}"
             stamp += thread_name(file) or ""  # Codex renames a thread without touching its log

@@ -19,6 +19,7 @@ MAX_PACKING_RATIO = 1_000
 _ALWAYS_UNPACKED = 200_000_000
 BESIDE_FILE = ".beside.json"  # holds a kept log's `facts`
 _CHUNK = 1 << 20
+_OPENING_CHARS = 1 << 16
 ARRAY_OPENING = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[(?=\s*[{\]])')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _STRUCTURE = re.compile(r'\\.|["{}\[\]]', re.S)
@@ -45,6 +46,11 @@ class Log(NamedTuple):
     @property
     def stem(self) -> str:
         return self.path.name.partition(".json")[0]
+
+    def opening(self) -> str:
+        """Return the log's first lines, which tell apart programs that share a format."""
+        with self.text() as text:
+            return text.read(_OPENING_CHARS)
 
     @contextmanager
     def text(self) -> Iterator[IO[str]]:

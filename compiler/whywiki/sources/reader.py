@@ -1,13 +1,16 @@
 """What a source's module provides."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
 from whywiki.sources.log import Entry, Log
 from whywiki.sources.session import Session
 from whywiki.sources.spool import Spool
+
+_UNKNOWN = "unknown type"
 
 
 class Reader:
@@ -17,6 +20,8 @@ class Reader:
     source: ClassVar[str]
     wording: ClassVar[int] = 0  # raise it when turns that it has recorded would now read otherwise
     one_session_per_entry: ClassVar[bool] = False
+    tells_what_stands: ClassVar[bool] = False  # see `Session.tells_what_stands`
+    former_name: ClassVar[str | None] = None  # the reader that an older release gave its logs to
 
     def __init__(self, log: Log, spool: Spool, faults: Counter[str]) -> None:
         self.log, self.faults, self._spool = log, faults, spool
@@ -27,6 +32,11 @@ class Reader:
     @staticmethod
     def recognises(entry: Entry) -> bool:
         raise NotImplementedError
+
+    @staticmethod
+    def claims(log: Log, first: Entry) -> bool:
+        """Tell whether a log is this agent's, where another agent writes the same format."""
+        return True
 
     @staticmethod
     def usual_places() -> list[tuple[Path, str]]:
@@ -47,6 +57,7 @@ class Reader:
             raise ValueError("no session id")
         session = Session(str(session_id), self.source, self._spool, self.one_session_per_entry)
         session.wording, session.beside = self.wording, self._beside
+        session.tells_what_stands, session.former_reader = self.tells_what_stands, self.former_name
         self.sessions.append(session)
         return session
 
@@ -59,5 +70,18 @@ class Reader:
             self._beside[name] = find()
         return self._beside[name]
 
+    @contextmanager
+    def counting_faults(self) -> Iterator[None]:
+        """Count an entry that cannot be read, and go on."""
+        try:
+            yield
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            self.faults["entry of an unexpected shape"] += 1
+
+    @property
+    def has_lost_entries(self) -> bool:
+        """Whether something was passed over that may have held a turn."""
+        return any(not fault.startswith(_UNKNOWN) for fault in self.faults)
+
     def unknown(self, kind: object) -> None:
-        self.faults[f"unknown type {str(kind)[:40]!r}"] += 1
+        self.faults[f"{_UNKNOWN} {str(kind)[:40]!r}"] += 1

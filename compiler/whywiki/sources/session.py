@@ -70,10 +70,15 @@ class Session(Struct, dict=True):
     source: str
     spool: Spool | None = None
     is_snapshot: bool = False  # from an export, which a later export supersedes
+    # A turn that the latest log lacks was taken back, and one that it holds unmarked stands.
+    tells_what_stands: bool = False
+    is_abridged: bool = False  # another store of the agent's may hold it in full
+    former_reader: str | None = None
     wording: int = 0  # its reader's
     title: str | None = None
     opening: str | None = None  # the first prompt, where an earlier log of the session holds it
     cwd: str | None = None
+    folder_slug: str | None = None  # the words of its path, where the log gives no more
     repository: str | None = None
     branch: str | None = None
     model: str | None = None

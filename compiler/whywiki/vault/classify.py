@@ -28,7 +28,10 @@ _SOURCE_KINDS = {
     "Telegram": "dialogue",
     "Reflections": "agent_work",
 }
-_TYPED_SOURCES = ("Claude Code", "Gemini CLI")
+_TYPED_SOURCES = (
+    *("Antigravity", "Claude Code", "Claude Cowork", "Copilot Chat", "Copilot CLI", "Cursor"),
+    *("Gemini CLI", "OpenCode"),
+)
 # These only inherit their parent's environment, so RECORD_KIND says nothing about them.
 _INHERITING = ("subagent", "teammate", "review")
 

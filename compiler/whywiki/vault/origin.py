@@ -4,19 +4,28 @@ import re
 from collections.abc import Sequence
 
 _SOURCES = {
+    "antigravity": "Antigravity",
+    "antigravitycli": "Antigravity",
     "chatgpt": "ChatGPT",
     "claude": "Claude Code",
     "claudeai": "Claude.ai",
     "claudecode": "Claude Code",
+    "claudecowork": "Claude Cowork",
     "codex": "Codex",
     "codexcli": "Codex",
+    "copilotchat": "Copilot Chat",
+    "copilotcli": "Copilot CLI",
+    "cursor": "Cursor",
     "gemini": "Gemini CLI",
     "geminicli": "Gemini CLI",
     "hermes": "Hermes",
     "openclaw": "OpenClaw",
+    "opencode": "OpenCode",
+    "pi": "pi",
     "reflections": "Reflections",
     "telegram": "Telegram",
 }
+_ALSO_SUBJECTS = {"Antigravity", "Cursor", "pi"}  # as tags, these are ordinary words
 _SOURCE_IN_PATH = re.compile(
     r"(?:^|/)(?:AI-Logs/raw/([^/]+)/|(OpenClaw)/sources/|(telegram)-outbound-)"
 )
@@ -33,7 +42,7 @@ def infer_source(path: str, transcript_tags: Sequence[str]) -> str | None:
     """Read the source off the folder, or off the one tag that a converter gave a transcript."""
     if found := _SOURCE_IN_PATH.search(path):
         return _known(found[found.lastindex or 0])
-    named = set(filter(None, map(_known, transcript_tags)))
+    named = set(filter(None, map(_known, transcript_tags))) - _ALSO_SUBJECTS
     return named.pop() if len(named) == 1 else None
 
 

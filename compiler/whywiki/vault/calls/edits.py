@@ -5,7 +5,9 @@ import re
 from whywiki.vault.calls.call import Call
 
 _EDITING_TOOL = re.compile(
-    r"(?:multi|notebook)?edit|write|replace|(?:write|edit|create)_file|str_replace\w*", re.I
+    r"(?:multi|notebook)?edit|write|replace|create|(?:write|edit|create)_file(?:_v2)?"
+    r"|str_?replace\w*|search_replace|write_to_file|(?:multi_)?replace_file_content",
+    re.I,
 )
 _PATH_FIELD = re.compile(r"^(?:file_path|filePath|notebook_path|path): (.{1,400})$", re.M)
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.{1,400})$", re.M)
@@ -19,7 +21,7 @@ _REPORTS_SUCCESS = re.compile(
 
 def edited_paths(call: Call) -> list[str]:
     """Return the paths as the call wrote them, if it is known to have succeeded."""
-    if call.succeeded is False:
+    if call.succeeded is False or call.input.startswith("command: view\n"):
         return []
     if _EDITING_TOOL.fullmatch(call.tool):
         return _named_path(call)

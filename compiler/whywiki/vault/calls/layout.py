@@ -14,7 +14,8 @@ WRITES_MESSAGE = re.compile(
 )
 # The lines that facts are read from, which a cut keeps wherever they stand.
 _TELLING_LINE = re.compile(
-    r"^(?:(?:file_path|notebook_path|path): |\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
+    r"^(?:(?:file_path|filePath|notebook_path|path): "
+    r"|\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
     r"|\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |https://\S+/(?:pull|merge_requests)/\d+$)[^\n]{0,300}$",
     re.M,
 )
