@@ -46,7 +46,8 @@ def remove_abandoned(paths: Iterable[Path]) -> None:
             if not path.name.startswith(TEMPORARY_PREFIX):
                 continue
             if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+                remove = shutil.rmtree if path.is_dir() else os.unlink
+                remove(path)
 
 
 def _replace(temporary: str, path: Path, only_if: Callable[[], bool]) -> bool:

@@ -3,16 +3,15 @@
 from datetime import date, datetime
 
 from whywiki.brief.lines import Lines
-from whywiki.brief.sheet import Brief, fit
+from whywiki.brief.sheet import DEFAULT_BUDGET, Brief, fit
 from whywiki.locales import labels_for
 from whywiki.wiki import Wiki
-
-DEFAULT_BUDGET = 2000
 
 
 def make_brief(
     wiki: Wiki, task: str = "", budget: int = DEFAULT_BUDGET, today: date | None = None
 ) -> Brief:
+    """Compile a brief, about `task` if one is given."""
     labels = labels_for(wiki.project.language)
     today = today or datetime.now(wiki.project.settings.zone).date()
     lines = Lines(wiki, task.strip(), today, labels)

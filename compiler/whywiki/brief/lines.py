@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _COMPILED = 150  # of the reflections that bear on the task, the best of each verdict
 _NAMED_PROBLEMS = 3
+_LATEST_DECISIONS = 3  # in a brief without a task
+_MEMORY_LESSON_SCORE = 1.5  # someone chose it, so it outranks the lesson of a single run
 
 Scored = list[tuple[float, Line]]
 
@@ -34,21 +36,19 @@ class Lines:
         self._lessons = self._memory.current("lesson") + self._memory.current("other")
 
     def sections(self) -> dict[str, list[Line]]:
-        labels, strategy = self._labels, self._wiki.project.settings.strategy
+        """Return each section's lines, the most needed first."""
+        labels = self._labels
         tomorrow = str(self._today + timedelta(1))  # it may be today in another time zone
         past = [entry for entry in self._entries if (entry.day or "") <= tomorrow]
         last = next((entry for entry in reversed(past) if entry.next_action), None)
         entries, lessons, decisions = self._scores()
         refuted, learned, undecided = self._plays(entries)
         learned += [(score, wording.remembered(self._lessons[n])) for n, score in lessons.items()]
-        reviewed = review(strategy, self._entries, self._today) if strategy else None
         return {
             "state": list(map(wording.remembered, self._memory.current("checkpoint"))),
             "hard_rules": list(map(wording.remembered, self._memory.current("rule"))),
             "next_action": [wording.reflected(last.next_action, last)] if last else [],
-            "strategy": [wording.strategy(reviewed, self._wiki.project, labels)]
-            if reviewed
-            else [],
+            "strategy": self._strategy(),
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
             "decisions": [wording.decided(self._decisions[n], labels) for n in decisions],
@@ -57,7 +57,7 @@ class Lines:
         }
 
     def warnings(self) -> list[str]:
-        """What is private or could not be read may be a hard rule, or the very failure to avoid."""
+        """Name what is private or unreadable, since it may hold a hard rule or a failure."""
         places = [f"{problem.path}: {problem.message}" for problem in self._memory.problems]
         places += wording.unread_reflections(self._wiki.skips)[:_NAMED_PROBLEMS]
         withheld = [self._labels["brief:private"].format(path) for path in self._memory.withheld]
@@ -70,10 +70,13 @@ class Lines:
         return [d for d in self._wiki.graph.decisions if d.status in ("accepted", "rejected")]
 
     def _scores(self) -> tuple[dict[Reflection, float], dict[int, float], dict[int, float]]:
-        """Of the reflections, and by their places the lessons in memory and the decisions."""
-        if not self._task:  # someone chose the lessons in memory, so they outrank a single run's
-            lessons = {n: 1.5 if e.kind == "lesson" else 0 for n, e in enumerate(self._lessons)}
-            decisions = dict.fromkeys(range(len(self._decisions))[:3], 1.0)
+        """Score the reflections, and by their positions the memory's lessons and the decisions."""
+        if not self._task:
+            lessons = {
+                n: _MEMORY_LESSON_SCORE if e.kind == "lesson" else 0
+                for n, e in enumerate(self._lessons)
+            }
+            decisions = dict.fromkeys(range(len(self._decisions))[:_LATEST_DECISIONS], 1.0)
             return dict.fromkeys(of_general_use(self._entries), 1), lessons, decisions
         from whywiki.knowledge.learning.recall import rank
 
@@ -86,6 +89,7 @@ class Lines:
         return {self._entries[n]: score for n, score in entries.items()}, lessons, decisions
 
     def _plays(self, scores: dict[Reflection, float]) -> tuple[Scored, Scored, Scored]:
+        """Return the scored lines of warnings, of lessons and of ideas still to try."""
         chosen: dict[object, list[Reflection]] = {}
         for entry in scores:
             chosen.setdefault((entry.verdict, has_failed(entry)), []).append(entry)
@@ -112,6 +116,13 @@ class Lines:
         lessons = [play for play in playbook.plays if not _is_warning(play)]
         return scored(warnings), scored(lessons), scored(playbook.to_try)
 
+    def _strategy(self) -> list[Line]:
+        project = self._wiki.project
+        if not project.settings.strategy:
+            return []
+        reviewed = review(project.settings.strategy, self._entries, self._today)
+        return [wording.strategy(reviewed, project, self._labels)]
+
     def _perspectives(self) -> list[Line]:
         if not (self._task and self._memory.perspectives):
             return []
@@ -126,7 +137,7 @@ def _is_warning(play: Play) -> bool:
 
 
 def _told_by_best_run(play: Play, scores: dict[Reflection, float]) -> Play:
-    """Unrelated runs may share a lesson. A line tells of the last, so the best match goes there."""
+    """Put last the run that best matches the task, since a line tells of the last run."""
     if play.hypothesis:
         return play
     entries = sorted(play.entries, key=lambda entry: scores.get(entry, 0))

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from whywiki.locales import Labels
 from whywiki.text.tokens import count_tokens, within_tokens
 
-# In the order shown, with how many lines each may have for each 2,000 tokens of budget.
+DEFAULT_BUDGET = 2000
+# In the order shown, with how many lines each may have under the default budget.
 SECTIONS = {
     "state": 3,
     "hard_rules": 0,  # all of them, always
@@ -25,6 +26,7 @@ SECTIONS = {
 _URGENCY = "next_action refuted strategy state lessons decisions perspectives undecided".split()
 _OF_TASK = ("refuted", "lessons", "decisions", "perspectives", "undecided")
 _LINE_TOKENS = 200
+_LONG_LINES_PER_BUDGET = 10
 
 
 class Line(Struct):
@@ -37,7 +39,7 @@ class Line(Struct):
     count: int = 1
 
     def markdown(self) -> str:
-        """On one line, so that no recorded text can pass for a heading or a rule."""
+        """Write it on one line, so that no recorded text can pass for a heading or a rule."""
         unsettled = self.id if self.result in ("undecided", "unproven") else None
         times = f"×{self.count}" if self.count > 1 else None
         source = ", ".join(filter(None, (times, self.date, self.source, unsettled)))
@@ -66,7 +68,7 @@ class Brief(Struct):
 def fit(
     found: dict[str, list[Line]], warnings: list[str], budget: int, labels: Labels, has_task: bool
 ) -> Brief:
-    """`found` has each section's lines, the most needed first."""
+    """Keep the lines that the budget has room for. `found` lists the most needed first."""
     rules = found["hard_rules"]
     kept: dict[str, list[Line]] = {key: [] for key in SECTIONS} | {"hard_rules": rules}
     queues = [[(key, line) for line in found[key][: _limit(key, budget)]] for key in _URGENCY]
@@ -79,21 +81,24 @@ def fit(
     if left < 0 and rules:
         files = ", ".join(dict.fromkeys(rule.source.rpartition(":")[0] for rule in rules))
         warnings = [labels["brief:over"].format(budget, len(rules), files), *warnings]
-    omitted, is_full = 0, set()
+    omitted, full_sections = 0, set()
     for key, line in waiting:
-        line = replace(line, text=within_tokens(line.text, max(_LINE_TOKENS, budget // 10)))
-        cost = count_tokens(f"{line.markdown()}\n{'' if kept[key] else _heading(key, labels)}")
-        if cost <= left and key not in is_full:
+        line = replace(
+            line, text=within_tokens(line.text, max(_LINE_TOKENS, budget // _LONG_LINES_PER_BUDGET))
+        )
+        heading = "" if kept[key] else _heading(key, labels)
+        cost = count_tokens(f"{line.markdown()}\n{heading}")
+        if cost <= left and key not in full_sections:
             kept[key].append(line)
             left -= cost
         else:  # a lesser line must not take the place of a better one
             omitted += 1
-            is_full.add(key)
+            full_sections.add(key)
     return Brief(_markdown(kept, warnings, omitted, labels), kept, budget, omitted, warnings)
 
 
 def _limit(key: str, budget: int) -> int:
-    return max(SECTIONS[key], SECTIONS[key] * budget // 2000)
+    return max(SECTIONS[key], SECTIONS[key] * budget // DEFAULT_BUDGET)
 
 
 def _heading(key: str, labels: Labels) -> str:
@@ -107,5 +112,6 @@ def _markdown(
     for key, lines in kept.items():
         if lines:
             blocks.append(_heading(key, labels) + "\n".join(line.markdown() for line in lines))
-    blocks += [labels["brief:omitted"].format(omitted)] if omitted else []
+    if omitted:
+        blocks.append(labels["brief:omitted"].format(omitted))
     return "\n\n".join(blocks) + "\n"

@@ -25,14 +25,17 @@ _PART_TOKENS = 60  # so that a long hypothesis leaves room for the lesson
 
 
 def remembered(entry: Entry) -> Line:
+    """Make a line of an entry in long-term memory."""
     return Line(entry.text, f"{entry.path}:{entry.line}", entry.url, entry.date)
 
 
 def reflected(text: str, entry: Reflection, result: str | None = None, count: int = 1) -> Line:
+    """Make a line that cites a reflection."""
     return Line(text, f"{entry.path}:{entry.line}", entry.url, entry.day, entry.id, result, count)
 
 
 def played(play: Play, opposed: Mapping[Reflection, Reflection], labels: Labels) -> Line:
+    """Make a line that tells what was tried, what came of it and what was learned."""
     last = play.entries[-1]
     tried = play.hypothesis.text if play.hypothesis else last.title
     badges = [labels.get(f"result:{play.result}", "")]
@@ -49,18 +52,20 @@ def played(play: Play, opposed: Mapping[Reflection, Reflection], labels: Labels)
 
 
 def strategy(review: Review, project: Project, labels: Labels) -> Line:
+    """Make a line of the strategy, with its goal and the advice on it."""
     declared, latest = review.strategy, review.latest
     goal = labels[f"goal:{declared.better}"].format(declared.metric, number_text(declared.target))
     parts = [mask(declared.focus), mask(goal), labels[f"review:{review.rule}"]]
-    parts += [f"{labels['strategy:latest']} {number_text(latest.value)}"] if latest else []
+    source, day = project.config_file.name, None
+    if latest:
+        parts.append(f"{labels['strategy:latest']} {number_text(latest.value)}")
+        source, day = f"{latest.entry.path}:{latest.entry.line}", latest.day
     text = f"[{labels[f'advice:{review.advice}']}] {' · '.join(parts)}"
-    source = f"{latest.entry.path}:{latest.entry.line}" if latest else project.config_file.name
-    day = latest.day if latest else None
     return Line(text, source, "memory/strategy/", day, result=review.advice)
 
 
 def searchable(decision: Decision) -> tuple[str, str]:
-    """What it replaced counts too: a task may be about to bring that back."""
+    """Return a decision's titles and text, with those it replaced: a task may bring one back."""
     quoted = (
         e.text for part in ("choice", "reasons", "rejected") for _, e in decision.quoted(part)
     )
@@ -68,6 +73,7 @@ def searchable(decision: Decision) -> tuple[str, str]:
 
 
 def decided(decision: Decision, labels: Labels) -> Line:
+    """Make a line of a decision, with its first reason and rejected option."""
     parts = [f"[{labels[f'status:{decision.status}']}] {decision.title}"]
     for part in ("reasons", "rejected"):
         for _, excerpt in decision.quoted(part)[:1]:

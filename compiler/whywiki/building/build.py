@@ -79,6 +79,7 @@ class Build:
 
     @cached_property
     def edition(self) -> Edition:
+        """The site's pages. Asking for it waits until the vault is read."""
         wiki = self._wiki.result()
         site = self.project.site_dir
         if (
@@ -93,6 +94,7 @@ class Build:
         return Edition(wiki)
 
     def publish(self, authored: Mapping[str, Path], site_name: str, site_url: str | None) -> None:
+        """Add the compiled files to what the theme built, and replace the site."""
         edition, output = self.edition, self._output
         frames = builder.take_frames(self.theme_dir, edition.placeholders)
         edition.shell = Shell(frames, authored, site_name, site_url)
@@ -104,7 +106,7 @@ class Build:
             self._cache.put(_LEDGER, ledger)
 
     def _add_compiled(self, edition: Edition) -> None:
-        """In this order the workers are busy while pages are composed, and all end together."""
+        """Make the compiled files, in an order that keeps the workers busy to the end."""
         wiki, output, shell = edition.wiki, self._output, edition.shell
         look = cache_key(self.project.settings, self.project.language, shell.frames)
         if self._is_rebuild:  # few record pages change, and the index takes longest
@@ -114,7 +116,8 @@ class Build:
             pages = msgspec.msgpack.encode(
                 [(replace(r, path=""), wiki.composer.record(r)) for r in records]
             )
-            record_jobs[key := cache_key(look, batch.key, pages)] = batch, records
+            key = cache_key(look, batch.key, pages)
+            record_jobs[key] = batch, records
             output.run(key, _record_files, self.project, batch, pages, shell.frames)
 
         if not self._is_rebuild:
@@ -144,7 +147,7 @@ class Build:
 
 
 def _groups(pages: Mapping[str, Page]) -> list[list[Page]]:
-    """Chosen by URL, so that a new page leaves the other groups as they were."""
+    """Group pages by a hash of their URL, so that a new page changes one group."""
     count = 1 << (len(pages) // _PAGES_PER_JOB).bit_length()
     groups = defaultdict(list)
     for url, page in pages.items():
@@ -153,7 +156,7 @@ def _groups(pages: Mapping[str, Page]) -> list[list[Page]]:
 
 
 def _record_files(project: Project, batch: Batch, pages: bytes, frames: Frames) -> Iterator[File]:
-    """All but the records that link to others, which takes the whole vault to resolve."""
+    """Make a batch's record pages, except those whose links need the whole vault."""
     bodies = cached_part(project, batch, "bodies", dict[str, Body])
     labels = labels_for(project.language)
     for record, page in msgspec.msgpack.decode(pages, type=list[tuple[Record, Page]]):

@@ -57,7 +57,9 @@ class Edition:
     @property
     def _local_parts(self) -> list[str]:
         """The pages that only the owner's preview has, each at `records/<name>/`."""
-        return [] if self.wiki.project.is_public else ["skipped", "lint"][not self.wiki.skips :]
+        if self.wiki.project.is_public:
+            return []
+        return ["skipped", "lint"] if self.wiki.skips else ["lint"]
 
     def _pages_of(self, part: str) -> dict[str, Page]:
         wiki, labels = self.wiki, self.wiki.composer.labels
@@ -84,9 +86,11 @@ class Edition:
         return record if record and record.url == url else None
 
     def has(self, url: str) -> bool:
+        """Tell whether a compiled page or a record has this URL."""
         return bool(self.record_at(url) or self.page_at(url))
 
     def check_addresses(self, authored: Mapping[str, Path]) -> None:
+        """Refuse a person's page that has the URL of a compiled one."""
         for url, file in sorted(authored.items()):
             if url and url[:-1] not in self.sections and self.has(url):
                 raise WhywikiError(
@@ -95,6 +99,7 @@ class Edition:
                 )
 
     def report(self) -> Iterator[str]:
+        """Yield the lines that end a build: what was read, and what to mend."""
         wiki = self.wiki
         yield (
             f"{len(wiki.records) + len(wiki.skips)} files: {len(wiki.records)} records and "
@@ -106,6 +111,7 @@ class Edition:
             yield f"and {len(problems) - _MAX_REPORTED} more"
 
     def sheet(self, page: Page) -> Sheet:
+        """Gather all that a worker needs to render a page."""
         sheet = Sheet(page, with_title=page.url not in self.shell.authored)
         if note := page.introduction:
             references = self.wiki.references

@@ -34,6 +34,7 @@ class Frame(NamedTuple):
 
     @staticmethod
     def cut(html: str) -> "Frame":
+        """Cut a placeholder page that the theme built at the places that we fill."""
         html, found = _OWN_MARKUP.subn(f'<div id="ww-content" class="ww">{CONTENT}</div>', html)
         if not found:
             raise WhywikiError("The theme left a page's content out. Check your overrides.")
@@ -44,6 +45,7 @@ class Frame(NamedTuple):
         return Frame([piece.encode() for piece in _SLOT.split(html)])
 
     def fill(self, url: str, title: str, content: bytes, outline: Outline) -> bytes:
+        """Return a whole page in this frame."""
         items = "".join(
             f'<li class="md-nav__item"><a href="#{quote(anchor)}" class="md-nav__link">'
             f'<span class="md-ellipsis">{escape(text)}</span></a></li>'

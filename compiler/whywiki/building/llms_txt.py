@@ -34,4 +34,5 @@ def _line(item: Item, site_url: str) -> str:
     # The format's parsers are regular expressions, which end a name at any bracket.
     name = escaped(item.link.text.replace("[", "(").replace("]", ")"))
     notes = escaped(", ".join(map(text_of, item.facts)))
-    return f"- [{name}]({site_url}{quote(item.link.url)}{TWIN_NAME})" + (notes and f": {notes}")
+    line = f"- [{name}]({site_url}{quote(item.link.url)}{TWIN_NAME})"
+    return f"{line}: {notes}" if notes else line

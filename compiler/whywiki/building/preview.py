@@ -19,6 +19,7 @@ from whywiki.vault.privacy.last_scan import check_output, checked_attachment
 from whywiki.vault.state import input_state
 
 _MIN_PAUSE_SECONDS = 0.1
+_PAUSE_PER_SCAN = 5  # times as long as the scan took
 
 
 class Preview:
@@ -46,7 +47,7 @@ class Preview:
                     emitter.queue_event(FileModifiedEvent(emitter.watch.path))
             known = state
             # A large vault is scanned less often, to leave the processor mostly idle.
-            time.sleep(max(_MIN_PAUSE_SECONDS, 5 * (time.monotonic() - started)))
+            time.sleep(max(_MIN_PAUSE_SECONDS, _PAUSE_PER_SCAN * (time.monotonic() - started)))
 
     def _respond(self, request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path = request["PATH_INFO"].encode("latin-1").decode(errors="ignore")
@@ -72,7 +73,8 @@ class Preview:
             # The server adds a missing slash when it finds the page.
             for name, data in self._files(wanted) or self._files(f"{wanted}/index.html"):
                 check_output(name, data)
-                (file := Path(self._server.root, name)).parent.mkdir(parents=True, exist_ok=True)
+                file = Path(self._server.root, name)
+                file.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(file, data, durable=False)
 
     def _files(self, name: str) -> list[tuple[str, bytes]]:

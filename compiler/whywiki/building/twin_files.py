@@ -20,11 +20,16 @@ def twin_file(page: Page, introduction: str) -> tuple[str, bytes]:
 
 
 def twin_introduction(page: Page, references: References) -> str:
+    """Return a page's introduction as Markdown, with its links resolved."""
+    note = page.introduction
+    if not note:
+        return ""
+
     def address_of(reference: str) -> str | None:
-        target = references.target(reference, note) if note else None
+        target = references.target(reference, note)
         return target and _address(root_of(page.url), target.url)
 
-    return with_links(note_markdown(note), address_of) if (note := page.introduction) else ""
+    return with_links(note_markdown(note), address_of)
 
 
 @cache

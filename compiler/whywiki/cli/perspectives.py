@@ -72,7 +72,8 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
     from whywiki.site.pages.page import shortened
 
     memory, labels = _memory(project), labels_for(project.language)
-    picks = routing.route(asked := " ".join(question), memory)
+    asked = " ".join(question)
+    picks = routing.route(asked, memory)
     if as_json:
         rows = [
             {**_row(p.perspective, labels), "why": p.why, "evidence": p.evidence} for p in picks
@@ -100,7 +101,9 @@ def _memory(project: Project) -> Memory:
 
 def _state(perspective: Perspective) -> str:
     written = perspective.written
-    return "compiled" if not written else "stale" if written.is_stale else written.state
+    if not written:
+        return "compiled"
+    return "stale" if written.is_stale else written.state
 
 
 def _quick_reference(perspective: Perspective, labels: Labels) -> str:

@@ -35,12 +35,14 @@ def publish_report(project: Project, as_json: bool) -> None:
         for row in rows:
             print_json(row._asdict())
         return
-    going, held = ([row for row in rows if row.published is flag] for flag in (True, False))
+    going = [row for row in rows if row.published]
+    held = [row for row in rows if not row.published]
     if going:
-        cells = ([row.type, row.path + f"  ({row.reason})" * bool(row.reason)] for row in going)
+        cells = ([r.type, f"{r.path}  ({r.reason})" if r.reason else r.path] for r in going)
         print_table(["GOES OUT", "PATH"], cells)
     if held:
-        print(end="\n" * bool(going))
+        if going:
+            print()
         held.sort(key=lambda row: row.reason or "")
         print_table(["HELD BACK BECAUSE", "PATH"], ([row.reason, row.path] for row in held))
     counts = Counter(row.type for row in going)

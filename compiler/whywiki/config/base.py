@@ -9,8 +9,10 @@ Names = str | tuple[str, ...]
 
 
 def listed(given: T | tuple[T, ...] | None) -> tuple[T, ...]:
-    """A setting that takes one value or several."""
-    return given if isinstance(given, tuple) else () if given is None else (given,)
+    """Return as a tuple a setting that takes one value or several."""
+    if given is None:
+        return ()
+    return given if isinstance(given, tuple) else (given,)
 
 
 class Strict(Struct, frozen=True, forbid_unknown_fields=True):

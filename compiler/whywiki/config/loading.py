@@ -17,6 +17,7 @@ from whywiki.errors import WhywikiError
 
 
 def parse_settings(options: object, config_file: Path) -> Settings:
+    """Check the options under `whywiki:`, and return them as settings."""
     given = options or {}
     if isinstance(given, dict):  # a key whose list is all commented out means the default
         given = {key: value for key, value in given.items() if value is not None}
@@ -30,7 +31,7 @@ def parse_settings(options: object, config_file: Path) -> Settings:
 
 
 def _for_pipeline(settings: Settings) -> Settings:
-    """The two things that a pipeline may insist on, whatever mkdocs.yml says."""
+    """Apply the two environment variables with which a pipeline overrules mkdocs.yml."""
     replace = msgspec.structs.replace
     if os.environ.get("WHYWIKI_ALLOW_LIST", "").lower() not in ("", "0", "false"):
         settings = replace(settings, publish=replace(settings.publish, allow_list=True))
@@ -43,10 +44,13 @@ def _as_written(value: object) -> object:
         return {key: _as_written(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_as_written(item) for item in value]
-    return [] if value is None else str(value) if type(value) in (int, date) else value
+    if value is None:
+        return []
+    return str(value) if type(value) in (int, date) else value
 
 
 def load_project(config_file: Path | None = None) -> Project:
+    """Open the wiki of a mkdocs.yml, or of the folder that holds one."""
     config_file = _find(config_file)
     config = read_config(config_file)
     theme = config["theme"] if isinstance(config.get("theme"), dict) else {}
@@ -84,11 +88,14 @@ _Loader.add_multi_constructor("", lambda _, __, node: node)
 
 
 def _refuse_repeated_keys(node: yaml.Node | None, *, is_ours: bool = False) -> None:
-    """YAML keeps the last of two, so `tag: a` above `tag: b` would publish the first."""
-    for item in node.value if isinstance(node, yaml.SequenceNode) else ():
-        _refuse_repeated_keys(item, is_ours=is_ours)
+    """Refuse a key given twice. YAML keeps the last, which would undo the first filter."""
+    if isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            _refuse_repeated_keys(item, is_ours=is_ours)
+    if not isinstance(node, yaml.MappingNode):
+        return
     seen = []
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+    for key, value in node.value:
         if key.value in seen and (is_ours or key.value in ("plugins", "whywiki")):
             line = key.start_mark.line + 1
             raise ValueError(f"line {line}: `{key.value}` is given twice; join the two")
@@ -97,9 +104,11 @@ def _refuse_repeated_keys(node: yaml.Node | None, *, is_ours: bool = False) -> N
 
 
 def read_config(config_file: Path, heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """Read a mkdocs.yml, merged with the files that it inherits from."""
     try:
         loader = _Loader(read_yaml_text(config_file))
-        _refuse_repeated_keys(root := loader.get_single_node())
+        root = loader.get_single_node()
+        _refuse_repeated_keys(root)
         config = root and loader.construct_document(root)
     except (ValueError, yaml.YAMLError) as error:
         raise WhywikiError(f"{config_file}: {error}") from None
@@ -117,8 +126,8 @@ def _plugin_options(config: dict[str, Any], config_file: Path) -> object:
     plugins = config.get("plugins")
     entries = plugins if isinstance(plugins, list) else [plugins]
     for place in (config, *entries):
-        for key in ("publish", "mask") if isinstance(place, dict) else ():
-            if key in place:
+        for key in ("publish", "mask"):
+            if isinstance(place, dict) and key in place:
                 raise WhywikiError(f"{config_file}: indent `{key}:` to stand under `whywiki:`")
     for entry in entries:
         if entry == "whywiki":

@@ -22,7 +22,7 @@ def in_force() -> str:
 
 
 def check_patterns(patterns: Sequence[str]) -> None:
-    """Errors give the entry's number, since its text may be the secret."""
+    """Refuse a bad pattern by its number, since its text may be the secret."""
     for number, pattern in enumerate(patterns, 1):
         import re2  # a wiki with no patterns is spared it
 

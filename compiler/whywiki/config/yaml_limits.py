@@ -16,6 +16,7 @@ EventLoader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 def read_yaml_text(file: Path) -> str:
+    """Read a YAML file, and refuse one that is too large or too deeply nested to load."""
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
+from whywiki.config.base import listed
 from whywiki.errors import WhywikiError
 from whywiki.lint import decisions, kinds, memory, notes
 from whywiki.lint.finding import SEVERITIES, Fault, Finding
@@ -31,8 +32,10 @@ CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
 def lint(
     wiki: Wiki, today: date, only: Sequence[str] = (), language: str = "en", *, each: bool = False
 ) -> list[Finding]:
-    """The gravest first, then by check. Many records of unknown kind make one finding, unless
-    `each` is set."""
+    """Run the checks, and return their findings, the gravest first.
+
+    Many records of unknown kind make one finding, unless `each` is set.
+    """
     ignored = wiki.project.settings.lint.ignore
     if unknown := [name for name in (*only, *ignored) if name not in CHECKS]:
         raise WhywikiError(f"No check is called {unknown[0]!r}. Choose from {', '.join(CHECKS)}.")
@@ -40,7 +43,7 @@ def lint(
     for name, check in CHECKS.items():
         if only and name not in only:
             continue
-        globs = [given] if isinstance(given := ignored.get(name, ()), str) else given
+        globs = listed(ignored.get(name))
         faults = [f for f in check(subject) if not any(is_under(f.path, glob) for glob in globs)]
         if check is kinds.unknown_kinds and not each:
             faults = kinds.summed_up(faults)

@@ -14,6 +14,7 @@ _TIME_FOR_AN_OUTCOME = timedelta(30)
 
 
 def stale_curation(subject: Subject) -> Iterator[Fault]:
+    """Find corrections, introductions and topic settings that name nothing."""
     project, graph = subject.wiki.project, subject.wiki.graph
     for line, cause in graph.decision_log.stale:
         yield Fault("stale entry", project.curation_file.name, line, (cause,))
@@ -32,12 +33,14 @@ def stale_curation(subject: Subject) -> Iterator[Fault]:
 
 
 def without_reason(subject: Subject) -> Iterator[Fault]:
+    """Find settled decisions with no reason."""
     for decision in subject.wiki.graph.decisions:
         if decision.status in ("accepted", "rejected") and not decision.quoted("reasons"):
             yield _fault("no reason", decision, subject)
 
 
 def without_outcome(subject: Subject) -> Iterator[Fault]:
+    """Find accepted decisions that are old enough to have an outcome, and have none."""
     due = str(subject.today - _TIME_FOR_AN_OUTCOME)
     for decision in subject.wiki.graph.decisions:
         is_due = decision.status == "accepted" and (decision.date or "") <= due
@@ -48,7 +51,7 @@ def without_outcome(subject: Subject) -> Iterator[Fault]:
 
 
 def _fault(case: str, decision: Decision, subject: Subject) -> Fault:
-    """At the words of the choice, up to anything that was masked; else at its turn's heading."""
+    """Place a fault at the words of the choice, or else at its turn's heading."""
     path, choice = decision.record.path, decision.finding.choice[0]
     text = subject.text(path)
     heading = re.search(rf"\n#+ {re.escape(choice.anchor.upper())}\b", text)

@@ -36,6 +36,7 @@ class Finding(NamedTuple):
 
 
 def grouped(findings: Iterable[Finding]) -> dict[tuple[Severity, str], list[Finding]]:
+    """Group findings by severity and check."""
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.severity, finding.check].append(finding)
@@ -43,7 +44,7 @@ def grouped(findings: Iterable[Finding]) -> dict[tuple[Severity, str], list[Find
 
 
 def by_fix(findings: Iterable[Finding]) -> list[tuple[str, list[Finding]]]:
-    """The fix that mends the most comes first."""
+    """Group findings by their fix, the largest group first."""
     groups = defaultdict(list)
     for finding in findings:
         groups[finding.fix].append(finding)

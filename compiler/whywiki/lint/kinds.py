@@ -16,7 +16,7 @@ _KIND = "interactive"  # under both lenses, as `unknown` is, so that the rule hi
 
 
 def unknown_kinds(subject: Subject) -> Iterator[Fault]:
-    """The widest rule that changes no other record: a user's rule outranks what was inferred."""
+    """Find records of unknown kind, each with the widest rule that changes no other record."""
     records = subject.wiki.records
     taken = {
         (source, pattern)
@@ -48,7 +48,7 @@ def summed_up(faults: list[Fault]) -> list[Fault]:
 
 
 def _patterns(record: Record) -> list[str]:
-    """The folders above it, widest first; and for a path that starts with a date, all such."""
+    """Return the path patterns that would match a record, the widest first."""
     folders = record.shown_path.split("/")[:-1]
     patterns = [glob.escape("/".join(folders[: n + 1])) + "/" for n in range(len(folders))]
     return [*patterns, _DATED_NAMES] if record.shown_path[0] in "0123456789" else patterns

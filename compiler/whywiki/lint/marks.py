@@ -35,7 +35,7 @@ def digest(text: str) -> str:
 
 
 def marks_of(path: str, text: str, *, is_note: bool) -> Marks:
-    """`text` has plain newlines and no byte-order mark."""
+    """Find a file's secrets, keys and links. `text` has plain newlines and no BOM."""
     marks = Marks([(s.line, s.kind) for s in find_secrets(text) if not s.is_personal])
     try:
         note = Note(path, text) if is_note else None
@@ -53,7 +53,8 @@ def marks_of(path: str, text: str, *, is_note: bool) -> Marks:
     if (fault := _yaml_fault(source)) is not None:
         marks.bad_yaml = first_line + fault
     line, position = 1, 0
-    for link in WIKILINK.finditer(blank_code(text)) if "[[" in text else ():
+    prose = blank_code(text) if "[[" in text else ""
+    for link in WIKILINK.finditer(prose):
         line, position = line + text.count("\n", position, link.start()), link.start()
         marks.links.setdefault(digest(mask(link[1])), line)
     marks.record_id = note.id

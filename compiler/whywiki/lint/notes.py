@@ -16,7 +16,7 @@ _AT_LINE = re.compile(r"(?:line (\d+): )?(.*)", re.S)
 
 
 def secrets(subject: Subject) -> Iterator[Fault]:
-    """A key is known by its shape. What is known only by the words beside it may be a sample."""
+    """Find secrets. One that is known only by the words beside it may be a sample."""
     for path, marks in subject.marks.items():
         # The surest kind on each line. The user's own patterns are mostly names.
         ordered = sorted(marks.secrets, key=lambda secret: secret[1] not in CONTEXTS)
@@ -25,6 +25,7 @@ def secrets(subject: Subject) -> Iterator[Fault]:
 
 
 def unreadable(subject: Subject) -> Iterator[Fault]:
+    """Find files and lines that were left out because they are broken."""
     for skip in (*subject.wiki.skips, *subject.wiki.summaries.values()):
         if isinstance(skip, Skip) and skip.broken and (cause := _AT_LINE.fullmatch(skip.reason)):
             case = "bad line" if cause[1] else "skipped"
@@ -33,6 +34,7 @@ def unreadable(subject: Subject) -> Iterator[Fault]:
 
 
 def frontmatter(subject: Subject) -> Iterator[Fault]:
+    """Find frontmatter that is invalid or unclosed, or has no clear date."""
     for path, marks in subject.marks.items():
         if marks.bad_yaml:
             yield Fault("bad yaml", path, marks.bad_yaml)
@@ -46,23 +48,24 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
 
 
 def duplicates(subject: Subject) -> Iterator[Fault]:
-    """Our note beside another tool's is meant, and so is one that says `same_as`."""
+    """Find copies of a note, except ours beside another tool's and those that say `same_as`."""
     firsts: dict[object, str] = {}
     # A copy's name is its original's with something added.
     for path in sorted(subject.marks, key=len):
         marks = subject.marks[path]
         if not marks.record_id or "same_as" in marks.keys:
             continue
-        if (first := firsts.setdefault((marks.record_id, marks.is_imported), path)) != path:
+        first = firsts.setdefault((marks.record_id, marks.is_imported), path)
+        if first != path:
             yield Fault("same session", path, subject.key_line(path, "session_id"), (first,))
-        elif marks.body and (first := firsts.setdefault(marks.body, path)) != path:
-            if subject.marks[first].record_id == marks.record_id:
-                continue
-            yield Fault("same text", path, 1, (first,))
+        elif marks.body:
+            first = firsts.setdefault(marks.body, path)
+            if subject.marks[first].record_id != marks.record_id:
+                yield Fault("same text", path, 1, (first,))
 
 
 def broken_links(subject: Subject) -> Iterator[Fault]:
-    """A link to a private or skipped file is whole, though no page shows it."""
+    """Find wikilinks that lead nowhere. One to a private or skipped file is not broken."""
     wiki = subject.wiki
     skipped = Resolver(skip.path for skip in wiki.skips)
     files = defaultdict(list)

@@ -31,7 +31,9 @@ def lint_page(wiki: Wiki) -> Page:
             ]
             rest -= len(rows)
         own[0].key, own[0].title = f"{severity}-{check}", title
-        sections += [*own, _line(labels["lint:rest"].format(rest))] if rest else own
+        sections += own
+        if rest:
+            sections.append(_line(labels["lint:rest"].format(rest)))
     notice = None if findings else labels["lint:clean"]
     return Page(_URL, labels["lint"], [labels["lint:local"]], sections, notice=notice)
 

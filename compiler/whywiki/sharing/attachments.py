@@ -4,6 +4,7 @@ from whywiki.wiki import Wiki
 
 
 def attached_paths(wiki: Wiki) -> list[str]:
+    """List the vault's files that the published notes link to or embed."""
     graph, found = wiki.graph, set()
     for record in wiki.records:
         for link in graph.gists[record.id].links:
@@ -16,5 +17,5 @@ def attached_paths(wiki: Wiki) -> list[str]:
 
 
 def is_drawing(path: str) -> bool:
-    """The one kind of attachment that is text, and so can be masked."""
+    """Tell whether a file is SVG, the one kind of attachment that can be masked."""
     return path.lower().endswith(".svg")

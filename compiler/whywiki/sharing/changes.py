@@ -30,6 +30,7 @@ class Difference(NamedTuple):
 
 
 def changes(project: Project) -> list[Difference]:
+    """Compare the published records and decisions with last time, and remember them."""
     wiki, file = Wiki(project.for_publishing(), FOR_SITE), project.cache_dir / "changes.json"
     try:
         before = msgspec.json.decode(file.read_bytes(), type=_Seen)
@@ -55,14 +56,18 @@ def changes(project: Project) -> list[Difference]:
 
 
 def summary(differences: list[Difference]) -> str:
+    """Write the differences as Markdown."""
     lines = ["| | Published | New | Changed | Removed |", "|---|--:|--:|--:|--:|"]
     lines += [
         f"| {d.of.title()} | {d.total} | {len(d.new)} | {d.changed} | {d.removed} |"
         for d in differences
     ]
-    for of, _, new, *_ in (d for d in reversed(differences) if d.new):
-        lines += ["", f"New {of}:", "", *(f"- {escaped(title)}" for title in new[:_MAX_NAMED])]
-        lines += [f"- and {len(new) - _MAX_NAMED} more"] if len(new) > _MAX_NAMED else []
+    for difference in reversed(differences):
+        if new := difference.new:
+            lines += ["", f"New {difference.of}:", ""]
+            lines += [f"- {escaped(title)}" for title in new[:_MAX_NAMED]]
+            if len(new) > _MAX_NAMED:
+                lines.append(f"- and {len(new) - _MAX_NAMED} more")
     if not differences[0].total:
         lines += ["", "No record is published. `whywiki publish-report` says why."]
     return "\n".join(lines)

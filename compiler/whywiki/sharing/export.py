@@ -22,6 +22,7 @@ from whywiki.wiki import FOR_TOPICS, Wiki
 
 
 def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list[Change]]:
+    """Work out how an export changes `folder`, and change it if `writing`."""
     folder = folder.resolve()
     for own in (project.vault, project.docs_dir, project.site_dir):
         if folder.is_relative_to(own) or own.is_relative_to(folder):
@@ -41,7 +42,8 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
     for name, shared in _files(wiki, author):
         # Masking can make two names one, and so can a file system that ignores case.
         if name.casefold() in taken:
-            name = str((path := PurePosixPath(name)).with_stem(f"{path.stem}_{shared.origin}"))
+            path = PurePosixPath(name)
+            name = str(path.with_stem(f"{path.stem}_{shared.origin}"))
         taken.add(name.casefold())
         if isinstance(shared.content, bytes):
             check_output(name, shared.content)

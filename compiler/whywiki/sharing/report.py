@@ -23,7 +23,7 @@ class Row(NamedTuple):
 
 
 def idle_conditions(project: Project, rows: Iterable[Row]) -> list[str]:
-    """A misspelt value is no error, since its records may be yet to come."""
+    """Return the `publish.exclude` conditions that hold nothing back, perhaps misspelt."""
     reasons = {(row.reason or "").removeprefix("publish.exclude has ") for row in rows}
     reasons |= {reason.rpartition(" (")[0] for reason in reasons}  # reflections add their day
     given = (pair for rule in project.settings.publish.excluded for pair in conditions(rule))
@@ -31,6 +31,7 @@ def idle_conditions(project: Project, rows: Iterable[Row]) -> list[str]:
 
 
 def report(project: Project) -> Iterator[Row]:
+    """Yield a row for each file, which says whether a build would publish it."""
     wiki = Wiki(project.for_publishing(), FOR_TOPICS)
     for record in sorted(wiki.records, key=lambda record: (record.path, record.date or "")):
         yield Row(record.path, "record", True, None, record.id, record.title)

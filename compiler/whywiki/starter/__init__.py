@@ -21,7 +21,7 @@ def has_settings(folder: Path) -> bool:
 
 
 def start_wiki(folder: Path, named_vault: str | None, *, is_shared: bool = False) -> Project:
-    """A shared wiki's vault holds exports, so git carries it, and it starts as an allow-list."""
+    """Write a new wiki's files. A shared wiki's vault is in git, and starts as an allow-list."""
     root = folder.resolve()
     named_vault = named_vault or os.environ.get(VAULT_VARIABLE)
     vault = Path(named_vault).expanduser().resolve() if named_vault else root / DEFAULT_VAULT

@@ -29,7 +29,9 @@ def check_pin(folder: Path, contents: Iterable[str]) -> None:
     `contents` names the things in the export that an older whywiki would misread.
     """
     named = " and ".join(sorted(set(contents)))
-    for root in _wikis_building(folder) if named else ():
+    if not named:
+        return
+    for root in _wikis_building(folder):
         if fault := _fault(root):
             raise WhywikiError(
                 f"Nothing was written. The export holds {named}, which whywiki reads from "
@@ -38,7 +40,7 @@ def check_pin(folder: Path, contents: Iterable[str]) -> None:
 
 
 def _wikis_building(folder: Path) -> Iterator[Path]:
-    """A wiki's vault is usually inside it, but may be anywhere in its repository."""
+    """Yield the wikis with a pipeline that stand above the folder, or have it in their vault."""
     repository = repository_of(folder)
     for root in (folder, *folder.parents):
         if (root / _REQUIREMENTS).is_file():
@@ -91,7 +93,7 @@ def _fault(root: Path) -> str | None:
 
 
 def _holds_recent_code(wheel: Path) -> bool:
-    """A wheel's name comes from metadata, which in a checkout may not be that of its code."""
+    """Tell whether a wheel's code reads our exports. Its name may give another version."""
     try:
         with zipfile.ZipFile(wheel) as packed:
             return is_recent(packed.read(EXPORT_VERSION_FILE).decode(errors="replace"))

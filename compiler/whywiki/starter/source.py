@@ -75,7 +75,8 @@ def own_wheel() -> tuple[str, bytes]:
     record = f"{name}.dist-info/RECORD"
     lines = [f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in files.items()]
     files[record] = "".join([*lines, f"{record},,\n"]).encode()
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as wheel:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as wheel:
         for path, data in files.items():
             entry = zipfile.ZipInfo(path)  # with a fixed date, so that the bytes repeat
             entry.external_attr = 0o100644 << 16

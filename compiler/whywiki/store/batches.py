@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 _BATCH_BYTES = 700_000
+_MAX_BATCH_BYTES = 4 * _BATCH_BYTES
 _NOTE_OVERHEAD_BYTES = 1000
 _DIGESTS = f"{LASTING}.digests"
 SUSPECT = "suspect"  # marks a key whose notes changed between being keyed and being loaded
@@ -65,7 +66,7 @@ class Batcher:
             filled += size
             chance = zlib.crc32(group[0].path.encode()) % _BATCH_BYTES
             is_cut = filled >= _BATCH_BYTES and chance < size
-            if is_cut or filled >= 4 * _BATCH_BYTES or end == len(groups):
+            if is_cut or filled >= _MAX_BATCH_BYTES or end == len(groups):
                 yield self.batch(list(groups[start:end]))
                 start, filled = end, 0
 
@@ -93,6 +94,7 @@ def _file_of(project: Project, entry: Entry) -> Path | str:
 
 
 def has_changed(project: Project, group: Group, loaded: Record | Skip) -> bool:
+    """Tell whether a group's files changed between being scanned and being loaded."""
     if not (notes := [entry for entry in group if isinstance(entry, Entry)]):
         return isinstance(loaded, Skip) and loaded.broken
     try:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 LASTING = "lasting"  # the key of entries that outlive a change to the vault
 # Their output is cached.
+_CHECKSUM_BYTES = 4
 _LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "math_core", "pygments")
 _NOT_CODE = {"__pycache__", "vendor"}  # a vendored file is large, and is only ever copied
 
@@ -39,13 +40,15 @@ class Cache:
         return (self._folder / name).exists()
 
     def get(self, name: str, shape: type[T]) -> T | None:
+        """Return an entry, or None if it is missing or damaged."""
         try:
             data = memoryview((self._folder / name).read_bytes())
         except OSError:
             return None
-        if data[-4:] != _checksum(data[:-4]) or len(data) <= 4:
+        content, checksum = data[:-_CHECKSUM_BYTES], data[-_CHECKSUM_BYTES:]
+        if not content or checksum != _checksum(content):
             return None
-        return msgspec.msgpack.decode(data[:-4], type=shape)
+        return msgspec.msgpack.decode(content, type=shape)
 
     def put(self, name: str, value: object) -> None:
         data = bytearray()
@@ -56,7 +59,9 @@ class Cache:
     def keep_only(self, names: Set[str], *, in_other_view: bool = False) -> None:
         """Keep these entries and keys, so that a note made private leaves the cache too."""
         kept, folder = {*names, LASTING}, self._other if in_other_view else self._folder
-        for name in os.listdir(folder) if folder.is_dir() else ():
+        if not folder.is_dir():
+            return
+        for name in os.listdir(folder):
             if name.startswith(TEMPORARY_PREFIX):
                 remove_abandoned([folder / name])
             elif kept.isdisjoint((name, name.partition(".")[0])):
@@ -70,12 +75,12 @@ def cache_key(*inputs: object) -> str:
 
 
 def _checksum(data: bytearray | memoryview) -> bytes:
-    return isal_zlib.crc32(data).to_bytes(4, "little")
+    return isal_zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "little")
 
 
 @cache
 def _code_stamp() -> bytes:
-    """By content, so that it holds across the fresh installs of a pipeline."""
+    """Hash the package's content, which stays the same across a pipeline's fresh installs."""
     digest = hashlib.sha256(f"{sys.version_info[:2]}".encode())
     for parent, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - _NOT_CODE)

@@ -48,7 +48,7 @@ def read_memory(project: Project, skipped: Sequence[Skip] = ()) -> Memory:
 
 
 def memory_paths(project: Project) -> set[str]:
-    """Of the memory files, daily notes and skills. Agents load them as they are."""
+    """Return the paths of the memory files, daily notes and skills."""
     return {note.path for each in workspaces(project) for note in scan_memory(project, each).notes}
 
 

@@ -18,6 +18,7 @@ class Days(NamedTuple):
 
 
 def reflection_days(project: Project, files: dict[str, Path], cache: Cache) -> Days:
+    """Cut the files of reflections into batches of days, with the cache's help."""
     found = Days([], [], set())
     for path, file in files.items():
         name = f"{cache_key(path, project.settings.timezone)}.days"

@@ -24,7 +24,8 @@ class FormerPaths:
         for command in (("diff", "HEAD"), ("log", "--format=")):  # the latest first
             fields = iter((git(vault, *command, *_GONE, "--", "*.md") or "").split("\0"))
             for status in fields:
-                gone.append(old := next(fields, ""))
+                old = next(fields, "")
+                gone.append(old)
                 if status.strip().startswith("R"):
                     self._renamed_from.setdefault(next(fields, ""), old)
         self.deleted = [path for path in dict.fromkeys(gone) if path][:_MAX_GUESSES]

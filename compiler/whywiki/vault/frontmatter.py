@@ -41,6 +41,7 @@ class Block(NamedTuple):
 
 
 def read_block(text: str) -> Block:
+    """Read the frontmatter at the start of a text."""
     opening = _OPENING.match(text)
     if not opening:
         return Block({})

@@ -30,6 +30,7 @@ def repository_of(folder: Path) -> Path | None:
 
 
 def refuse_committed_vault(project: Project) -> None:
+    """Fail if git would commit unmasked records, unless the vault is declared shared."""
     vault = project.vault
     repository = repository_of(vault)
     if not repository or project.settings.recording.shared_vault:

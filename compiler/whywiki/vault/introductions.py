@@ -18,7 +18,7 @@ def introduction_files(folders: Iterable[Path]) -> list[Path]:
 def read_introductions(
     folders: Iterable[Path], project: Project, skips: Iterable[Skip] = ()
 ) -> Iterator[Record]:
-    """Each is withheld and masked like any note."""
+    """Load the notes in these folders, withheld and masked like any other."""
     around = Around.among(skips)
     for file in introduction_files(folders):
         from whywiki.vault.load import load  # most wikis have none, and a query is spared this

@@ -173,7 +173,8 @@ class Note:
             above, below = turn.text[: found.start()], turn.text[found.end() :]
             turn.text = found[2]
             if above or below:
-                fenced.append(three := (Turn("note", above), turn, Turn("note", below)))
+                three = (Turn("note", above), turn, Turn("note", below))
+                fenced.append(three)
                 pieces += three
             else:
                 pieces.append(turn)

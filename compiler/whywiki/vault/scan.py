@@ -45,7 +45,7 @@ class Around(NamedTuple):
 
     @classmethod
     def among(cls, skips: Iterable[Skip]) -> "Around | None":
-        """For a note that is read apart from the catalog, and may name any withheld note."""
+        """Return the withheld notes, for a note that is read apart from the catalog."""
         withheld = tuple(skip.path for skip in skips if skip.withheld_ids)
         return cls(withheld) if withheld else None
 
@@ -65,6 +65,7 @@ class Scan(NamedTuple):
 
 
 def scan(project: Project) -> Scan:
+    """List the vault's notes, and its other files with why each is left out."""
     vault = project.vault
     if not vault.is_dir():
         raise WhywikiError(f"The vault {vault} is not a folder. Set `vault` in mkdocs.yml.")
@@ -116,7 +117,7 @@ def listing(project: Project) -> list[object]:
 
 
 def scan_sources(project: Project) -> Scan:
-    """The vault, and the agents' memory outside it, which only `whywiki memory` may change."""
+    """Scan the vault, and the agents' memory outside it."""
     found = scan(project)
     for workspace in workspaces(project)[1:]:
         notes, skips = scan_memory(project, workspace)

@@ -50,7 +50,7 @@ def corrections_files(skips: Iterable[Skip]) -> list[str]:
 
 
 def read_corrections(file: Path) -> SharedCorrections:
-    """Raise `SkipFile` with the cause, if the file cannot be honoured."""
+    """Read an export's corrections, or raise `SkipFile` with the cause."""
     try:
         text = file.read_text("utf-8-sig")
         if msgspec.json.decode(text, type=_Versioned).version > VERSION:

@@ -15,6 +15,7 @@ from whywiki.vault.workspaces import workspaces
 
 
 def input_state(project: Project, found: Scan | None = None) -> object:
+    """Return a value that changes whenever anything that the wiki is compiled from does."""
     try:
         notes, skips = found or scan_sources(project)
         reflections = reflection_files(project).values()  # those in the vault are among the skips
@@ -31,7 +32,7 @@ def input_state(project: Project, found: Scan | None = None) -> object:
 
 
 def glance(project: Project) -> object:
-    """Cheaper than `input_state`. It changes whenever that does, and sometimes for nothing."""
+    """Return a cheaper `input_state`, which sometimes changes when nothing has."""
     try:
         outside = [scan_memory(project, workspace) for workspace in workspaces(project)[1:]]
         return listing(project), outside, input_state(project, Scan([], []))

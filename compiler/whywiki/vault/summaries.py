@@ -63,7 +63,7 @@ def is_summary_request(prompts: Iterable[str]) -> bool:
 
 
 def summary_path(url: str, lens: Lens) -> str:
-    """Within the vault."""
+    """Return the path in the vault of a page's summary."""
     return f"{FOLDER}/{url.rstrip('/')}.{lens}.json"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from whywiki.config import Project
+from whywiki.config import Project, listed
 from whywiki.config.memory import Places
 from whywiki.errors import WhywikiError
 
@@ -35,7 +35,7 @@ class Workspace(NamedTuple):
 
 
 def workspaces(project: Project) -> list[Workspace]:
-    """The vault's root comes first."""
+    """List the places that hold agents' memory, the vault's root first."""
     settings, vault = project.settings.memory, project.vault
     found = {vault: Workspace("", vault, True)}
 
@@ -43,10 +43,13 @@ def workspaces(project: Project) -> list[Workspace]:
         if folder.is_relative_to(project.docs_dir):
             raise WhywikiError(f"memory: {folder} is in docs_dir, which is published unmasked.")
         # A home folder is called after its owner.
-        name = stem = (name or ("home" if folder == Path.home() else folder.name)).replace("/", "-")
+        if not name:
+            name = "home" if folder == Path.home() else folder.name
+        name = stem = name.replace("/", "-")
         taken, number = {workspace.name for workspace in found.values()}, 1
         while name in taken or (vault / f"@{name}").exists():
-            name = f"{stem}-{(number := number + 1)}"
+            number += 1
+            name = f"{stem}-{number}"
         return found.setdefault(folder, Workspace(name, folder, False))
 
     for name, folder in _places(settings.workspaces, project):
@@ -61,8 +64,8 @@ def workspaces(project: Project) -> list[Workspace]:
 
 
 def _places(given: Places | None, project: Project) -> Iterator[tuple[str | None, Path]]:
-    listed = [given] if isinstance(given, str) else given or ()
-    for name, place in given.items() if isinstance(given, dict) else ((None, p) for p in listed):
+    named = given.items() if isinstance(given, dict) else [(None, p) for p in listed(given)]
+    for name, place in named:
         yield name, (project.root / os.path.expanduser(place)).resolve()
 
 
@@ -74,7 +77,7 @@ def outside_file(project: Project, path: str) -> Path | None:
 
 
 def role_of(path: str) -> Role:
-    """What one of `memory_files` is."""
+    """Tell whether a path from `memory_files` is a memory file, a daily note or a skill."""
     name = path.rpartition("/")[2]
     if name.lower() == "skill.md":
         return "skill"
@@ -82,7 +85,7 @@ def role_of(path: str) -> Role:
 
 
 def memory_files(workspace: Workspace) -> Iterator[tuple[str, os.DirEntry[str] | str]]:
-    """Each name within the workspace, with its file or with why it cannot be reached."""
+    """Yield the name of each file of memory, with the file or why it cannot be reached."""
     missing = set(workspace.named)
     pending = [""]
     while pending:

@@ -45,7 +45,7 @@ def _is_in_folder(path: str, pattern: str) -> bool:
 
 
 def held_back(record: Record, project: Project) -> str | None:
-    """Why the filters keep a record out of this view. Ask before its metadata is masked."""
+    """Return why the filters keep a record out, if they do. Its metadata must be unmasked."""
     if not project.is_filtered:
         return None
     publish, zone = project.settings.publish, project.settings.zone
@@ -65,8 +65,10 @@ def held_back(record: Record, project: Project) -> str | None:
 
 
 def path_held_back(path: str, project: Project) -> str | None:
-    """The same for an attachment, which has only its path. `include` admits it with its note."""
-    for rule in project.settings.publish.excluded if project.is_filtered else ():
+    """Return why an attachment's path keeps it out. `include` admits it with its note."""
+    if not project.is_filtered:
+        return None
+    for rule in project.settings.publish.excluded:
         for name in listed(rule.path):
             if _is_in_folder(path, name):
                 return f"{HELD_BACK}publish.exclude has path: {name}"

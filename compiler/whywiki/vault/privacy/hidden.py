@@ -79,7 +79,8 @@ def without_hidden(text: str) -> str:
     """Cut the spans and comments out of one value, as out of a prompt."""
     if "%%" not in text and not has_span_tag(text):
         return text
-    cut_hidden([turn := Turn("user", text)])
+    turn = Turn("user", text)
+    cut_hidden([turn])
     return turn.text
 
 

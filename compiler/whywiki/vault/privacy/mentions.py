@@ -42,7 +42,7 @@ class TiedRecord(Record, kw_only=True):
 
 
 def name_key(name: str) -> int:
-    """A number for the last letters of a note's name. It gives no name away, so it is cached."""
+    """Hash the last letters of a note's name. It gives no name away, so it may be cached."""
     end = _NAME_END.match(_folded(name[-_NAME_REACH:])[::-1])
     return zlib.crc32(end[1].encode()) if end else 0
 

@@ -41,7 +41,7 @@ def _is_scrambled(value: str) -> bool:
 
 
 def is_opaque(value: str) -> bool:
-    """Without quotation marks, a secret must also differ from a word or an identifier."""
+    """Tell whether a value looks like a secret, and not like a word or an identifier."""
     has_noise = re.search(r"\d|[!#$%&@^*]\w|\w[!#$%&@^]", value) or _is_scrambled(value)
     return len(value) >= 7 and bool(has_noise) and is_literal(value)
 

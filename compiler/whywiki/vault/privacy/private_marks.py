@@ -39,7 +39,7 @@ _TAG = re.compile(
 
 
 def is_private(text: str, block: Block) -> bool:
-    """Look at the raw lines too: the flag counts in a block that is unclosed or does not parse."""
+    """Tell whether a note is marked private, even in a block that is unclosed or invalid."""
     if _block_is_private(text, block):
         return True
     if not block.present:

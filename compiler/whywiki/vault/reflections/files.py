@@ -19,7 +19,7 @@ _COPY_ADVICE = "looks like a sync tool's conflict copy: move its new lines to {}
 
 
 def reflection_files(project: Project, skips: Iterable[Skip] = ()) -> dict[str, Path]:
-    """By their paths in the wiki. `skips` are what a scan took for attachments."""
+    """Find the files of reflections, by their paths in the wiki. `skips` are a scan's."""
     vault = project.vault
     found = {
         outside_file(project, skip.path) or vault / skip.path: skip.path
@@ -27,8 +27,9 @@ def reflection_files(project: Project, skips: Iterable[Skip] = ()) -> dict[str, 
         if skip.reason == ATTACHMENT and skip.path.rpartition("/")[2].lower() == FILE_NAME
     }
     for workspace in workspaces(project)[1:]:
-        for name in (FILE_NAME, f"state/{FILE_NAME}") if workspace.is_whole else ():
-            if (file := workspace.folder / name).is_file() and not file.is_symlink():
+        for name in (FILE_NAME, f"state/{FILE_NAME}"):
+            file = workspace.folder / name
+            if workspace.is_whole and file.is_file() and not file.is_symlink():
                 found.setdefault(file, workspace.path_of(name, project))
     for number, name in enumerate(listed(project.settings.reflections.files), 1):
         file = (project.root / os.path.expanduser(name)).resolve()

@@ -35,6 +35,7 @@ _RECORD_ID = re.compile(r"[0-9a-f]{12}")
 
 
 def load_day(day: Day, project: Project) -> TiedRecord | Skip:
+    """Load one day's reflections as a record, with a turn for each that may be shown."""
     if (lines := read_lines(day, project.vault)) is None:
         raise WhywikiError(f"{day.path} changed while it was being read. Run again.")
     kind, rule = classify(Evidence(path=day.path, source=SOURCE), project.settings.rules)
@@ -64,7 +65,8 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
             reason = why
             continue
         seen[entry.id] += 1
-        entry.id += f"-{seen[entry.id]}" if seen[entry.id] > 1 else ""
+        if seen[entry.id] > 1:
+            entry.id += f"-{seen[entry.id]}"
         entry.record_id, entry.path, entry.line = record.id, record.shown_path, number
         entries.append(_masked(entry))
         record.warnings += [f"line {number}: {field} is not understood" for field in unread]
@@ -72,7 +74,8 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
         return Skip("", f"{reason} ({day.key})", withheld_ids=[record.id])
     names = list(dict.fromkeys(entry.name for entry in entries))
     record.title = " / ".join(map(first_line, names[:_TITLED_ENTRIES]))
-    record.title += " …" if len(names) > _TITLED_ENTRIES else ""
+    if len(names) > _TITLED_ENTRIES:
+        record.title += " …"
     record.turns = [_turn(entry, project.language) for entry in entries]
     return replace(_described(record, entries, day), path="")
 
@@ -144,7 +147,7 @@ def _masked(entry: Reflection) -> Reflection:
 
 
 def exported_lines(record: Record) -> list[str]:
-    """The entries as they were let through, in a form that reads back as the same entries."""
+    """Write a record's entries as JSON lines that read back as the same entries."""
     mark = {VERSION_KEY: VERSION} if record.findings else {}
     return [json.dumps(_row(entry) | mark, ensure_ascii=False) for entry in entries_of(record)]
 

@@ -69,7 +69,7 @@ def entries_of(record: Record) -> list[Reflection]:
 
 
 def in_order(entries: Iterable[Reflection]) -> list[Reflection]:
-    """Oldest first. An entry with no time follows the line above it."""
+    """Sort entries, oldest first. One with no time follows the line above it."""
     timed, path, time = [], None, ""
     for entry in sorted(entries, key=attrgetter("path", "line")):
         above = time if entry.path == path else ""

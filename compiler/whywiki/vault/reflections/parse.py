@@ -17,6 +17,8 @@ MAX_LINE_BYTES = 1_000_000
 TEXTS = tuple(
     "task_id title status hypothesis outcome root_cause lesson next_action project author".split()
 )
+_MAX_FIELD_CHARS = 100  # of a time or a verdict
+_MAX_EPOCH_SECONDS = 1e10  # a larger number is in milliseconds
 _NOT_UTF8 = "not UTF-8; save it as UTF-8"
 _IDENTITY = ("ts", "task_id", "title", "hypothesis")
 _ID = re.compile(r"r-[0-9a-f]{10}(?:-\d+)?")
@@ -32,7 +34,7 @@ Row = dict[str, Any]
 
 
 def row_of(line: bytes) -> Row:
-    """Raise ValueError with the cause, which quotes nothing: the line may be private."""
+    """Parse a line, or raise a ValueError that quotes none of it: it may be private."""
     if len(line) > MAX_LINE_BYTES:
         raise ValueError(f"longer than {MAX_LINE_BYTES // 10**6} MB")
     if b"\0" in line[:4]:  # as PowerShell's `>>` writes
@@ -53,10 +55,12 @@ def row_of(line: bytes) -> Row:
 
 
 def when(written: object, zone: tzinfo) -> tuple[str | None, str | None]:
-    """The day and the time. A time with no offset is the wiki's own."""
-    text = str(written).strip()[:100]
+    """Return the day and the time that a value gives. With no offset, it is in `zone`."""
+    text = str(written).strip()[:_MAX_FIELD_CHARS]
     if _SINCE_EPOCH.fullmatch(text):
-        seconds = float(text) / (1000 if float(text) > 1e10 else 1)
+        seconds = float(text)
+        if seconds > _MAX_EPOCH_SECONDS:
+            seconds /= 1000
         text = datetime.fromtimestamp(seconds, UTC).isoformat()
     local = ":" in text and local_time(text.replace("/", "-").replace(" UTC", "Z"), zone)
     if local and 1900 <= local.year < 3000:
@@ -66,7 +70,7 @@ def when(written: object, zone: tzinfo) -> tuple[str | None, str | None]:
 
 
 def reflection_of(row: Row, zone: tzinfo) -> tuple[Reflection, list[str]]:
-    """Return it unmasked, with the fields that could not be read. Those are kept as text."""
+    """Return a row's reflection, unmasked, and the fields that it had to keep as text."""
     keys = fields_of(tuple(row))
     given = {field: row[key] for field, key in keys.items() if row[key] not in (None, "")}
     texts: Row = {field: text_of(given[field]) for field in TEXTS if field in given}
@@ -76,23 +80,30 @@ def reflection_of(row: Row, zone: tzinfo) -> tuple[Reflection, list[str]]:
     unread = []
     if "ts" in given:
         entry.day, entry.time = when(given["ts"], zone)
-        unread += [] if entry.day else ["ts"]
-    if squeezed(word := text_of(given.get("hypothesis_verdict"))[:100]) not in NO_VERDICT:
+        if not entry.day:
+            unread.append("ts")
+    word = text_of(given.get("hypothesis_verdict"))[:_MAX_FIELD_CHARS]
+    if squeezed(word) not in NO_VERDICT:
         entry.verdict = verdict_of(word)
-        unread += [] if entry.verdict else ["hypothesis_verdict"]
+        if not entry.verdict:
+            unread.append("hypothesis_verdict")
     if "cost_usd" in given:
         cost = number_of(given["cost_usd"])
-        entry.cost_usd = cost if cost is not None and cost >= 0 else None
-        unread += ["cost_usd"] if entry.cost_usd is None else []
+        if cost is not None and cost >= 0:
+            entry.cost_usd = cost
+        else:
+            unread.append("cost_usd")
     if "metrics" in given:
         metrics = list(_metrics(given["metrics"], _is_marked_a_guess(row)))
         entry.metrics = tuple(filter(None, metrics))
-        unread += [] if all(metrics) else ["metrics"]
+        if not all(metrics):
+            unread.append("metrics")
     entry.worry = _flag(given.get("worry"))
     entry.settles, entry.tags = _names(given.get("settles")), _names(given.get("tags"))
     if unread or len(keys) < len(row):
         read = {key for field, key in keys.items() if field not in unread}
-        entry.others = tuple((k, t) for k in row if k not in read and (t := text_of(row[k])))
+        others = ((key, text_of(row[key])) for key in row if key not in read)
+        entry.others = tuple((key, text) for key, text in others if text)
     return entry, unread
 
 
@@ -105,7 +116,7 @@ def text_of(value: object) -> str:
 
 
 def number_of(value: object) -> float | None:
-    """A number, also in quotes or with a unit. `about 12` is none."""
+    """Read a number, also one in quotes or with a unit. `about 12` is none."""
     if isinstance(value, str):
         found = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", value[:50]).strip().lower())
         value = found and float(found[1].replace(",", ""))
@@ -122,7 +133,10 @@ def _metrics(given: object, are_guesses: bool) -> Iterator[Metric | None]:
             {**(value if isinstance(value, dict) else {"value": value}), "name": name}
             for name, value in given.items()
         ]
-    for listed in given if isinstance(given, list) else [None]:
+    if not isinstance(given, list):
+        yield None
+        return
+    for listed in given:
         item = listed if isinstance(listed, dict) else {}
         value = number_of(item.get("value"))
         if value is None or not item.get("name"):
@@ -148,4 +162,4 @@ def _names(value: object) -> tuple[str, ...]:
     if value is None:
         return ()
     items = value if isinstance(value, list) else re.split("[,、]", text_of(value))
-    return tuple(name for item in items if (name := tag_name(text_of(item))))
+    return tuple(filter(None, (tag_name(text_of(item)) for item in items)))

@@ -52,7 +52,7 @@ FIELDS = tuple(_FIELDS)
 
 @lru_cache(4096)
 def squeezed(word: str) -> str:
-    """`nextAction`, `Next action` and `next-action` are one name."""
+    """Fold a name, so that `nextAction`, `Next action` and `next-action` are equal."""
     return re.sub(r"[\s_.。-]", "", unicodedata.normalize("NFKC", word).casefold())
 
 
@@ -66,7 +66,7 @@ _VERDICTS = {squeezed(word): verdict for verdict, words in VERDICT_WORDS.items()
 
 @lru_cache(256)  # the lines of one file have few sets of keys
 def fields_of(keys: tuple[str, ...]) -> dict[str, str]:
-    """The key that stands for each field. Of two spellings, the usual one wins."""
+    """Map each field to the key that stands for it. Of two spellings, the usual one wins."""
     known = sorted((_RANKS[squeezed(key)], key) for key in keys if squeezed(key) in _RANKS)
     return {field: key for (_, field), key in reversed(known)}
 
@@ -78,7 +78,7 @@ def verdict_of(word: str) -> Verdict | None:
 
 @lru_cache(256)
 def progress_of(status: str) -> str | None:
-    """`done` or `failed`. A status such as `blocked`, or one that we do not know, is neither."""
+    """Return `done`, `failed`, or None for another status such as `blocked`."""
     return next((key for key, words in _PROGRESS.items() if _bare(status) in words.split()), None)
 
 

@@ -9,6 +9,8 @@ def number_text(number: float) -> str:
 
 
 def entry_text(entry: Reflection, language: str) -> str:
+    """Write a reflection as a list of its fields, named in the interface's language."""
+
     def word(key: str) -> str:
         return labels_for(language)[f"reflection:{key}"]
 
@@ -31,6 +33,7 @@ def entry_text(entry: Reflection, language: str) -> str:
     cost = "" if entry.cost_usd is None else f"${number_text(entry.cost_usd)}"
     facts = " · ".join(filter(None, (entry.task_id, entry.status, entry.project, cost)))
     lines = [f"# {' '.join(entry.title.split())}"] if entry.title else []
-    lines += [facts, ""] if facts else []
+    if facts:
+        lines += [facts, ""]
     lines += [f"- **{key}:** " + value.replace("\n", "\n  ") for key, value in rows]
     return "\n".join(lines).strip() or entry.id

@@ -21,10 +21,11 @@ _OWN_KEYS = re.compile(r"\n(?:whywiki_reader|record_kind_auto):")
 
 def displaced_block(text: str) -> int:
     """Return where a recorded note's frontmatter starts if something stands above it, else 0."""
-    if not (transcript := text.find("\n## Transcript", 0, MAX_FRONTMATTER_CHARS) + 1):
+    transcript = text.find("\n## Transcript", 0, MAX_FRONTMATTER_CHARS)
+    if transcript < 0:
         return 0
     position = 0
-    while block := _OWN_BLOCK.search(text, position, transcript):
+    while block := _OWN_BLOCK.search(text, position, transcript + 1):
         if "\nsession_id:" in block[0] and _OWN_KEYS.search(block[0]):
             above = text[: block.start()]
             is_quoted = above.count("```") % 2 or above.count("~~~") % 2
@@ -41,14 +42,17 @@ def end_of(heading: str, stored: str) -> str:
 
 def length_of(end: str) -> int:
     """Return the length of the recorded text that one entry of `ENDS_KEY` describes."""
-    return int(found[3]) if (found := _END.fullmatch(end)) else 0
+    found = _END.fullmatch(end)
+    return int(found[3]) if found else 0
 
 
 def mark_remarks(body: str, ends: str) -> str:
     """Mark each place where an unedited turn ends and more text follows, for `split_remarks`."""
     wanted = {(side, n): (int(length), hashed) for side, n, length, hashed in _END.findall(ends)}
+    if not wanted:
+        return body
     pieces, done = [], 0
-    for heading in _HEADING.finditer(body) if wanted else ():
+    for heading in _HEADING.finditer(body):
         length, hashed = wanted.get((heading[1], heading[2]), (0, ""))
         end = heading.end() + length
         is_followed = length and _MORE_TEXT.match(body, end)
