@@ -9,7 +9,6 @@ import sys
 import click
 import pytest
 from click.testing import CliRunner
-from rich.cells import cell_len
 
 import reference
 from conftest import session
@@ -43,7 +42,7 @@ def test_help_imports_no_library_but_click():
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
-    heavy = {"yaml", "msgspec", "numpy", "rich", "mkdocs", "mcp", "re2", "filelock", "markdown_it"}
+    heavy = {"yaml", "msgspec", "numpy", "mkdocs", "mcp", "re2", "filelock", "markdown_it"}
     assert "Commands:" in done.stdout and "...\n" not in done.stdout.partition("Commands:")[2]
     assert heavy.isdisjoint(done.stderr.split())
 
@@ -61,7 +60,8 @@ def test_columns_align_and_a_title_cannot_move_the_cursor(wiki):
     wiki.add("a.md", session("q", "a", title="一", source="全角の記録元"))
     wiki.add("b\r\u202e.md", session("q", "a", title="二", source="ﾊﾝｶｸ"))
     rows = wiki.run("list").stdout.splitlines()[1:]
-    assert len({cell_len(row) for row in rows}) == 1 < len({len(row) for row in rows})
+    # Shift JIS gives a character as many bytes as a terminal gives it cells.
+    assert len({len(row.encode("cp932")) for row in rows}) == 1 < len({len(row) for row in rows})
     assert "b??.md" in wiki.run("show", "b\r\u202e.md").stdout
 
 

@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
-import pyzstd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conftest import Wiki
 from import_logs import ClaudeLog, imported, records, said, snapshot, spoken, write_lines
 from whywiki.ingest.folders import data_path
+from whywiki.sources.compression import zstd
 
 AWKWARD_LINES = [
     *("### User 1", "### Assistant 2 · 2026-01-01T00:00:00Z", "\\### Tool 1", "\\\\### user 9"),
@@ -44,7 +44,7 @@ def edit(file, old, new):
 
 def kept_logs():
     files = data_path("logs").rglob("*.zst")
-    return sorted(pyzstd.decompress(file.read_bytes()) for file in files)
+    return sorted(zstd.decompress(file.read_bytes()) for file in files)
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -201,7 +201,7 @@ def test_a_named_file_that_cannot_be_read_fails_alone(wiki, log, tmp_path, conte
 def test_a_compression_bomb_is_refused(wiki, tmp_path, monkeypatch):
     monkeypatch.setattr("whywiki.sources.log.MAX_LOG_BYTES", 2_000_000)
     bomb = tmp_path / "bomb.zst"
-    bomb.write_bytes(pyzstd.compress(b"{" + b" " * 5_000_000))
+    bomb.write_bytes(zstd.compress(b"{" + b" " * 5_000_000))
     assert "unpacks to more than 2 MB" in wiki.run("import", bomb, code=1).stderr
 
 

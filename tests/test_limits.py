@@ -9,9 +9,9 @@ import zipfile
 from contextlib import closing
 
 import pytest
-import pyzstd
 
 from conftest import session
+from whywiki.sources.compression import zstd
 from whywiki.vault.scan import MAX_NOTE_BYTES
 
 CAPPED = """
@@ -69,7 +69,7 @@ def test_notes(wiki):
 
 def test_logs(wiki, tmp_path):
     (logs := tmp_path / "logs").mkdir()
-    (logs / "bomb.zst").write_bytes(pyzstd.compress(b"x" * (1 << 24)) * 100)
+    (logs / "bomb.zst").write_bytes(zstd.compress(b"x" * (1 << 24)) * 100)
     (logs / "deep.json").write_text('[{"mapping":' + "[" * 3_000_000)
     with zipfile.ZipFile(logs / "many.zip", "w") as archive:
         for number in range(3):
@@ -79,7 +79,7 @@ def test_logs(wiki, tmp_path):
         archive.writestr("conversations.json", "[]")
     with closing(sqlite3.connect(logs / "bomb.sqlite")) as database, database:
         database.execute("CREATE TABLE transcript_events (session_id, seq, event_zstd)")
-        rows = [(n, packed) for packed in [pyzstd.compress(bytes(1 << 25))] for n in range(100)]
+        rows = [(n, packed) for packed in [zstd.compress(bytes(1 << 25))] for n in range(100)]
         database.executemany("INSERT INTO transcript_events VALUES ('s', ?, ?)", rows)
     report = capped(wiki, "import", logs, code=1)
     assert "bomb.zst: unpacks to more than 200 MB" in report

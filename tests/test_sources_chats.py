@@ -5,7 +5,6 @@ import zipfile
 from contextlib import closing
 
 import pytest
-import pyzstd
 
 from import_logs import (
     ClaudeLog,
@@ -17,6 +16,7 @@ from import_logs import (
     spoken,
     write_lines,
 )
+from whywiki.sources.compression import zstd
 
 
 def test_a_chatgpt_zip_in_several_files(wiki, tmp_path):
@@ -148,7 +148,7 @@ def test_openclaw_database(wiki, scratch_home):
         database.execute("CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd)")
         for name in ("top", "sub"):
             head, message = openclaw_events(name, {"role": "user", "content": f"蜂 {name}"})
-            rows = [(name, 2, None, pyzstd.compress(json.dumps(message).encode()))]
+            rows = [(name, 2, None, zstd.compress(json.dumps(message).encode()))]
             rows += [(name, 1, json.dumps(head, indent=1), None)]
             database.executemany("INSERT INTO transcript_events VALUES (?, ?, ?, ?)", rows)
     wiki.run("import")

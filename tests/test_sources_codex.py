@@ -1,9 +1,9 @@
 import json
 
 import pytest
-import pyzstd
 
 from import_logs import imported, labelled, records, said, spoken, write_lines
+from whywiki.sources.compression import zstd
 
 
 def line(kind, time="10:00", /, **payload):
@@ -57,7 +57,7 @@ def test_paginated_and_compressed(wiki, tmp_path):
     entries = [meta(), line("event_msg", type="item_completed", item=shown), item("user", prompt)]
     plain = write_lines(tmp_path / "x", *entries, item("assistant", "灰釉。")).read_bytes()
     packed = tmp_path / "rollout.jsonl.zst"
-    packed.write_bytes(pyzstd.compress(plain[:50]) + pyzstd.compress(plain[50:]))
+    packed.write_bytes(zstd.compress(plain[:50]) + zstd.compress(plain[50:]))
     assert spoken(imported(wiki, packed)) == ["釉薬は？", "灰釉。"]
 
 

@@ -4,11 +4,11 @@ from contextlib import closing
 from datetime import datetime
 
 import pytest
-import pyzstd
 
 from agent_logs import COMMIT, MADE, assert_lasts, deeds, insert, iso, live_database, taken_back
 from import_logs import imported, records, said, spoken, write_lines
 from whywiki.ingest.folders import data_path
+from whywiki.sources.compression import zstd
 
 SCHEMA = "CREATE TABLE cursorDiskKV (key UNIQUE, value); CREATE TABLE ItemTable (key, value)"
 LOOM = {"workspaceIdentifier": {"uri": {"fsPath": "/srv/loom"}}}
@@ -76,7 +76,7 @@ def test_a_running_editors_chats_are_read_and_its_secrets_are_not_kept(wiki, dat
     assert spoken(main) == ["経糸は?", "Linen.", "**Dye?**\n\n- **Woad**", "> Dye?\n\nWoad"]
     assert deeds(wiki, main) == (["warp.py"], MADE)
     assert (child.kind, child.parent_id) == ("agent_work", main.id)
-    kept = [pyzstd.decompress(file.read_bytes()) for file in data_path("logs").rglob("*.zst")]
+    kept = [zstd.decompress(file.read_bytes()) for file in data_path("logs").rglob("*.zst")]
     kept += [file.read_bytes() for file in data_path("logs").rglob("*.json")]
     assert [b"HUSH" in data for data in kept] == [False] * 4
     assert_lasts(wiki)

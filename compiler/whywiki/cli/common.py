@@ -5,7 +5,9 @@ import json
 import re
 import shutil
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,8 @@ _FILTER_HELP = {
 # Control characters but the tab and the newline, and the marks that reorder a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NARROWEST_TITLE = 20
+_ELLIPSIS_CELLS = 2  # on a Japanese terminal
+_ZERO_WIDTH = ("Mn", "Me", "Cf")  # combining marks and joiners
 
 Command = Callable[..., None]
 
@@ -83,21 +87,36 @@ def printable(text: object) -> str:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Count Japanese characters as two cells. On a terminal, a last column of titles is cut."""
-    from rich.cells import cell_len, set_cell_size
+    """Print rows in aligned columns. On a terminal, a last column of titles is cut to fit."""
 
     def cell(value: object) -> str:
         return "-" if value is None else re.sub(r"[\t\n]", " ", printable(value))
 
     table = [list(header), *(list(map(cell, row)) for row in rows)]
-    widths = [max(cell_len(row[n]) for row in table) for n in range(len(header) - 1)]
+    widths = [max(_width(row[n]) for row in table) for n in range(len(header) - 1)]
     room = max(_NARROWEST_TITLE, shutil.get_terminal_size().columns - sum(widths) - 2 * len(widths))
     is_cut = header[-1] == "TITLE" and sys.stdout.isatty()
     for number, (*cells, last) in enumerate(table):
-        if is_cut and cell_len(last) > room:
-            last = set_cell_size(last, room - 2).rstrip() + "…"  # which may take two cells
-        padded = map(set_cell_size, cells, widths)
-        click.secho("  ".join([*padded, last]), bold=not number or None)
+        if is_cut and _width(last) > room:
+            last = _cut(last, room)
+        padded = (text + " " * (n - _width(text)) for text, n in zip(cells, widths, strict=True))
+        click.secho("  ".join([*padded, last]), bold=True if number == 0 else None)
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(map(_cells, text))
+
+
+def _cells(character: str) -> int:
+    if unicodedata.category(character) in _ZERO_WIDTH:
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
+
+
+def _cut(text: str, room: int) -> str:
+    ends = accumulate(map(_cells, text))
+    fitting = sum(end <= room - _ELLIPSIS_CELLS for end in ends)
+    return text[:fitting].rstrip() + "…"
 
 
 def note(message: str) -> None:

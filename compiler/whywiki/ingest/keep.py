@@ -8,11 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-import pyzstd
 
 from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
 from whywiki.ingest.folders import data_path, make_private
 from whywiki.model import record_id
+from whywiki.sources.compression import zstd
 from whywiki.sources.log import BESIDE_FILE, Log
 from whywiki.sources.session import Session
 
@@ -31,7 +31,7 @@ def keep(log: Log, session: Session) -> None:
     with tempfile.TemporaryDirectory(dir=folder, prefix=TEMPORARY_PREFIX) as scratch:
         file = make_private(Path(scratch, "new")) / f"{name}.zst"
         file.touch(0o600)
-        with log.open() as stream, pyzstd.open(file, "wb") as packed:
+        with log.open() as stream, zstd.open(file, "wb") as packed:
             while chunk := stream.read(min([_CHUNK, *(n - size for n in sizes if n > size)])):
                 packed.write(chunk)
                 checksum.update(chunk)

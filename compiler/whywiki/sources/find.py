@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO, cast
 
 import msgspec
-import pyzstd
 
 from whywiki.errors import SkipFile
 from whywiki.files import TEMPORARY_PREFIX
@@ -19,6 +18,7 @@ from whywiki.model import Skip
 from whywiki.sources import cursor_store, openclaw_store, opencode_store
 from whywiki.sources.antigravity_home import has_fuller_copy
 from whywiki.sources.codex_home import thread_name
+from whywiki.sources.compression import zstd
 from whywiki.sources.database import has_table, opened
 from whywiki.sources.log import BESIDE_FILE, Entry, Log
 from whywiki.sources.table import READERS
@@ -28,7 +28,7 @@ from whywiki.sources.zips import zipped_logs
 # last three.
 READ_ERRORS = (
     *(SkipFile, OSError, EOFError, RuntimeError, sqlite3.Error),
-    *(zipfile.BadZipFile, zlib.error, pyzstd.ZstdError, AttributeError, TypeError, ValueError),
+    *(zipfile.BadZipFile, zlib.error, zstd.ZstdError, AttributeError, TypeError, ValueError),
 )
 # What agents and exports keep beside their logs.
 _COMPANION = re.compile(
@@ -130,4 +130,4 @@ def _kept_facts(file: Path) -> Entry | None:
 
 
 def _open_file(file: Path, is_packed: bool) -> IO[bytes]:
-    return cast(IO[bytes], pyzstd.ZstdFile(file)) if is_packed else file.open("rb")
+    return cast(IO[bytes], zstd.ZstdFile(file)) if is_packed else file.open("rb")

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import pyzstd
-
+from whywiki.sources.compression import zstd
 from whywiki.sources.database import UNREADABLE, as_log, opened, rows_by
 from whywiki.sources.log import MAX_ENTRY_CHARS, Log
 
@@ -38,6 +37,6 @@ def _events(file: Path, session_id: object) -> Iterator[str | bytes]:
 
 def _unpacked(packed: bytes) -> bytes:
     try:
-        return pyzstd.ZstdDecompressor().decompress(packed, MAX_ENTRY_CHARS)
-    except pyzstd.ZstdError:
+        return zstd.ZstdDecompressor().decompress(packed, MAX_ENTRY_CHARS)
+    except zstd.ZstdError:
         return UNREADABLE
