@@ -7,21 +7,21 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from whywiki.distill.words import COMMON_ENGLISH, COMMON_JAPANESE, NUMBER_WORDS
+from whywiki.distill.words import common_unspaced, common_words, number_words
+from whywiki.text.cues import Cue
+from whywiki.text.words import pairs_of, stem
 
 _MIN_SHARED = 0.4  # of a sentence's own words
 _LETTER = r"[^\W\u3000-\u9fff]"
 # With the marks that hold a version, a path or an identifier together.
 _WORD = re.compile(rf"{_LETTER}+(?:[./:@]+{_LETTER}+)*(?:\+\+|#|%)?")
 _OPENING_WORD = re.compile(r"(?:^|(?<=[.:!?] ))[A-Z][a-z]*\b", re.M)
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _QUOTED = re.compile(r'`([^`]+)`|"([^"]+)"|“([^”]+)”|「([^」]+)」|『([^』]+)』')
 _KATAKANA = re.compile(r"[ァ-ヺ][ァ-ヺー]+")
 _KANJI = re.compile(r"[一-鿿々]+")
 _NUMERAL = re.compile(r"[〇一二三四五六七八九十百千万億兆半倍]+")
-_ADDRESSED = re.compile(r"(?:[一-鿿]|[ぁ-ゖ]{2})(?<!たく)(?<!みな)(?<!皆)(?=さん|氏|くん|ちゃん)")
-_COMMON_JAPANESE = re.compile("|".join(sorted(COMMON_JAPANESE, key=lambda word: -len(word))))
+_ADDRESSED = Cue("summaries.honorific", "(?:[一-鿿]|[ぁ-ゖ]{2})(?={})")
 
 
 def unsupported(sentence: str, cited: Sequence[str], supplied: Sequence[str]) -> str | None:
@@ -42,21 +42,21 @@ def _absent(text: str, source: str, supplied: str) -> Iterator[str]:
     inner = _WORD.findall(_OPENING_WORD.sub("", supplied))
     names = {word.lower() for word in inner if not word.islower()}  # `redis`, if one says Redis
     is_japanese = re.search("[ぁ-ゖ]", text)
-    stems = {_ENDING.sub("", word) for word in held if word.isalpha()}
+    stems = {stem(word) for word in held if word.isalpha()}
     for number, word in enumerate(_WORD.findall(text)):
         key, opens = _key(word), word.istitle() and not number
         if key.isalpha() and (word.islower() or opens or word == "I"):
             is_ordinary = word.islower() and not is_japanese and key not in names
-            if is_ordinary or key in COMMON_ENGLISH or _ENDING.sub("", key) in stems:
+            if is_ordinary or key in common_words() or stem(key) in stems:
                 continue
         if held.isdisjoint((key, key.removesuffix("s"))):
             yield word
     for quoted in _QUOTED.finditer(text):
         if (words := quoted[quoted.lastindex or 0]).strip(".,。").lower() not in source.lower():
             yield words
-    katakana = {word.rstrip("ー") for word in (*_KATAKANA.findall(source), *COMMON_JAPANESE)}
+    katakana = {word.rstrip("ー") for word in (*_KATAKANA.findall(source), *common_words())}
     yield from (word for word in _KATAKANA.findall(text) if word.rstrip("ー") not in katakana)
-    rest = _COMMON_JAPANESE.sub(" ", text)
+    rest = common_unspaced().sub(" ", text)
     numerals = set(_NUMERAL.findall(source))
     yield from (numeral for numeral in _NUMERAL.findall(rest) if numeral not in numerals)
     yield from (name for name in _ADDRESSED.findall(rest) if name not in source)
@@ -69,13 +69,13 @@ def _normal(text: str) -> str:
 
 
 def _key(word: str) -> str:
-    return NUMBER_WORDS.get(word.lower(), word.lower())
+    return number_words().get(word.lower(), word.lower())
 
 
 def terms_in(text: str) -> set[str]:
-    """Words cut to a rough stem, and pairs of Japanese characters."""
-    words = {_key(word) for word in re.findall(f"{_LETTER}+", text)} - COMMON_ENGLISH
-    rest = _COMMON_JAPANESE.sub(" ", text)
+    """Return the stems of the words that need a source, and pairs of Japanese characters."""
+    words = {_key(word) for word in re.findall(f"{_LETTER}+", text)} - common_words()
+    rest = common_unspaced().sub(" ", text)
     runs = _KATAKANA.findall(rest) + _KANJI.findall(rest)
-    pairs = {run[n : n + 2] for run in runs for n in range(max(1, len(run) - 1))}
-    return {word[:4] for word in words if len(word) > 1} | pairs
+    pairs = {pair for run in runs for pair in pairs_of(run) or [run]}
+    return {stem(word) for word in words if len(word) > 1} | pairs

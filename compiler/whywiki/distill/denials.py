@@ -1,18 +1,12 @@
 """Noticing a sentence that is made of its source's words, and says the opposite."""
 
-import re
 from collections.abc import Sequence
 
 from whywiki.distill.claims import terms_in
+from whywiki.text.cues import Cue
 
-_CLAUSE_END = re.compile(
-    r"[。、;:\n]|[.,!?](?: |$)| (?=(?:and|as|because|but|since|so|which|while) )|ので|ため"
-)
-_DENIAL = re.compile(
-    r"\b(?:not|no|never|cannot|without|neither|nor|none|nothing)\b|n['’]t\b"
-    r"|(?<![少危])な(?:い|かっ|く(?!て))|ません|ず(?:に|$)|不要|なし",
-    re.I,
-)
+_CLAUSE_END = Cue("summaries.clause_end", r"[。、;:\n]|[.,!?](?: |$)|{}", flags=0)
+_DENIAL = Cue("summaries.denial")
 _SAME_CLAUSE = 0.75  # of the terms that either has
 
 
@@ -34,7 +28,7 @@ def _clauses(text: str) -> list[tuple[set[str], bool]]:
     """Each clause's terms, and whether it is denied."""
     clauses = []
     for clause in _CLAUSE_END.split(text):
-        words, denials = _DENIAL.subn(" ", clause)
+        words, denials = _DENIAL.regex.subn(" ", clause)
         if len(terms := terms_in(words)) > 1:
             clauses.append((terms, denials > 0))
     return clauses

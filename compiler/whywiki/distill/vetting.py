@@ -8,7 +8,9 @@ from msgspec import Struct
 from whywiki.distill.claims import unsupported
 from whywiki.distill.denials import reverses
 from whywiki.distill.prompt import MAX_SENTENCES
+from whywiki.text.cues import Cue
 from whywiki.text.markup import unmarked
+from whywiki.text.sentences import split_sentences
 from whywiki.vault.privacy.masking import mask
 from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Sentence, Source
 
@@ -18,16 +20,11 @@ _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
 _CITATION = r"[\[［【]\d{1,4}(?: ?[,，、] ?\d{1,4}){0,30}[\]］】]"
 _CITATIONS = re.compile(rf" ?{_CITATION}(?:[,、]? ?{_CITATION})*+")
 # A citation may stand on either side of the full stop.
-_SENTENCE_END = re.compile(
-    rf"(?:[。！？]++[」）]?|(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"”')]?(?= |$|{_CITATION}))"
-    rf"(?:{_CITATIONS.pattern}[.。]?)?"
+_CITED_AFTER_STOP = re.compile(
+    rf"(?:(?<=[。！？.!?])|(?<=[。！？.!?][\"”')」）]))({_CITATIONS.pattern}[.。]?)"
 )
 _LIST_MARK = re.compile(r"\A(?:[-*•>]|\d{1,2}[.)]) |\A・")
-_REFUSAL = re.compile(
-    r"(?i)\b(?:not|no|never|against|instead|rather|over|down|out|aside)\b|n['’]t\b"
-    r"|reject|declin|drop|discard|dismiss|avoid|abandon"
-    r"|ない|なかっ|ません|ず[、に]|見送|却下|不採用|やめ|避け|除外|ではなく"
-)
+_REFUSAL = Cue("summaries.refusal")
 
 
 class Dropped(Struct):
@@ -72,8 +69,9 @@ def _fault(text: str, cites: list[int], sources: list[Source]) -> str | None:
 
 def _sentences(reply: str) -> Iterator[str]:
     for raw in reply.splitlines():
-        line, start = _LIST_MARK.sub("", " ".join(unmarked(raw, keep_backticks=True).split())), 0
-        for end in (*(found.end() for found in _SENTENCE_END.finditer(line)), len(line)):
-            if sentence := line[start:end].strip():
-                yield sentence
-            start = end
+        line = _LIST_MARK.sub("", " ".join(unmarked(raw, keep_backticks=True).split()))
+        pieces = _CITED_AFTER_STOP.split(line)
+        for text, citations in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
+            if sentences := split_sentences(text):
+                yield from sentences[:-1]
+                yield sentences[-1] + citations

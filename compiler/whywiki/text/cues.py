@@ -138,8 +138,8 @@ class CueSet:
 
 def _bare(text: str, table: bytes | None = _ONE_LINE) -> bytes:
     """Prepare a text for RE2. Line breaks stand for its ends, since `^` and `$` are slower."""
-    text = plain_spaces(text)
-    return b" \n%b\n\n" % text.replace("’", "'").encode().translate(table, b"*`").lower()
+    text = plain_spaces(text).replace("’", "'").lower()
+    return b" \n%b\n\n" % text.encode().translate(table, b"*`")
 
 
 def _compiled(patterns: Iterable[str]) -> Any:

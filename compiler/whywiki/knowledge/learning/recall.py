@@ -10,7 +10,7 @@ from itertools import chain
 
 import re2
 
-from whywiki.knowledge.learning.task_terms import pattern_of, task_terms
+from whywiki.knowledge.learning.task_terms import forms_in, pattern_of, task_terms
 from whywiki.search.analysis import fold
 
 MAX_TASK_CHARS = 2000
@@ -58,17 +58,19 @@ def rank(task: str, lists: Sequence[Sequence[Text]]) -> list[dict[int, float]]:
 
 
 def _matches(words: list[str], lists: Sequence[Sequence[Text]]) -> list[list[Match]]:
+    folded = [[(fold(head), fold(body)) for head, body in texts] for texts in lists]
+    forms = forms_in(text for texts in folded for pair in texts for text in pair)
     options = re2.Options()
     options.max_mem = 64 << 20
     patterns = re2.Set.SearchSet(options)
     for word in words:
-        patterns.Add(pattern_of(word))
+        patterns.Add(pattern_of(word, forms))
     patterns.Compile()
 
     def match(text: str) -> Sequence[int]:
-        return patterns.Match(fold(text).replace("_", " ").encode()) or ()
+        return patterns.Match(text.replace("_", " ").encode()) or ()
 
-    return [[(match(head), match(body)) for head, body in texts] for texts in lists]
+    return [[(match(head), match(body)) for head, body in texts] for texts in folded]
 
 
 def _ranked(

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from whywiki.knowledge.learning.hypotheses import Hypothesis
-from whywiki.knowledge.learning.terms import claim_of, stem
+from whywiki.knowledge.learning.terms import claim_of
 from whywiki.knowledge.learning.thesaurus import concepts
 from whywiki.knowledge.learning.wording import doubt
+from whywiki.text import lexicon
+from whywiki.text.words import stem
 from whywiki.vault.reflections.model import Reflection
 
 _SHARED = 0.75  # of the refuted idea's terms
 _CANDIDATES = 20  # for each term, the latest; this keeps the work in step with the file
-_GENERIC = set(map(stem, "add use try introduce put make if with when 追加 導入 入 使 試".split()))
 
 
 def retries(
@@ -59,5 +60,6 @@ def _is_again(
 
 @lru_cache(20_000)
 def _terms(text: str) -> tuple[str, ...]:
-    terms = (term for term in claim_of(text).terms if term and term not in _GENERIC)
+    generic = set(map(stem, lexicon.words("reflections.trying")))
+    terms = (term for term in claim_of(text).terms if term and term not in generic)
     return tuple(dict.fromkeys(concepts().get(term, [(term,)])[0][0] for term in terms))

@@ -3,20 +3,20 @@
 import re
 from collections import defaultdict
 from functools import cache
-from importlib.resources import files
 
-from whywiki.knowledge.learning.terms import stem
+from whywiki.text import lexicon
+from whywiki.text.words import stem
 
 _OKURIGANA = re.compile("(?<=^[一-鿿]{2})[ぁ-ゖ]+$")  # 値下げ is also known as 値下
 
 
 @cache
 def concepts() -> dict[str, list[tuple[str, ...]]]:
-    """The groups that each word is in. English words are stems, with spaces within a phrase."""
+    """Return the groups that each word is in. Words are stems, with spaces within a phrase."""
     groups = defaultdict(list)
-    for line in files(__package__).joinpath("thesaurus.txt").read_text("utf-8").splitlines():
-        words = [] if line.startswith("#") else line.split()
-        group = tuple(dict.fromkeys(" ".join(map(stem, w.rstrip("ー").split("_"))) for w in words))
+    for idea in lexicon.names("thesaurus"):
+        phrases = (word.split("_") for word in lexicon.listed(f"thesaurus.{idea}"))
+        group = tuple(dict.fromkeys(" ".join(map(stem, phrase)) for phrase in phrases))
         for word in dict.fromkeys((*group, *(_OKURIGANA.sub("", word) for word in group))):
             groups[word].append(group)
     return dict(groups)

@@ -7,50 +7,21 @@ from whywiki.knowledge.memory.document import Document
 from whywiki.knowledge.memory.model import Dimension, Point
 from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, Heading, marker_end, plain
 from whywiki.knowledge.memory.passages import text_of, with_their_code
+from whywiki.text.cues import Cue
 
 # What a dimension is called, then words that mean it only in a file known to be a perspective.
 _NAMES = {
-    "models": (
-        r"mental[ _-]?models?|メンタル・?モデル|思考モデル|心的モデル|心智模型|思[维維]模型",
-        r"core (?:models|frameworks)|frameworks|思考の枠組み|フレームワーク|核心(?:框架|模型)",
-    ),
-    "expression": (
-        r"expressi\w+[ _-]?dna|表[現达達]の? ?(?:dna|基因)",
-        r"\bvoice\b|(?:speaking|writing|expression) style|語り口|話し方|口調|文体|表[达達][风風特]",
-    ),
-    "tensions": (
-        r"(?:internal|inner)[ _-](?:tensions?|contradictions?|conflicts?)"
-        r"|内[的在部面]?[なの]?(?:緊張|矛盾|葛藤|対立|テンション|[张張]力)"
-        r"|內[在部](?:張力|矛盾)",
-        r"tensions|contradictions|葛藤|緊張|矛盾|[张張]力|我自己也没想清楚",
-    ),
-    "boundaries": (
-        r"honest\w*[ _-](?:boundar|limit)|(?:誠実|正直)[さ性]?[のな]?(?:境界|限界)"
-        r"|honesty ?境界|[诚誠][实實][边邊]界",
-        r"boundaries|^\W*(?:known )?limit(?:ation)?s\W*$|境界|^\W*(?:限界|局限性?)\W*$",
-    ),
-    "heuristics": (
-        r"decision(?:[ _-]making)?[ _-](?:heuristics?|rules)|[决決]策[启啟][发發]"
-        r"|(?:決定|判断)の?(?:ヒューリスティ|経験則|ルール|規則)",
-        r"heuristics|rules of thumb|ヒューリスティ|経験則|判断基準|[启啟][发發]",
-    ),
+    key: (Cue(f"perspectives.{key}"), Cue(f"perspectives.{key}_loosely"))
+    for key in ("models", "expression", "tensions", "boundaries", "heuristics")
 }
 _NUMBERING = re.compile(
     r"^(?:[^\W\d]{0,10} ?\d+ ?(?:[:：、)）]|\.(?!\d))|[^\W\d]{2}[一二三四五六七八九十][:：]"
     r"|[❌✅])\s*"
 )
-_GIST = re.compile(r"(?:一句话|[规規][则則]|一言で?|rule|in (?:one|a) \w+)[:：]\s*", re.I)
-_EXAMPLE = re.compile(
-    r"(?<!counter)(?<!counter-)example|evidence|source|\bcase\b|e\.g\.|[\"“].{15,500}[\"”]"
-    r"|(?<!反)例[:：えア证]|[案事]例|証拠|根拠|出典|证据|原话|场景",
-    re.I,
-)
-_LIMIT = re.compile(
-    r"counter-?example|\bfails? (?:when|if)|\blimit|exception|unless"
-    r"|反例|例外|限界|局限|失效|不适用",
-    re.I,
-)
-_PLACEHOLDER = re.compile(r"\W*+(?:todo|tbd|wip|n/a|none|未記入|未定|なし|待补充)?\W*", re.I)
+_GIST = Cue("perspectives.gist", r"{}[:：]\s*")
+_EXAMPLE = Cue("perspectives.example", '{}|["“].{15,500}["”]')
+_LIMIT = Cue("perspectives.limit")
+_PLACEHOLDER = Cue("perspectives.placeholder", r"\W*+{}?\W*")
 
 
 def dimensions_of(document: Document, *, is_perspective: bool) -> dict[str, Dimension]:
@@ -63,19 +34,19 @@ def dimensions_of(document: Document, *, is_perspective: bool) -> dict[str, Dime
     return found
 
 
-def part_called(name: str, document: Document) -> Dimension | None:
+def part_called(name: Cue, document: Document) -> Dimension | None:
     """The outermost heading with this name, or else a line that opens with it in bold."""
-    pattern, lines = re.compile(name, re.I), document.lines
+    lines = document.lines
     headings = list(document.root.walk())
     for heading in sorted(headings, key=lambda heading: heading.level):
         is_title = heading.level == 1 and document.root.children == [heading]
-        if not is_title and pattern.search(heading.title) and (points := _points(heading, lines)):
+        if not is_title and name.search(heading.title) and (points := _points(heading, lines)):
             return Dimension(points=points, **document.where(heading.start))
     for block in (block for heading in (document.root, *headings) for block in heading.blocks):
         line = lines[block.start]
         if line.startswith("**", marker_end(line)):
             point = _listed(block, lines)
-            if pattern.match(point.name) and not _PLACEHOLDER.fullmatch(point.gist):
+            if name.match(point.name) and not _PLACEHOLDER.fullmatch(point.gist):
                 point.name, point.gist = point.gist, ""
                 return Dimension(points=[point], **document.where(block.start))
     return None

@@ -7,12 +7,10 @@ from typing import NamedTuple
 from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, Heading, plain
 from whywiki.knowledge.memory.sections import announces_rules, sections_of
 from whywiki.knowledge.memory.stamps import Dated, days_in, read_dates
+from whywiki.text.cues import Cue
 from whywiki.text.tokens import count_tokens
 
-_FIELD = re.compile(
-    r"\W*(?:date|why|reason|cause|fix|context|problem|commits?|tag|日付|理由|原因|対策|背景)\W*[:：]",
-    re.I,
-)
+_FIELD = Cue("memory.field", r"\W*{}\W*[:：]")
 _STATED_RULE = re.compile(r"(?<!rules)[:：] ?\S", re.I)  # as in `## Hard rule: no force pushes`
 _LABEL_TOKENS = 6
 

@@ -10,24 +10,19 @@ from whywiki.knowledge.memory.model import Dimension, Perspective, Point, Writte
 from whywiki.knowledge.memory.outline import SEPARATOR, Heading, plain
 from whywiki.knowledge.memory.passages import text_of
 from whywiki.knowledge.memory.stamps import DATE, days_in
+from whywiki.text.cues import Cue
+from whywiki.text.sentences import split_sentences
 from whywiki.text.tokens import count_tokens
 
 TOKENS = 500
 _FRAME_TOKENS = 60  # for the title, the labels and the source
 _LINE_TOKENS = 55
 _MOST = {"lens": 6, "rules": 5, "phrases": 3, "avoid": 3, "limits": 3}
-_AVOID = (
-    r"^\W*(?:anti-?patterns?|never|avoids?|(?:what i )?rejects?|我?拒绝|反模式|アンチパターン"
-    r"|避ける|しないこと)|不会做"
-)
-_SENTENCE = re.compile(rf".+?(?:[。！？]」?(?![^「]*」)|[.!?](?= [A-Z])|(?={SEPARATOR})|$)")
-_VERSION = re.compile(r"(?:\bv|(?:version|版本|バージョン)\W{1,4}v?)(\d+(?:\.\d+)+)", re.I)
+_READ_CHARS = 1000
+_AVOID = Cue("perspectives.avoid", r"^\W*{}")
+_VERSION = Cue("perspectives.version", r"(?:\bv|{}\W{1,4}v?)(\d+(?:\.\d+)+)")
 _FINGERPRINT = re.compile(r"\bfingerprint:? ([0-9a-f]{8})\b")
-_UPDATED = re.compile(
-    rf"(?:updated?|version|revised|as of|版本|バージョン|更新|改訂|调研时间|\bv\d)"
-    rf".{{0,16}}?({DATE})",
-    re.I,
-)
+_UPDATED = Cue("perspectives.updated", r"(?:{}|{version}|\bv\d).{0,16}?" + f"({DATE})")
 
 
 def summary_of(
@@ -68,7 +63,9 @@ def _line(point: Point, is_name_enough: bool) -> str:
 
 
 def first_sentence(text: str) -> str:
-    return found[0] if (found := _SENTENCE.match(text[:1000])) else text
+    """Return the first sentence of an entry's first line or cell."""
+    first_part = text[:_READ_CHARS].partition(SEPARATOR)[0]
+    return next(iter(split_sentences(first_part)), text)
 
 
 def version_in(text: str) -> str | None:

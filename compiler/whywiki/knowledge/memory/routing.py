@@ -8,16 +8,11 @@ from whywiki.knowledge.memory.domains import domains_of
 from whywiki.knowledge.memory.model import Memory, Perspective
 from whywiki.knowledge.memory.tables import Names
 from whywiki.search.analysis import fold
+from whywiki.text import lexicon
 from whywiki.text.words import terms_of
 
 MOST = 3
 _ENOUGH = 2  # a subject in common, or two words that no other perspective has
-# Words that any request for advice may use.
-_VAGUE = terms_of(
-    "advice opinion thought perspective framework thinking 問題 質問 相談 意見 方法 視点 視座 思考"
-    " 判断 場合 必要 今日 アドバイス 问题 怎么 什么 如何 应该 这个 一下 用户 分析 视角 思维 框架"
-    " 可以 是不是 我们 建议 决策 使用"
-)
 
 
 class Pick(NamedTuple):
@@ -36,7 +31,7 @@ def route(question: str, memory: Memory) -> list[Pick]:
 
 
 def clusters(memory: Memory) -> dict[str, list[Perspective]]:
-    """By the name that someone gave, else by `domain:` and a key of `domains.py`."""
+    """By the name that someone gave, else by `domain:` and a subject of `domains_of`."""
     written = {
         domain: p.cluster for p in memory.perspectives for domain in domains_of(p.cluster or "")
     }
@@ -48,7 +43,8 @@ def clusters(memory: Memory) -> dict[str, list[Perspective]]:
 
 
 def _terms(texts: Iterable[str]) -> frozenset[str]:
-    return terms_of(fold(" ".join(texts))) - _VAGUE
+    vague = terms_of(" ".join(lexicon.listed("perspectives.vague")))
+    return terms_of(fold(" ".join(texts))) - vague
 
 
 def _named(question: str, memory: Memory) -> list[Pick]:

@@ -3,31 +3,19 @@
 import re
 
 from whywiki.knowledge.memory.outline import Heading
+from whywiki.text.cues import Cue
 
-_HARD_RULES = (
-    r"hard[ -]?(?:rules?|constraints?)|硬[規规][則则]|ハード・?ルール|non-?negotiables?|red lines"
-)
-_RULES = (
-    r"\brules\b(?! of thumb)|guardrails|^\W*(?:constraints|never(?: do(?: this)?)?|don['’]ts"
-    r"|do not|must(?: not)?)\W*$|ルール|[規规][則则]|鉄則|禁止事項|[厳遵]守|制約(?:事項)?\W*$"
-    r"|(?:絶対に?|必ず)?守ること|(?:やって|して)は(?:いけ|なら)ないこと"
-)
 # The first that a heading holds names its section.
-_SECTIONS = (
-    ("rule", _HARD_RULES),
-    ("archive", r"^\W*archived?\W*$|^\W*アーカイブ\W*$|^\W*归档\W*$"),
-    ("council", r"councils?|presets|advisory boards?|顧問会議|顾问会议|プリセット"),
-    ("routing", r"routing|routes|ルーティング|振り分け|路由"),
-    ("rule", _RULES),
-    ("lesson", r"lessons?(?: learne?[dt])?|learnings|learned|教[訓训]|学び|学んだこと|知見"),
-    (
-        "checkpoint",
-        r"(?:state )?checkpoints?|milestones?|\bstate\W*$|current (?:state|status)"
-        r"|チェックポイント|マイルストーン|状[態态]\W*$|現状|現在地|检查点|里程碑",
-    ),
-    ("inventory", r"inventory|perspectives|catalog|インベントリー?|全集|一覧|目録|棚卸|視座|清单"),
-)
-_PATTERNS = [(kind, re.compile(pattern, re.I)) for kind, pattern in _SECTIONS]
+_PATTERNS = [
+    ("rule", Cue("memory.hard_rules")),
+    ("archive", Cue("memory.archive")),
+    ("council", Cue("memory.council")),
+    ("routing", Cue("memory.routing")),
+    ("rule", Cue("memory.rules")),
+    ("lesson", Cue("memory.lessons")),
+    ("checkpoint", Cue("memory.checkpoint")),
+    ("inventory", Cue("memory.inventory")),
+]
 _DECORATION = re.compile(r"[(（][^()（）]{0,80}[)）]|^[\W\d]{1,20}|\W{1,20}$")
 _AFTER_LABEL = re.compile(r"[:：—–·]| - ")
 

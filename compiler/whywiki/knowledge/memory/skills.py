@@ -11,27 +11,19 @@ from whywiki.knowledge.memory.model import Perspective
 from whywiki.knowledge.memory.quick_reference import summary_of, updated_in, version_in
 from whywiki.knowledge.memory.stamps import days_in
 from whywiki.model import Record
+from whywiki.text.cues import Cue
+from whywiki.text.sentences import split_sentences
 from whywiki.text.tokens import count_tokens
 
-_WORD = r"perspectives?|persona\b|視座|視点|视角"
-_NAMED_SO = re.compile(_WORD, re.I)
-_AFFIX = re.compile(rf"[-_ の的]{{0,9}}(?:{_WORD})[-_ ]*|^the ", re.I)
-_QUICK_REFERENCE = r"quick[-_ ]?ref|cheat[-_ ]?sheet|速查|クイックリファレンス|早見"
-QUICK_REFERENCE = re.compile(_QUICK_REFERENCE, re.I)
-_ABOUT_PERSPECTIVES = re.compile(
-    rf"{_QUICK_REFERENCE}|^(?:audit|rout(?:er|ing)|councils?|template|index)?$", re.I
-)
-_GOOD_AT = (
-    r"^\W*(?:good (?:at|for)|best for|strengths|when to use|use (?:it |this )?(?:when|for)"
-    r"|擅长|适用场景|得意|使いどころ|向いている)"
-)
-_SENTENCE_END = re.compile(r"(?<=[。！？])(?![^「]{0,80}」)|(?<=[.!?])\s+(?=[A-Z])")
-_NOT_FOR = re.compile(
-    r"^\W*(?:do not|don't|not for|never|不要|不可用|不适)|(?:使わ|向か|起動し)ない", re.I
-)
+_NAMED_SO = Cue("perspectives.perspective")
+_AFFIX = Cue("perspectives.perspective", "(?:[-_ ]|{possessive}){0,9}{}[-_ ]*|^{article}")
+QUICK_REFERENCE = Cue("perspectives.quick_reference")
+_ABOUT_PERSPECTIVES = Cue("perspectives.about_perspectives", "{quick_reference}|^{}?$")
+_GOOD_AT = Cue("perspectives.good_at", r"^\W*{}")
+_NOT_FOR = Cue("perspectives.not_for")
 _QUOTED = re.compile(r"[「“\"]([^「」“”\"]{2,60})[」”\"]")
 _TITLE_END = re.compile(r" [·|–—-] |[:：（(—]")
-_VERSION_LINE = re.compile(r"^\W{0,20}(?:version|版本|バージョン)\W.*|^# .*", re.I | re.M)
+_VERSION_LINE = Cue("perspectives.version", r"^\W{0,20}{}\W.*|^# .*", flags=re.I | re.M)
 
 
 def name_of(record: Record) -> str:
@@ -50,8 +42,8 @@ def perspective_of(document: Document) -> Perspective | None:
     dimensions = dimensions_of(document, is_perspective=True)
     title = name if record.title.lower() == "skill" else record.title
     title = _AFFIX.sub("", _TITLE_END.split(title)[0]).strip() or title
-    sentences = _SENTENCE_END.split(" ".join((record.value("description") or "").split()))
-    purposes = [s.strip() for s in sentences if s.strip() and not _NOT_FOR.search(s)]
+    sentences = split_sentences(" ".join((record.value("description") or "").split()))
+    purposes = [sentence for sentence in sentences if not _NOT_FOR.search(sentence)]
     good_at = part_called(_GOOD_AT, document)
     strengths = [f"{p.name} {p.gist}".strip() for p in good_at.points] if good_at else []
     triggers = _QUOTED.findall(" ".join(purposes)) + record.properties.get("triggers", [])

@@ -4,6 +4,8 @@ import re
 from datetime import UTC
 from typing import NamedTuple
 
+from whywiki.text import lexicon
+from whywiki.text.cues import Cue
 from whywiki.vault.dates import parse_day
 
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -11,25 +13,17 @@ DATE = (
     r"(?<!\d)(?:\d{4} ?[-/.年－／] ?\d\d? ?[-/.月－／] ?\d\d?(?!\d)日?"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}})"
 )
-# The word that we write, then others that people do.
 _ACTS = {
-    "added": ("追記", "追加"),
-    "reviewed": ("確認", "見直し", "更新", "updated", "verified", "confirmed", "checked"),
-    "replaced": ("置き換え", "撤回", "廃止", "superseded", "withdrawn", "retired"),
-    "archived": ("アーカイブ",),
-    "distilled": ("蒸留",),
+    act: Cue(f"memory.{act}") for act in ("added", "reviewed", "replaced", "archived", "distilled")
 }
-_ACT_OF = {word: act for act, words in _ACTS.items() for word in (act, *words)}
-_ACT = "|".join(_ACT_OF)
-_STAMP = re.compile(
-    rf"(?:[(（]|(?<=[,;、] )|(?<=、))(?:(?:last |最終)?({_ACT})(?: on|日)?[:：]? ?({DATE})"
-    rf"|({DATE}) ?に?({_ACT}))(?: from [^()]{{1,200}}|、[^（）]{{1,200}}より)?[)）]",
-    re.I,
+_ACT = "({added}|{reviewed}|{replaced}|{archived}|{distilled})"
+_STAMP = Cue(
+    "memory.added",
+    rf"(?:[(（]|(?<=[,;、] )|(?<=、))(?:(?:last |最終)?{_ACT}(?: on|日)?[:：]? ?({DATE})"
+    rf"|({DATE}) ?に?{_ACT})(?: from [^()]{{1,200}}|、[^（）]{{1,200}}より)?[)）]",
 )
 _DATE = re.compile(DATE, re.I)
-_DEADLINE = re.compile(
-    rf"\b(?:until|by|before|due|expires?(?: on)?) {DATE}|{DATE} ?(?:まで|に?期限|に失効)", re.I
-)
+_DEADLINE = Cue("memory.before_deadline", "{}" + f"{DATE}|{DATE}" + "{after_deadline}")
 _LABEL = re.compile(
     rf"^[\[(（【]?{DATE}[\])）】]?\s*(?:[:：—–]|- |(?=\s)|$)|[(（]{DATE}[)）]$", re.I
 )
@@ -51,7 +45,7 @@ def read_dates(text: str) -> Dated:
     stamps: dict[str, str] = {}
 
     def take(found: re.Match[str]) -> str:
-        act = _ACT_OF[(found[1] or found[4]).lower()]
+        act = next(act for act, cue in _ACTS.items() if cue.fullmatch(found[1] or found[4]))
         day = parse_day(found[2] or found[3], UTC)
         # "Never call v1 (retired 2026-03-01)" is in force.
         if not day or (act == "replaced" and not text.endswith(("~~", "~~ "), 0, found.start())):
@@ -59,7 +53,7 @@ def read_dates(text: str) -> Dated:
         stamps[act] = max(day, stamps.get(act, ""))
         return "" if found[0][0] in "(（" else found[0]
 
-    words = " ".join(_STAMP.sub(take, text).split())
+    words = " ".join(_STAMP.regex.sub(take, text).split())
     replaced = stamps.pop("replaced", "")
     if (struck := _STRUCK.match(words)) and (replaced or struck.end() == len(words)):
         words, stamps["replaced"] = words.replace("~~", "", 2), replaced
@@ -75,5 +69,6 @@ def is_japanese(text: str) -> bool:
 def stamp(act: str, day: str, beside: str, source: str = "") -> str:
     """In the language of the text `beside` it."""
     if is_japanese(beside):
-        return f"（{day} {_ACTS[act][0]}{source and f'、{source} より'}）"
+        word = lexicon.entries("memory", "ja")[act][0]
+        return f"（{day} {word}{source and f'、{source} より'}）"
     return f" ({act} {day}{source and f' from {source}'})"

@@ -11,20 +11,18 @@ from whywiki.knowledge.memory.outline import SEPARATOR
 from whywiki.knowledge.memory.passages import Passage
 from whywiki.knowledge.topics.names import sound
 from whywiki.search.analysis import fold
+from whywiki.text.cues import Cue
 
 _ANY_WORD = re.compile(r"[ァ-ヺー]{3,}|(?<![a-z])[a-z]{4,}")
-_ASKED_AFTER = re.compile(
-    r" ?(?:なら|だったら|の視|の意見|はどう|に聞|会?怎么看|的视角)"
-    r"| (?:say|think|perspective)|['’]s (?:view|take|lens|perspective)"
-)
-_ASKED_BEFORE = re.compile(r"\b(?:ask|consult|according to) $")
+_ASKED_AFTER = Cue("perspectives.asked_after")
+_ASKED_BEFORE = Cue("perspectives.asked_before", "{}$")
 _ASKED_CHARS = 16
-_JOINED = re.compile(r"(?:[ ,、・/&+とや和与]|and|or|vs\.?|さん)+")
+_JOINED = Cue("perspectives.joining", "(?:[ ,、・/&+]|{})+")
 _ARROW, _COLON = re.compile(r"\s{0,9}(?:→|⇒|[-=]>)\s*"), re.compile(r"\s{0,9}(?:[:：=—–]| - )\s*")
-_BETWEEN_NAMES = re.compile(r"[+＋,、，/&→×]|->| and | then ")
+_BETWEEN_NAMES = Cue("perspectives.between_names", "[+＋,、，/&→×]|->|{}")
 _ASIDE = re.compile(rf"[(（][^()（）]*[)）]|(?:{SEPARATOR}| [—–-] |。|\. ).*")
 _BRACKETED = re.compile(r"(?:^|(?<=[、,;:：]))([^()（）、,;:：]{1,40})[(（]([^()（）]+)[)）]")
-_ASKS = re.compile(r"question|質問|問い|问题", re.I)
+_ASKS = Cue("perspectives.question")
 
 
 class _Mention(NamedTuple):
@@ -61,7 +59,7 @@ class Names:
         lists: list[list[_Mention]] = []
         for mention in self._mentions(text, self._by_any_part):
             end = lists[-1][-1].end if lists else None
-            if end and (mention.start <= end or _JOINED.fullmatch(text, end, mention.start)):
+            if end and (mention.start <= end or _JOINED.fullmatch(text[end : mention.start])):
                 lists[-1].append(mention)
             else:
                 lists.append([mention])
@@ -91,8 +89,8 @@ def _is_meant(listed: list[_Mention], text: str) -> bool:
     return (
         any(mention.is_whole for mention in listed)
         or len({mention.name for mention in listed}) > 1
-        or bool(_ASKED_AFTER.match(text, end))
-        or bool(_ASKED_BEFORE.search(text, max(0, start - _ASKED_CHARS), start))
+        or bool(_ASKED_AFTER.regex.match(text, end))
+        or bool(_ASKED_BEFORE.regex.search(text, max(0, start - _ASKED_CHARS), start))
     )
 
 
