@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from whywiki.brief import wording
 from whywiki.brief.sheet import Line
-from whywiki.knowledge.learning.bearing import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.hypotheses import gather
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
+from whywiki.knowledge.learning.selection import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.strategy import review
 from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels

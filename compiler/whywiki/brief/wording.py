@@ -18,13 +18,13 @@ from whywiki.vault.reflections.text import number_text
 if TYPE_CHECKING:
     from whywiki.config import Project
     from whywiki.knowledge.decisions.model import Decision
-    from whywiki.knowledge.memory.model import Entry
+    from whywiki.knowledge.memory.model import MemoryEntry
     from whywiki.model import Skip
 
 _PART_TOKENS = 60  # so that a long hypothesis leaves room for the lesson
 
 
-def remembered(entry: Entry) -> Line:
+def remembered(entry: MemoryEntry) -> Line:
     """Make a line of an entry in long-term memory."""
     return Line(entry.text, f"{entry.path}:{entry.line}", entry.url, entry.date)
 

@@ -13,7 +13,7 @@ from whywiki.errors import WhywikiError
 
 if TYPE_CHECKING:
     from whywiki.config import Project
-    from whywiki.ingest.upkeep import Upkeep
+    from whywiki.ingest.memory_edits import MemoryPlan
     from whywiki.knowledge.memory.proposals import Proposal
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -41,7 +41,7 @@ def memory(project: Project, accepted: tuple[str, ...], ask: bool, as_json: bool
     whywiki memory --accept 3fa9c1d2 --accept archive
     whywiki memory --ask
     """
-    from whywiki.ingest.upkeep import apply, plan_upkeep
+    from whywiki.ingest.memory_edits import apply, plan_upkeep
 
     if ask and (accepted or as_json):
         raise WhywikiError("--ask goes with neither --accept nor --json.")
@@ -64,7 +64,7 @@ def memory(project: Project, accepted: tuple[str, ...], ask: bool, as_json: bool
         note("Nothing was changed.")
 
 
-def _preview(plans: Sequence[Upkeep], as_json: bool) -> None:
+def _preview(plans: Sequence[MemoryPlan], as_json: bool) -> None:
     for plan in plans:
         lines = sum(daily.new_lines for daily in plan.notes)
         if as_json:

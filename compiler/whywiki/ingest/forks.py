@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.matching import match
+from whywiki.ingest.recorded import Account, Ledger
 from whywiki.ingest.transcript import Transcript
 from whywiki.model import SPOKEN
 from whywiki.sources.session import Message, Session

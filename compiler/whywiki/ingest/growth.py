@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from whywiki.config import Settings
 from whywiki.errors import SkipFile
 from whywiki.ingest.describe import UNTIL_KEY
-from whywiki.ingest.ledger import Account
+from whywiki.ingest.recorded import Account
 from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import update_turns
 from whywiki.sources.session import Session

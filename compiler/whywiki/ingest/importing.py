@@ -15,10 +15,10 @@ from whywiki.files import remove_abandoned, write_atomically
 from whywiki.ingest.describe import one_line
 from whywiki.ingest.folders import data_path, make_private
 from whywiki.ingest.keep import keep, kept_under
+from whywiki.ingest.kept_log_repair import recover
 from whywiki.ingest.kinds import checked, saved_kind
 from whywiki.ingest.reading import Reading, Spooled, read_logs
 from whywiki.ingest.record import Recorder, Status
-from whywiki.ingest.recovery import recover
 from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
 from whywiki.sources.find import READ_ERRORS, failure

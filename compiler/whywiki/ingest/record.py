@@ -14,10 +14,10 @@ from whywiki.ingest.describe import UNTIL_KEY, describe, evidence_of, note_path
 from whywiki.ingest.folders import make_private
 from whywiki.ingest.forks import drop_old_replay, drop_replay
 from whywiki.ingest.growth import grow
-from whywiki.ingest.ledger import Account, Ledger
 from whywiki.ingest.notes import READER_KEY, Held, Notes
 from whywiki.ingest.pictures import save_pictures
 from whywiki.ingest.projects import is_excluded
+from whywiki.ingest.recorded import Account, Ledger
 from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import write_turns
 from whywiki.model import SPOKEN, Turn, record_id

@@ -5,9 +5,9 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from whywiki.errors import SkipFile
-from whywiki.ingest.ledger import Account
 from whywiki.ingest.matching import Matches, has_grown, match, maybe_removed
 from whywiki.ingest.old_calls import completed, lacks_status
+from whywiki.ingest.recorded import Account
 from whywiki.ingest.transcript import Section, Transcript, mark_rewound, slot_of, unmark_rewound
 from whywiki.ingest.unfolding import unfold
 from whywiki.sources.session import Message, Session

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.lint.file_facts import line_at
 from whywiki.lint.finding import Fault
-from whywiki.lint.marks import line_at
 from whywiki.lint.subject import Subject
 
 _TIME_FOR_AN_OUTCOME = timedelta(30)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from whywiki.knowledge.links import Resolver
+from whywiki.lint.file_facts import digest
 from whywiki.lint.finding import Fault
-from whywiki.lint.marks import digest
 from whywiki.lint.subject import Subject
 from whywiki.model import Skip
 from whywiki.vault.privacy.context_rules import CONTEXTS

@@ -6,7 +6,7 @@ import re
 from datetime import date
 from functools import cached_property
 
-from whywiki.lint.marks import Marks, digest, marks_of
+from whywiki.lint.file_facts import Marks, digest, marks_of
 from whywiki.progress import track
 from whywiki.store.cache import Cache, cache_key
 from whywiki.vault.reflections.files import reflection_files

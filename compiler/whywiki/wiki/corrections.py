@@ -51,7 +51,7 @@ class Corrections:
 
         if not self._all:
             return Curation(unread=frozenset(self._unread))
-        from whywiki.store.recovery import Recovery
+        from whywiki.store.lost_ids import Recovery
 
         project = self._catalog.project
         recover = Recovery(project, self._catalog.batches, self._notes)

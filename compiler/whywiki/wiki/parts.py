@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from whywiki.wiki import Wiki
 
 
-class Part(NamedTuple):
+class PageGroup(NamedTuple):
     compose: Callable[[Wiki], Iterable[Page]]
     folders: tuple[str, ...]  # where its URLs may start
 
@@ -33,14 +33,14 @@ def _memory_pages(wiki: Wiki) -> list[Page]:
 
 
 PARTS = {
-    "home": Part(lambda wiki: [wiki.composer.home()], ("",)),
-    "decisions": Part(
+    "home": PageGroup(lambda wiki: [wiki.composer.home()], ("",)),
+    "decisions": PageGroup(
         lambda wiki: decision_pages(wiki.graph, wiki.composer.labels), ("decisions",)
     ),
-    "topics": Part(lambda wiki: topic_pages(wiki.composer), ("topics", "projects")),
-    "timeline": Part(lambda wiki: timeline_pages(wiki.composer), ("timeline",)),
-    "memory": Part(_memory_pages, ("memory", "perspectives")),
-    "records": Part(
+    "topics": PageGroup(lambda wiki: topic_pages(wiki.composer), ("topics", "projects")),
+    "timeline": PageGroup(lambda wiki: timeline_pages(wiki.composer), ("timeline",)),
+    "memory": PageGroup(_memory_pages, ("memory", "perspectives")),
+    "records": PageGroup(
         lambda wiki: list_pages(wiki.composer), ("records", "kinds", "sources", "timeline")
     ),
 }

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, TypedDict
 
-from whywiki.knowledge.memory.model import SECTIONS, Entry
+from whywiki.knowledge.memory.model import SECTIONS, MemoryEntry
 from whywiki.knowledge.memory.outline import BOLD, outline
 from whywiki.knowledge.memory.passages import Passage, passages_of
 from whywiki.model import Record
@@ -50,18 +50,18 @@ class Document:
     def passages(self) -> list[Passage]:
         return passages_of(self.root, self.lines)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[MemoryEntry]:
         return [entry_of(passage, self.where(passage.block.start)) for passage in self.passages]
 
 
-def entry_of(passage: Passage, where: Where) -> Entry:
+def entry_of(passage: Passage, where: Where) -> MemoryEntry:
     _, date, stamps = passage.dated
     status: Literal["current", "replaced", "archived"] = "current"
     if "replaced" in stamps:
         status = "replaced"
     elif passage.kind == "archive":
         status = "archived"
-    return Entry(
+    return MemoryEntry(
         kind=passage.kind if passage.kind in SECTIONS else "other",
         heading=passage.section.title,
         text=passage.text,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from whywiki.knowledge.memory.model import Entry, Flag, Memory
+from whywiki.knowledge.memory.model import Flag, Memory, MemoryEntry
 
 _DIMENSIONS = {
     "models": "mental models",
@@ -14,7 +14,7 @@ _DIMENSIONS = {
 }
 
 
-def doubt(entry: Entry, today: date | None, review_days: int) -> str | None:
+def doubt(entry: MemoryEntry, today: date | None, review_days: int) -> str | None:
     """`undated` or `unreviewed`. An inventory lists things, and states no belief."""
     if entry.status != "current" or entry.is_remark or entry.kind == "inventory":
         return None

@@ -21,7 +21,7 @@ class Flag(Struct):
     message: str
 
 
-class Entry(Place, kw_only=True):
+class MemoryEntry(Place, kw_only=True):
     kind: str  # one of SECTIONS, or "other"
     heading: str
     text: str  # whole, on one line, without its dates
@@ -45,7 +45,7 @@ class MemoryFile(Struct):
     workspace: str
     record_id: str
     url: str
-    entries: list[Entry]
+    entries: list[MemoryEntry]
     tags: dict[int, list[Tag]] = {}  # by the checkpoint's line
 
     @property
@@ -124,7 +124,7 @@ class Memory(Struct):
     problems: list[Flag] = []  # files that could not be read
     withheld: list[str] = []  # memory files that are private, or have private spans
 
-    def current(self, kind: str) -> list[Entry]:
+    def current(self, kind: str) -> list[MemoryEntry]:
         """The entries in force. Checkpoints come newest first, the rest as written."""
         entries = [e for file in self.files for e in file.entries if e.status == "current"]
         entries = [e for e in entries if e.kind == kind and (kind == "rule" or not e.is_remark)]

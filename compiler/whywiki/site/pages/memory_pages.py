@@ -6,7 +6,7 @@ from datetime import date
 from itertools import groupby
 
 from whywiki.knowledge.memory.flags import doubt
-from whywiki.knowledge.memory.model import SECTIONS, Entry, Memory, MemoryFile
+from whywiki.knowledge.memory.model import SECTIONS, Memory, MemoryEntry, MemoryFile
 from whywiki.knowledge.present import without_slips
 from whywiki.model import Record
 from whywiki.site.pages.elements import Parts
@@ -87,12 +87,12 @@ class _FilePage:
         counts["to_review"] = sum(map(bool, self._doubts.values()))
         return [f"{self._labels[f'memory:{key}']} {n}" for key, n in counts.items() if n]
 
-    def _section(self, key: str, title: str, entries: list[Entry]) -> Section:
+    def _section(self, key: str, title: str, entries: list[MemoryEntry]) -> Section:
         if key == "checkpoint":
             entries.sort(key=lambda entry: (entry.is_remark, entry.date or ""), reverse=True)
         return Section(key, title, "quotes", [self._item(entry) for entry in entries])
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, entry: MemoryEntry) -> Item:
         labels = self._labels
         facts: list[Fact] = [entry.date] if entry.date else []
         if entry.status != "current":

@@ -23,7 +23,7 @@ from whywiki.vault.scan import scan_memory
 from whywiki.vault.workspaces import Workspace, outside_file, role_of, workspaces
 
 
-class Upkeep(NamedTuple):
+class MemoryPlan(NamedTuple):
     """What one workspace needs."""
 
     workspace: str
@@ -33,7 +33,7 @@ class Upkeep(NamedTuple):
     skips: list[Skip]
 
 
-def plan_upkeep(project: Project, today: date) -> Iterator[Upkeep]:
+def plan_upkeep(project: Project, today: date) -> Iterator[MemoryPlan]:
     for workspace in workspaces(project):
         found = scan_memory(project, workspace)
         skips = [skip for skip in found.skips if skip.broken and role_of(skip.path) != "skill"]
@@ -49,7 +49,7 @@ def plan_upkeep(project: Project, today: date) -> Iterator[Upkeep]:
 
 def _plan(
     project: Project, workspace: Workspace, drafts: list[Draft], skips: list[Skip], today: date
-) -> Upkeep:
+) -> MemoryPlan:
     files = [draft for draft in drafts if role_of(draft.path) == "memory"]
     files.sort(key=lambda draft: not draft.path.endswith("MEMORY.md"))
     usual = workspace.path_of("MEMORY.md", project)
@@ -63,7 +63,7 @@ def _plan(
         elif Daily(draft, day, False).new_lines:
             notes.append(Daily(draft, day, _secrecy(project, draft.path) <= secrecy))
     proposals = propose(files, notes, today, project.settings.memory.review_days)
-    return Upkeep(workspace.name, notes, why_due(notes, today), proposals, skips)
+    return MemoryPlan(workspace.name, notes, why_due(notes, today), proposals, skips)
 
 
 def _secrecy(project: Project, path: str) -> int:

@@ -1,7 +1,7 @@
 """What `.recorded/` can give back to a log that was kept without what stood beside it."""
 
-from whywiki.ingest.ledger import Ledger
 from whywiki.ingest.notes import Notes
+from whywiki.ingest.recorded import Ledger
 from whywiki.model import record_id
 from whywiki.sources.session import Session
 from whywiki.sources.values import digest
