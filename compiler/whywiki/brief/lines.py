@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from whywiki.brief import wording
+from whywiki.brief import line_kinds
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.hypotheses import gather
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
@@ -43,15 +43,17 @@ class Lines:
         last = next((entry for entry in reversed(past) if entry.next_action), None)
         entries, lessons, decisions = self._scores()
         refuted, learned, undecided = self._plays(entries)
-        learned += [(score, wording.remembered(self._lessons[n])) for n, score in lessons.items()]
+        learned += [
+            (score, line_kinds.remembered(self._lessons[n])) for n, score in lessons.items()
+        ]
         return {
-            "state": list(map(wording.remembered, self._memory.current("checkpoint"))),
-            "hard_rules": list(map(wording.remembered, self._memory.current("rule"))),
-            "next_action": [wording.reflected(last.next_action, last)] if last else [],
+            "state": list(map(line_kinds.remembered, self._memory.current("checkpoint"))),
+            "hard_rules": list(map(line_kinds.remembered, self._memory.current("rule"))),
+            "next_action": [line_kinds.reflected(last.next_action, last)] if last else [],
             "strategy": self._strategy(),
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
-            "decisions": [wording.decided(self._decisions[n], labels) for n in decisions],
+            "decisions": [line_kinds.decided(self._decisions[n], labels) for n in decisions],
             "perspectives": self._perspectives(),
             "undecided": _best_first(undecided),
         }
@@ -59,7 +61,7 @@ class Lines:
     def warnings(self) -> list[str]:
         """Name what is private or unreadable, since it may hold a hard rule or a failure."""
         places = [f"{problem.path}: {problem.message}" for problem in self._memory.problems]
-        places += wording.unread_reflections(self._wiki.skips)[:_NAMED_PROBLEMS]
+        places += line_kinds.unread_reflections(self._wiki.skips)[:_NAMED_PROBLEMS]
         withheld = [self._labels["brief:private"].format(path) for path in self._memory.withheld]
         return [*withheld, *(self._labels["brief:unread"].format(place) for place in places)]
 
@@ -83,7 +85,7 @@ class Lines:
         lists = (
             [searchable(entry) for entry in self._entries],
             [(lesson.text, lesson.heading) for lesson in self._lessons],
-            [wording.searchable(decision) for decision in self._decisions],
+            [line_kinds.searchable(decision) for decision in self._decisions],
         )
         entries, lessons, decisions = rank(self._task, lists)
         return {self._entries[n]: score for n, score in entries.items()}, lessons, decisions
@@ -109,7 +111,7 @@ class Lines:
                 if own := [scores[entry] for entry in play.entries if entry in scores]:
                     score = max(own) if self._task else len(play.entries)
                     shown = _told_by_best_run(play, scores)
-                    found.append((score, wording.played(shown, opposed, self._labels)))
+                    found.append((score, line_kinds.played(shown, opposed, self._labels)))
             return found
 
         warnings = [play for play in playbook.plays if _is_warning(play)]
@@ -121,7 +123,7 @@ class Lines:
         if not project.settings.strategy:
             return []
         reviewed = review(project.settings.strategy, self._entries, self._today)
-        return [wording.strategy(reviewed, project, self._labels)]
+        return [line_kinds.strategy(reviewed, project, self._labels)]
 
     def _perspectives(self) -> list[Line]:
         if not (self._task and self._memory.perspectives):

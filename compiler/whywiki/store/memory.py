@@ -22,7 +22,7 @@ class _Source(NamedTuple):
 
 
 def read_memory(project: Project, skipped: Sequence[Skip] = ()) -> Memory:
-    """Withheld, filtered and masked like any note. A wiki's `skipped` may withhold more."""
+    """Read the memory and skills, withheld and masked. A wiki's `skipped` may withhold more."""
     left_out = {skip.path for skip in skipped if not skip.broken}
     notes: dict[Entry, str] = {}
     skips: list[Skip] = []
@@ -69,7 +69,6 @@ def _read(
     from whywiki.knowledge.memory.assemble import assemble
     from whywiki.knowledge.memory.document import Document
     from whywiki.knowledge.memory.skills import perspective_of
-    from whywiki.site.render.markdown import heading_anchor
     from whywiki.vault.load import PRIVATE, load
     from whywiki.vault.privacy.hidden import has_span_tag
     from whywiki.vault.privacy.masking import mask
@@ -81,10 +80,11 @@ def _read(
         elif isinstance(record := load(project.vault, [path], project, around), Record):
             file = outside_file(project, path) or project.vault / path
             written = file.read_text("utf-8-sig", "replace").split("\n")
-            document = Document(record, written, heading_anchor)
+            document = Document(record, written)
             if role_of(path) == "memory":
                 files.append((mask(workspace), document))
-                withheld += [path] if any(map(has_span_tag, written)) else []
+                if any(map(has_span_tag, written)):
+                    withheld.append(path)
             elif perspective := perspective_of(document):
                 encoded[key] = msgpack.encode(perspective)
             else:

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from functools import cached_property
 from typing import Literal, TypedDict
 
@@ -11,6 +10,7 @@ from whywiki.knowledge.memory.outline import BOLD, outline
 from whywiki.knowledge.memory.passages import Passage, passages_of
 from whywiki.model import Record
 from whywiki.text.code import fences
+from whywiki.text.headings import heading_anchor
 
 _OPENING_CHARS = 8
 
@@ -22,7 +22,7 @@ class Where(TypedDict):
 
 
 class Document:
-    def __init__(self, record: Record, written: list[str], anchor_of: Callable[[str], str]) -> None:
+    def __init__(self, record: Record, written: list[str]) -> None:
         """`written` are the file's lines, which only give the numbers: they are not masked."""
         self.record = record
         text = "\n\n".join(turn.text for turn in record.turns)
@@ -37,7 +37,8 @@ class Document:
         for heading in self.root.walk():
             is_title = heading.start == 0 and heading.level == 1
             if heading.level < BOLD and not is_title:
-                seen[name := anchor_of(heading.title)] += 1
+                name = heading_anchor(heading.title)
+                seen[name] += 1
                 anchor = f"#{name}--{seen[name]}" if seen[name] > 1 else f"#{name}"
                 self._anchors.append((heading.start, anchor))
 

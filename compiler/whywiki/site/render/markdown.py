@@ -22,6 +22,7 @@ from whywiki.site.render.shield import (
     shield,
     unshield,
 )
+from whywiki.text.headings import heading_anchor
 
 _COMMON = {
     "table": True,
@@ -67,12 +68,6 @@ _QUERY_LANGUAGES = ("dataview", "dataviewjs", "tasks", "query", "base")
 _HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>", re.S)
 _TAG = re.compile(r"<[^>]*>")
 _PINNED_ITEM = re.compile(rf"<li>(\n<p>)?{NUMBER}(\d+){NUMBER}")
-_NOT_IN_ANCHOR = re.compile(r"[^\w^]+")
-
-
-def heading_anchor(text: str) -> str:
-    """Made of the words alone, so that it survives headings being added above."""
-    return _NOT_IN_ANCHOR.sub("-", text[:200].lower()).strip("-")[:60] or "section"
 
 
 def plain_html(text: str) -> str:

@@ -14,10 +14,11 @@ from whywiki.knowledge.graph import Graph
 from whywiki.model import Record
 from whywiki.site.render.diagrams import DIAGRAM_FILES, DIAGRAM_TAG
 from whywiki.site.render.html import href
-from whywiki.site.render.markdown import heading_anchor, render
+from whywiki.site.render.markdown import render
 from whywiki.site.render.obsidian import blocks_by_id
 from whywiki.site.render.turns_html import without_title
 from whywiki.text.code import blank_fences
+from whywiki.text.headings import heading_anchor
 from whywiki.vault.privacy.masking import mask
 
 MAX_ATTACHMENT_BYTES = 25_000_000
