@@ -136,8 +136,11 @@ def _prompt(session: Session, text: str, is_persons: bool) -> None:
 def _arguments(given: Entry) -> Entry:
     """The short form of a transcript holds each argument as JSON within a string."""
     plain = dict(given)
-    if all(isinstance(value, str) and _ENCODED.fullmatch(value) for value in given.values()):
-        for name, value in given.items():
+    encoded = [
+        key for key, value in given.items() if isinstance(value, str) and _ENCODED.fullmatch(value)
+    ]
+    if len(encoded) > len(given) / 2:  # in the full form, a few may look like JSON by chance
+        for key in encoded:
             with suppress(ValueError):  # it was cut short
-                plain[name] = json.loads(value)
+                plain[key] = json.loads(given[key])
     return plain

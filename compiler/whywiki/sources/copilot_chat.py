@@ -12,6 +12,7 @@ from whywiki.sources.session import Session
 from whywiki.sources.values import blocks, dig, text_of, total
 
 _INITIAL, _SET, _PUSH, _DELETE = range(4)  # the kinds of change
+_CHAT_KEYS = ("responderUsername", "initialLocation", "creationDate", "sessionId")
 _EDITORS = ("Code", "Code - Insiders", "VSCodium")
 _CHATS = ("workspaceStorage/*/chatSessions", "globalStorage/emptyWindowChatSessions")
 
@@ -23,8 +24,8 @@ class CopilotChat(Reader):
     @staticmethod
     def recognises(entry: Entry) -> bool:
         chat = entry.get("v") if entry.get("kind") == _INITIAL else entry
-        is_chat = dig(chat, "responderUsername") is not None or dig(chat, "creationDate")
-        return bool(is_chat) and isinstance(dig(chat, "requests"), list)
+        is_chat = any(dig(chat, key) for key in _CHAT_KEYS)
+        return is_chat and isinstance(dig(chat, "requests"), list)
 
     @staticmethod
     def usual_places() -> list[tuple[Path, str]]:
