@@ -99,6 +99,16 @@ def test_a_heading_keeps_the_anchor_of_its_source():
     assert 'id="why-alpha-1"' in render(r"## Why $\alpha < 1$", is_note=True)
 
 
+def test_only_a_page_with_a_formula_loads_the_font(wiki, visit):
+    wiki.add("a.md", "$x^2$")
+    wiki.add("b.md", "$2")
+    wiki.run("build")
+    for path, is_loaded in (("a.md", True), ("b.md", False)):
+        page = visit(wiki.site, wiki.record(path)["url"])
+        states = page.evaluate("document.fonts.ready.then(all => [...all].map(f => f.status))")
+        assert ("loaded" in states) == is_loaded
+
+
 PIECES = r"$ $$ \( \) \[ \] ` | > x { } ^ \frac \text{ <u> \" [a]( ) [[ ]] ![ \\ &".split()
 
 

@@ -22,7 +22,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler
 
 from whywiki.building.build import Build
-from whywiki.building.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
+from whywiki.building.frame import (
+    FRAME_NAME,
+    NEEDS_DIRECTORY_URLS,
+    NOT_OFFLINE,
+    PLACEHOLDER,
+    placeholder_source,
+)
 from whywiki.building.markdown_folders import write_markdown_folders
 from whywiki.building.preview import Preview
 from whywiki.building.site_files import SCRIPT, STYLESHEET
@@ -89,7 +95,7 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
         self._cleanup = contextlib.ExitStack()
         if not config.use_directory_urls:
-            raise PluginError("whywiki needs use_directory_urls: true")
+            raise PluginError(NEEDS_DIRECTORY_URLS)
         if preview := self._preview:
             self._cleanup.enter_context(preview.lock)
             preview.rebuilds += 1
@@ -126,6 +132,10 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             theme_dir=Path(config.theme.custom_dir).resolve() if config.theme.custom_dir else None,
             is_public=not (self._is_serving and _is_loopback(config)),
         )
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        if not config.use_directory_urls:  # another plugin has turned it off since `on_config`
+            raise PluginError(NOT_OFFLINE)
 
     @event_priority(-100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:

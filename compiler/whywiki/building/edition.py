@@ -17,6 +17,7 @@ from whywiki.model import Record
 from whywiki.site.pages.list_pages import skipped_page
 from whywiki.site.pages.page import Link, Page
 from whywiki.site.render.feed import FEED_URL, feed_file
+from whywiki.site.render.formulas import FONT_FILES
 from whywiki.site.render.turns_html import Body, render_note
 from whywiki.vault.privacy.masking import mask
 from whywiki.wiki import Wiki
@@ -141,6 +142,7 @@ class Edition:
 
         files = {
             **builder.asset_files(labels),
+            **{url: file.read_bytes for url, file in FONT_FILES.items()},
             "search/index.html": lambda: builder.search_page(shell.frames, labels),
             FEED_URL: lambda: feed_file(
                 wiki.graph.decisions,

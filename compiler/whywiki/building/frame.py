@@ -15,6 +15,13 @@ from whywiki.site.render.html import Outline
 TITLE, CONTENT, _OUTLINE = "WHYWIKITITLE", "WHYWIKICONTENT", "whywikioutline"
 FRAME_NAME = "whywiki-frame"
 PLACEHOLDER = f"\n\n<div>{CONTENT}</div>\n\n## {_OUTLINE}\n"
+# A frame's relative links hold only for pages that stand at `section/name/`.
+NEEDS_DIRECTORY_URLS = "whywiki needs use_directory_urls: true"
+NOT_OFFLINE = (
+    f"{NEEDS_DIRECTORY_URLS}, so it cannot work with the `offline` plugin or another that turns "
+    "this off. Remove that plugin. To read the wiki without a server, write it as Markdown with "
+    "`whywiki build --markdown FOLDER`."
+)
 
 _OWN_MARKUP = re.compile(rf"(?:<h1[^>]*>{TITLE}.*?</h1>\s*)?<div>{CONTENT}</div>.*?</h2>", re.S)
 _OUTLINE_ITEM = re.compile(rf'<li(?:(?!<li).)*?href="#{_OUTLINE}".*?</li>', re.S)

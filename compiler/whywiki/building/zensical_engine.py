@@ -14,7 +14,13 @@ from urllib.parse import unquote
 import yaml
 
 from whywiki.building.build import Build
-from whywiki.building.frame import FRAME_NAME, PLACEHOLDER, placeholder_source
+from whywiki.building.frame import (
+    FRAME_NAME,
+    NEEDS_DIRECTORY_URLS,
+    NOT_OFFLINE,
+    PLACEHOLDER,
+    placeholder_source,
+)
 from whywiki.building.site_files import SCRIPT, STYLESHEET
 from whywiki.config import Project, read_config
 from whywiki.errors import WhywikiError
@@ -39,7 +45,9 @@ def build_with_zensical(build: Build, *, strict: bool) -> None:
     project, docs = build.project, build.stage / "docs"
     config = read_config(project.config_file)
     if config.get("use_directory_urls") is False:
-        raise WhywikiError("whywiki needs use_directory_urls: true")
+        raise WhywikiError(NEEDS_DIRECTORY_URLS)
+    if any(map(_is_offline, _plugins(config))):
+        raise WhywikiError(NOT_OFFLINE)
     for key in ("nav", "extra_css", "extra_javascript"):
         if not isinstance(config.get(key) or [], list):
             raise WhywikiError(f"{project.config_file}: `{key}` must be a list")
@@ -111,6 +119,19 @@ def _theme(config: dict[str, Any]) -> dict[str, Any]:
     return theme if isinstance(theme, dict) else {"name": "material"}
 
 
+def _plugins(config: dict[str, Any]) -> list[Any]:
+    plugins = config["plugins"]
+    return [{k: v} for k, v in plugins.items()] if isinstance(plugins, dict) else list(plugins)
+
+
+def _is_offline(plugin: str | dict[str, Any]) -> bool:
+    entries = {plugin: None} if isinstance(plugin, str) else plugin
+    return any(
+        name.removeprefix("material/") == "offline" and (options or {}).get("enabled", True)
+        for name, options in entries.items()
+    )
+
+
 def _configure(
     config: dict[str, Any], build: Build, tops: list[str], pages: dict[str, str]
 ) -> None:
@@ -122,8 +143,7 @@ def _configure(
     placed = set(_files_in(nav))
     position = int(bool(nav) and tops[0] in _files_in(nav[0]))
     nav[position:position] = [name for name in tops if name not in placed]
-    plugins = config["plugins"]
-    listed = [{k: v} for k, v in plugins.items()] if isinstance(plugins, dict) else plugins
+    listed = _plugins(config)
     others = [
         p for p in listed if {"whywiki", "search"}.isdisjoint([p] if isinstance(p, str) else p)
     ]

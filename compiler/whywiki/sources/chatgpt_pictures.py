@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from io import FileIO
 from typing import IO
 from zipfile import BadZipFile
 
@@ -57,5 +58,5 @@ class ExportedPictures:
             files = list(members_beside(self._log))
         else:
             paths = sorted(path for place in _PLACES for path in self._log.file.parent.glob(place))
-            files = [(p.name, partial(p.open, "rb")) for p in paths if not p.is_symlink()]
+            files = [(p.name, partial(FileIO, p)) for p in paths if not p.is_symlink()]
         return {found[0]: opener for name, opener in files if (found := _FILE_ID.match(name))}

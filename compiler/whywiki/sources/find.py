@@ -35,7 +35,7 @@ _COMPANION = re.compile(
     r"""(^|/)(
         (tool-results|__MACOSX|dalle-generations)/.*|memory/.{0,250}\.md|\.[^/]*|file[-_][\w-][^/]*(?<!json)(?<!jsonl)
         |(users?|projects|memories|sessions|sessions-index|shared_conversations|export_manifest
-          |message_feedback|model_comparisons)\.json
+          |message_feedback|model_comparisons|conversation_asset_file_names)\.json
         |chat\.html|(journal|session_index)\.jsonl
         |[^/]*\.(meta\.json|trajectory(\.jsonl|-path\.json)|checkpoint\.[\w-]{0,99}\.?jsonl
           |bak(\.\d[\dTZ.-]{0,30})?|lock|tmp|(sqlite|db|vscdb)-(wal|shm|journal))

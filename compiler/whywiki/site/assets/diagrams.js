@@ -12,12 +12,15 @@ const WORKER = `
   };`;
 const FRONTMATTER = /^\s*---\n[^]*?\n---\n/;
 const DIRECTIVE = /%%\{[^]*?(?:\}%%|$)/g;
-const STYLE_OR_LINK = /(?:^|;)[ \t]*(?:style|classDef|linkStyle|click|links?|callback) +[\w,-]+[ :]+[\w"'{].*/gm;
+// Narrow, because in a mind map or a Gantt chart "style guide" and "click here" are someone's words.
+const STYLE = /(?<=^|;)[ \t]*(?:style|classDef|linkStyle) +[\w,-]+ +(?:fill|stroke|color|font|opacity|background)[\w-]*:[^;\n]*;?/gm;
+const LINK = /^[ \t]*click +[\w-]+ +(?:"|href |call ).*/gm;
+const IMAGE = /<image\b[^>]*\/>/g;
 
 // The title is the one setting that says something about the subject.
 function withoutSettings(text) {
   const title = text.match(FRONTMATTER)?.[0].match(/^title:.*\n/m);
-  const body = text.replace(FRONTMATTER, "").replace(DIRECTIVE, "").replace(STYLE_OR_LINK, "");
+  const body = text.replace(FRONTMATTER, "").replace(DIRECTIVE, "").replace(STYLE, "").replace(LINK, "");
   return title ? `---\n${title[0]}---\n${body}` : body;
 }
 
@@ -40,7 +43,7 @@ async function draw(diagram, theme) {
   const svg = await svgOf(withoutSettings(source.querySelector("pre").textContent), theme);
   if (!svg) return;
   // Not a blob's address, which would run a script if the picture were opened in its own tab.
-  const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  const src = `data:image/svg+xml,${encodeURIComponent(svg.replace(IMAGE, ""))}`;
   const picture = Object.assign(new Image(), { src, alt: source.querySelector("summary").textContent });
   if (!(await picture.decode().then(() => true, () => false))) return;
   picture.width = Number(svg.match(/viewBox="\S+ \S+ (\S+)/)?.[1] ?? picture.naturalWidth);

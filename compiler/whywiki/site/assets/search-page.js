@@ -99,14 +99,19 @@ async function filterFields(index, params) {
   ];
 }
 
+let isWaitingForSlot = false;
+
 // The page is built apart and put in place once the document has been read that far.
-if (location.pathname.replace(/index\.html$/, "") === new URL("search/", ROOT).pathname) {
+export function showSearchPage() {
+  if (isWaitingForSlot || document.querySelector("#ww-search form")) return;
+  isWaitingForSlot = true;
   const area = element("div", {});
   const input = startPage(area);
   const place = () => {
     const slot = document.getElementById("ww-search");
     if (!slot) return;
     reading.disconnect();
+    isWaitingForSlot = false;
     slot.prepend(area);
     if (!input.value) input.focus();
   };
@@ -114,3 +119,5 @@ if (location.pathname.replace(/index\.html$/, "") === new URL("search/", ROOT).p
   reading.observe(document, { childList: true, subtree: true });
   place();
 }
+
+if (location.pathname.replace(/index\.html$/, "") === new URL("search/", ROOT).pathname) showSearchPage();

@@ -1,9 +1,7 @@
 // On every page: the header's search box, and opening the turn that a link points to.
 import labels from "./labels.js";
 
-function addSearchBox() {
-  const header = document.querySelector(".md-header__inner");
-  if (!header || document.getElementById("ww-search")) return;
+function searchBox() {
   const form = Object.assign(document.createElement("form"), {
     className: "ww-box",
     role: "search",
@@ -17,9 +15,9 @@ function addSearchBox() {
     autocomplete: "off",
   });
   form.append(input);
-  header.insertBefore(form, header.querySelector(".md-header__source"));
   input.addEventListener("input", (event) => (form.dataset.composing = event.isComposing ? "yes" : ""));
   input.addEventListener("focus", async () => (await import("./search.js")).suggest(form), { once: true });
+  return form;
 }
 
 function focusOnSlash(event) {
@@ -51,8 +49,18 @@ function mark(target, words) {
   return target.querySelectorAll(".ww-found");
 }
 
-addSearchBox();
-openTarget();
-if (document.querySelector(".ww-diagram")) import("./diagrams.js").then(({ drawDiagrams }) => drawDiagrams());
+function startPage() {
+  const header = document.querySelector(".md-header__inner");
+  box.remove(); // which also closes its suggestions
+  if (document.getElementById("ww-search")) import("./search.js").then(({ showSearchPage }) => showSearchPage());
+  else header?.insertBefore(box, header.querySelector(".md-header__source"));
+  if (document.querySelector(".ww-diagram")) import("./diagrams.js").then(({ drawDiagrams }) => drawDiagrams());
+  openTarget();
+}
+
+const box = searchBox();
+// Under navigation.instant the theme keeps the header and the scripts, and announces each new page.
+if (window.document$) document$.subscribe(startPage);
+else startPage();
 addEventListener("keydown", focusOnSlash);
 addEventListener("hashchange", openTarget);

@@ -8,12 +8,21 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
 from math_core import LatexError, LatexToMathML
 
+from whywiki.site.render.html import ASSETS_URL
 from whywiki.site.render.shield import FORMULA
 from whywiki.text.code import blank_code
+
+_FONT_FOLDER = Path(__file__).parents[1] / "vendor/stix-two-math-5.3.0"
+# Without a maths font, brackets do not stretch, and many systems have none. By URL:
+FONT_FILES = {
+    f"{ASSETS_URL}/stix-two-math.woff2": _FONT_FOLDER / "stix-two-math.woff2",
+    f"{ASSETS_URL}/stix-two-math.LICENSE.txt": _FONT_FOLDER / "LICENSE",
+}
 
 MAX_FORMULA_CHARS = 4000
 # The converter recurses for each of these, and a stack that overflows ends the whole process.

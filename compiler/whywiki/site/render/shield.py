@@ -29,6 +29,7 @@ _DUNDER = re.compile(r"__(?=[a-z][a-z_]{0,40}__)")
 _DELIMITER_ROW = re.compile(r"[ \t>]*+\|?(?: *+:?-++:? *+\|)*+(?: *+:?-++:?)? *")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _CODE_IN_ROW = re.compile(r"`[^`]+`")
+_SECOND_BAR = re.compile(r"(!\[\[[^\[\]|\n]++\|[^\[\]|\n]++)\|")  # ![[a.png|words|120]]
 _ITEM_NUMBER = re.compile(r"(\n *(\d{1,9})[.)] +)(?=[^\s`~#>\[\d+-])")
 _FOOTNOTE = re.compile(rf"(\[\^[^\]\s]{{1,40}}\])({COLON}?)")
 _NUMBER_MARK = re.compile(rf"{NUMBER}\d*{NUMBER}?")
@@ -51,7 +52,7 @@ def shield(text: str, *, is_note: bool) -> str:
     if "|" in text:
         text = "\n".join(_keep_surplus_cells(text.split("\n")))
     if is_note:
-        text = text.replace("![[", f"{EMBED}[[")
+        text = _SECOND_BAR.sub(rf"\1{BAR}", text).replace("![[", f"{EMBED}[[")
         cited = {name for name, colon in _FOOTNOTE.findall(text) if not colon}
         text = _FOOTNOTE.sub(lambda n: f"{n[1]}:" if n[2] and n[1] in cited else n[0], text)
     return text
