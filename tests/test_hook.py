@@ -115,7 +115,7 @@ def test_install_and_uninstall_keep_everything_else(wiki, scratch_home):
     first, ours = json.loads(file.read_bytes())["hooks"]["SessionStart"]
     assert first == theirs
     assert shlex.split(ours["hooks"][0]["command"])[-3:] == ["hook", "-f", wiki.config.as_posix()]
-    assert list(json.loads(codex.read_bytes())["hooks"]) == ["SessionStart", "Stop"]
+    assert list(json.loads(codex.read_bytes())["hooks"]) == ["SessionStart", "Stop", "SubagentStop"]
 
     wiki.run("hook", "uninstall")
     assert (file.read_bytes(), codex.read_bytes()) == (text.encode(), b"{}\n")

@@ -74,6 +74,8 @@ class Record(Struct, kw_only=True):
     properties: dict[str, list[str]] = {}  # the rest of the frontmatter
     parent_id: str | None = None  # the record of the session that dispatched or forked this one
     shared_with: list[str] = []  # records that share its first turns, and may be its parent
+    repository: str | None = None  # the name that its pushes or pull requests give its project
+    former_project: str | None = None  # the `project` in its note, if that was renamed since
     is_transcript: bool = False
     is_imported: bool = False  # whywiki wrote the note
     warnings: list[str] = []
@@ -84,6 +86,11 @@ class Record(Struct, kw_only=True):
     @property
     def url(self) -> str:
         return f"records/{self.id}/"
+
+    @property
+    def written_project(self) -> str | None:
+        """The project as its note names it, which stored marks are made from."""
+        return self.former_project or self.value("project")
 
     def value(self, key: str) -> str | None:
         return next(iter(self.properties.get(key, ())), None)

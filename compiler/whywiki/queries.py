@@ -170,7 +170,9 @@ class Queries:
         if name == "to":
             return lambda decision: (decision.date or "9")[: len(value)] <= value
         if name == "project":
-            return lambda decision: topic_key(decision.project or "") == topic_key(value)
+            renames = {topic_key(old): new for old, new in self.wiki.graph.former_projects.items()}
+            key = topic_key(renames.get(topic_key(value), value))
+            return lambda decision: topic_key(decision.project or "") == key
         if name == "topic":
             topic = self.topic(value)
             return lambda decision: topic in self.wiki.graph.topics_of_decision(decision)

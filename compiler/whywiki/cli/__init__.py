@@ -26,6 +26,7 @@ COMMANDS = {
     "search": "reading:search",
     "topics": "reading:topics",
     "episodes": "episodes:episodes",
+    "why": "why:why",
     "decisions": "decisions:decisions",
     "reflect": "reflect:reflect",
     "memory": "memory:memory",

@@ -69,13 +69,11 @@ def brief(
 def _set_hooks(project: Project, install: bool, agents: tuple[str, ...], budget: int) -> None:
     from whywiki.ingest.hook_settings import AGENTS, hook_command, set_hook
 
-    command = (
-        hook_command(project.config_file, "brief", "--budget", str(budget)) if install else None
-    )
     for name in agents or AGENTS:
         agent = AGENTS[name]._replace(events=("SessionStart",), command="brief")
         said = ("Already in", "Installed in") if install else ("Not in", "Removed from")
-        changed = set_hook(agent, command)
+        command = hook_command(agent, project.config_file, "brief", "--budget", str(budget))
+        changed = set_hook(agent, command if install else None)
         note(f"{said[changed]} {agent.file}")
         if changed and install and name == "codex":
             note("Codex runs a new hook only once you have reviewed and trusted it there.")

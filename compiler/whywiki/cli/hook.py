@@ -77,7 +77,7 @@ def install(project: "Project", agents: tuple[str, ...]) -> None:
     scan(project)  # fails now, in front of the person, if the vault cannot take records
     refuse_committed_vault(project)
     for name in agents or AGENTS:
-        changed = set_hook(AGENTS[name], hook_command(project.config_file))
+        changed = set_hook(AGENTS[name], hook_command(AGENTS[name], project.config_file))
         note(f"{'Installed' if changed else 'Already'} in {AGENTS[name].file}")
         if changed and name == "codex":
             note("Codex runs a new hook only once you have reviewed and trusted it there.")

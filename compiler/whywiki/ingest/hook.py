@@ -28,10 +28,9 @@ def handle(config_file: str | None) -> None:
         kind = environment_kind()
         if kind and session_id and (event == "SessionStart" or not saved_kind(session_id)):
             save_kind(session_id, kind)
-        # Codex gives no path for a session that it does not store.
-        if event in _RECORDING_EVENTS and (log := payload["transcript_path"]):
+        if event in _RECORDING_EVENTS and (logs := _named_logs(payload)):
             subprocess.Popen(
-                [*PYTHON, "-m", __name__, config_file or ".", log],
+                [*PYTHON, "-m", __name__, config_file or ".", *logs],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -40,18 +39,27 @@ def handle(config_file: str | None) -> None:
             )
 
 
-def record(config_file: Path, log: Path) -> None:
+def _named_logs(payload: dict[str, Any]) -> list[str]:
+    """Codex gives no path for a session that it does not store."""
+    paths = (payload["transcript_path"], payload.get("agent_transcript_path"))
+    return list(filter(None, paths))
+
+
+def record(config_file: Path, log: Path, *named_subagents: Path) -> None:
+    """Import a session's log, and those of its sub-agents."""
     from whywiki.config import load_project
+    from whywiki.ingest.hook_logs import subagent_logs
     from whywiki.ingest.importing import import_logs
     from whywiki.sources.claude_code import home
     from whywiki.sources.find import find_logs
 
     project = load_project(config_file)
-    _wait_until_written(log)
+    for file in (log, *named_subagents):
+        _wait_until_written(file)
     if not log.exists() and log.is_relative_to(home() / "projects"):
         return  # Claude Code writes no log for a session that ends before its first prompt
-    subagents = sorted((log.with_suffix("") / "subagents").glob("**/agent-*.jsonl"))
-    report = import_logs(project, (one for file in (log, *subagents) for one in find_logs(file)))
+    files = dict.fromkeys([log, *named_subagents, *subagent_logs(log)])
+    report = import_logs(project, (one for file in files for one in find_logs(file)))
     for skip in report.skips:
         log_failure(f"{skip.path}: {skip.reason}")
     for message in report.gap_messages():
@@ -89,4 +97,4 @@ def _failures_logged() -> Iterator[None]:
 
 if __name__ == "__main__":
     with _failures_logged():
-        record(Path(sys.argv[1]), Path(sys.argv[2]).expanduser())
+        record(Path(sys.argv[1]), *(Path(name).expanduser() for name in sys.argv[2:]))

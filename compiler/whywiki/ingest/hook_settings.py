@@ -18,14 +18,25 @@ from whywiki.sources import claude_code, codex
 
 _OURS = r"""(?:.*[/\\ '"])?whywiki(?:\.exe)?['"]? {}(?: --budget \d+)?(?: -f .*)?"""
 _TIMEOUT_SECONDS = 10
-# On Windows an agent may use cmd.exe, which knows only double quotes.
-_JOIN = subprocess.list2cmdline if os.name == "nt" else shlex.join
+IS_WINDOWS = os.name == "nt"
+_PLAIN_WORD = re.compile(r"[\w/:.-]+")
+_SPECIAL_IN_QUOTES = re.compile(r'[$`"“”„]')  # PowerShell also ends a string at a curly quote
+
+
+def _for_powershell(words: list[str]) -> str:
+    """PowerShell takes a quoted program for a string, unless `&` stands before it."""
+    quoted = []
+    for word in words:
+        escaped = _SPECIAL_IN_QUOTES.sub(r"`\g<0>", word)
+        quoted.append(word if _PLAIN_WORD.fullmatch(word) else f'"{escaped}"')
+    return " ".join(quoted if quoted[0] == words[0] else ["&", *quoted])
 
 
 class Agent(NamedTuple):
     home: Callable[[], Path]
     file_name: str
     events: tuple[str, ...]
+    join_on_windows: Callable[[list[str]], str] = subprocess.list2cmdline  # cmd.exe's quoting
     command: str = "hook"  # each of ours is installed and removed by itself
 
     @property
@@ -36,15 +47,18 @@ class Agent(NamedTuple):
 AGENTS = {
     "claude": Agent(claude_code.home, "settings.json", ("SessionStart", "SessionEnd")),
     # Every Codex with hooks has Stop, which follows each reply. Only recent ones have SessionEnd.
-    "codex": Agent(codex.home, "hooks.json", ("SessionStart", "Stop")),
+    "codex": Agent(
+        codex.home, "hooks.json", ("SessionStart", "Stop", "SubagentStop"), _for_powershell
+    ),
 }
 
 
-def hook_command(config_file: Path, *command: str) -> str:
+def hook_command(agent: Agent, config_file: Path, *command: str) -> str:
     """Full paths, since the agent's PATH and folder are not ours. Any shell takes `/`."""
     python, *options = PYTHON
     words = [Path(python).as_posix(), *options, "-m", "whywiki", *(command or ["hook"])]
-    return _JOIN([*words, "-f", config_file.as_posix()])
+    join = agent.join_on_windows if IS_WINDOWS else shlex.join
+    return join([*words, "-f", config_file.as_posix()])
 
 
 def set_hook(agent: Agent, command: str | None) -> bool:

@@ -8,7 +8,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from whywiki.config import Settings
+from whywiki.config import Settings, TopicSettings, listed
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
@@ -16,6 +16,7 @@ from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.present import Present, present_of
+from whywiki.knowledge.projects import former_names
 from whywiki.knowledge.quotations.highlights import Cited, Highlights, cited_about, still_true
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
@@ -74,7 +75,22 @@ class Graph:
         filed = (n for r in self.records for n in (*r.tags, *r.properties.get("topics", ())))
         tags = {topic_key(name.strip("[]")) for name in set(filed)} if withheld else set()
         withheld = {name for name in withheld if topic_key(name) not in tags}
-        return find_topics(phrases, self._settings.topics, projects, withheld)
+        return find_topics(phrases, self._topic_settings(), projects, withheld)
+
+    @cached_property
+    def former_projects(self) -> Mapping[str, str]:
+        """Each name that a renamed project has in its notes, with its present name."""
+        return former_names(self.records)
+
+    def _topic_settings(self) -> TopicSettings:
+        """A project's former name is one more spelling of its topic."""
+        settings = self._settings.topics
+        aliases = dict(settings.aliases)
+        for old, new in self.former_projects.items():
+            if old not in settings.renamed:
+                name = settings.renamed.get(new, new)
+                aliases[name] = (*listed(aliases.get(name)), old)
+        return replace(settings, aliases=aliases)
 
     @cached_property
     def topics_of(self) -> Mapping[str, list[Topic]]:

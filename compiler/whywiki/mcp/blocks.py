@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.graph import Graph
 from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
 from whywiki.search.engine import Hit
 from whywiki.site.pages.page import Fact, Item, Page, Section
 from whywiki.text.markup import plain
+from whywiki.tracing.evidence import Lead
+from whywiki.tracing.telling import facts_of, lines_of
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2
@@ -37,6 +40,12 @@ def decision_block(decision: Decision) -> Block:
     status = decision.status + (f" by {decision.successor.url}" if decision.successor else "")
     facts = [decision.date, status, f"settled by {decision.finding.settled_by}", decision.project]
     return Block(_joined(decision.url, *facts, decision.title), "\n".join(lines))
+
+
+def lead_block(lead: Lead, decisions: Iterable[Decision], graph: Graph) -> Block:
+    """An episode that `why` found."""
+    head = _joined(lead.episode.url, facts_of(lead, graph), lead.episode.title)
+    return Block(head, "\n".join(lines_of(lead, decisions)))
 
 
 def page_blocks(page: Page) -> Iterator[Block]:

@@ -128,6 +128,9 @@ def _members(index: Index, name: str, value: str) -> Numbers:
         return np.array(
             [d != "" and (d >= limit if name == "from" else d <= limit) for d in cut], bool
         )
+    for former, present in index.facets["formerProjects"].items():
+        if name in ("project", "topic") and _plain(fold(former)) == _plain(value):
+            value = fold(present)
     members = np.full(index.record_count, False)
     for written, documents in index.facets["values"].get(name, {}).items():
         if _plain(fold(written)) == _plain(value):

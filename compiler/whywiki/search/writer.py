@@ -143,7 +143,9 @@ def _facets(records: Sequence[Record], topics: Mapping[str, Sequence[str]]) -> d
             by_name = values.setdefault(facet, {})
             for name in names:
                 by_name.setdefault(name.strip("[]"), []).append(number)
-    return {"dates": [record.date or "" for record in records], "values": values}
+    former = {r.former_project.strip("[]"): r.repository for r in records if r.former_project}
+    dates = [record.date or "" for record in records]
+    return {"dates": dates, "values": values, "formerProjects": former}
 
 
 def _packed(value: object) -> bytes:

@@ -14,7 +14,14 @@ from whywiki.vault.classify import UNDECIDED, WRITTEN, Verdict
 from whywiki.vault.findings import VERSION, VERSION_KEY, block_of
 from whywiki.vault.privacy.masking import MASKS, mask
 from whywiki.vault.turns import ANCHOR_LETTERS, DETAIL_SEPARATOR
-from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, SHARED_KEY, heading, stored_text
+from whywiki.vault.write import (
+    FORMAT_KEY,
+    FORMAT_VERSION,
+    REPOSITORY_KEY,
+    SHARED_KEY,
+    heading,
+    stored_text,
+)
 
 _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 
@@ -56,7 +63,8 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
         "tags": record.tags,
         "aliases": record.aliases + [stem] * is_renamed,
         "author": record.is_transcript and mask(author),
-        **{key: v[0] if len(v) == 1 else v for key, v in record.properties.items()},
+        **{key: v[0] if len(v) == 1 else v for key, v in _as_written(record).items()},
+        REPOSITORY_KEY: record.repository,
         SHARED_KEY: " ".join(record.shared_with),
         FORMAT_KEY: FORMAT_VERSION,
         VERSION_KEY: record.findings and VERSION,
@@ -69,6 +77,14 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
     )
     blocks = [*_body(record), block_of(record.findings)] if record.findings else _body(record)
     return f"---\n{head}---\n\n" + "\n\n".join(blocks) + "\n"
+
+
+def _as_written(record: Record) -> dict[str, list[str]]:
+    """Filters and corrections in the team's wiki go by the project's name in the note."""
+    if not record.former_project:
+        return record.properties
+    projects = [record.former_project, *record.properties["project"][1:]]
+    return record.properties | {"project": projects}
 
 
 def _body(record: Record) -> Iterator[str]:

@@ -31,7 +31,9 @@ class Gemini(Reader):
     @staticmethod
     def usual_places() -> list[tuple[Path, str]]:
         home = Path(os.environ.get("GEMINI_CLI_HOME") or Path.home())
-        return [(home / ".gemini/tmp", "*/chats/**/*.json*")]
+        # The second is where it writes inside the macOS sandbox.
+        folders = (".gemini/tmp", ".cache/.gemini/tmp")
+        return [(home / folder, "*/chats/**/*.json*") for folder in folders]
 
     def start(self) -> None:
         self._added: dict[object, list[Message]] = {}  # by the id of their entry

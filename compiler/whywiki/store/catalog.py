@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from whywiki.config import Project
+from whywiki.config import Project, listed
+from whywiki.knowledge.projects import names_of, project_key, rename, renames_among
 from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
@@ -45,7 +46,9 @@ class Catalog:
                 batch.groups, self.part(batch, TIES, list[Tie | Skip]), strict=True
             )
         }
-        withholding = Withholding(project, ties, self.skips)
+        withholding = Withholding(
+            project, ties, self.skips, _excluded_by_other_names(project, found, pool)
+        )
         self.skips = withholding.skips
         self.batches = [_regrouped(batch, withholding.groups, batcher) for batch in singles]
         self.reflection_batches = self.batches[len(singles) - len(self.reflection_batches) :]
@@ -64,6 +67,11 @@ class Catalog:
                 self.groups[card.id] = batch.groups[number]
                 card.path = batch.groups[number][0].path  # unmasked, so it is not cached
                 self.records.append(card)
+        self.renames = renames_among(
+            self.records, project.settings.recording.project_aliases.values()
+        )
+        for card in self.records:
+            rename(card, self.renames)
         if project.is_filtered:
             self._hold_back_attachments()
         self.skips.sort(key=lambda skip: skip.path)
@@ -110,6 +118,28 @@ class Catalog:
 
         if jobs := [(b, missing(b, wanted)) for b in batches if missing(b, needed)]:
             derive_all(self.project, jobs, pool)
+
+
+def _excluded_by_other_names(
+    project: Project, found: Scan, pool: Executor | None
+) -> dict[str, str]:
+    """Return the records of excluded projects under any of their names, each with the reason.
+
+    The proof of a renaming may itself be held back, so it is looked for in the owner's view.
+    """
+    excluded = [name for rule in project.settings.publish.excluded for name in listed(rule.project)]
+    if not (project.is_filtered and excluded):
+        return {}
+    from whywiki.vault.privacy.filters import HELD_BACK
+
+    whole = Catalog(replace(project, is_public=False), found, (), pool)
+    reasons = {
+        other: f"{HELD_BACK}publish.exclude has project: {name}"
+        for name in excluded
+        for other in names_of(name, whole.renames) - {project_key(name)}
+    }
+    projects = {record.id: project_key(record.written_project) for record in whole.records}
+    return {key: reasons[name] for key, name in projects.items() if name in reasons}
 
 
 def _regrouped(batch: Batch, changes: dict[Group, Group | None], batcher: Batcher) -> Batch:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from whywiki.knowledge.projects import rename
 from whywiki.model import Record, Skip, record_id
 from whywiki.store.batches import Batch
 from whywiki.store.cache import cache_key
@@ -16,7 +17,7 @@ class ReducedCatalog(Catalog):
     """`whole`, with `reduced` in place of its records. Those that it lacks are held back."""
 
     def __init__(self, whole: Catalog, reduced: Mapping[str, Record]) -> None:
-        self.whole, self.reduced = whole, reduced
+        self.whole, self.reduced, self.renames = whole, reduced, whole.renames
         self.project, self.cache, self.is_changed = whole.project, whole.cache, whole.is_changed
         self.cache_names = whole.cache_names  # shared, so that the cache keeps the work of both
         self.records, self.records_of, self.groups = [], {}, {}
@@ -34,6 +35,8 @@ class ReducedCatalog(Catalog):
         records = tuple(self.reduced[card.id] for card in old_cards)
         batch = Batch(cache_key(self.project.settings, self.project.language, records), [], records)
         cards = [replace(self.reduced[card.id], path=card.path, turns=[]) for card in old_cards]
+        for card in cards:
+            rename(card, self.renames)
         self.batches.append(batch)
         self.cache_names.add(batch.key)
         self.records_of[batch.key] = cards

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import msgspec
@@ -37,8 +37,15 @@ class Withholding:
     A note that it does not list stands as it is. `skips` are all the files that are left out.
     """
 
-    def __init__(self, project: Project, ties: dict[Group, Tie | Skip], skips: list[Skip]) -> None:
-        self._vault = project.vault
+    def __init__(
+        self,
+        project: Project,
+        ties: dict[Group, Tie | Skip],
+        skips: list[Skip],
+        held_back: Mapping[str, str],
+    ) -> None:
+        """`held_back` gives the ids of further records to leave out, each with the reason."""
+        self._vault, self._held_back = project.vault, held_back
         self.skips = list(skips)
         self.groups: dict[Group, Group | None] = {}
         self._notes: defaultdict[str, list[tuple[Entry, Tie]]] = defaultdict(list)
@@ -50,7 +57,7 @@ class Withholding:
             if skip.broken and (ids := withheld_by(self._vault, skip)):
                 self.skips[number] = replace(skip, withheld_ids=ids)
         marked = [one for skip in self.skips for one in skip.withheld_ids]
-        self._withheld = self._descendants(marked)
+        self._withheld = self._descendants([*marked, *held_back])
         self._present = {one for tie in self._ties for one in (tie.id, tie.session)}
         parents = {one for tie in self._ties for one in tie.parents}
         self._orphans = self._descendants(filter(self._is_deleted, parents))
@@ -105,6 +112,7 @@ class Withholding:
     def _withhold_notes(self) -> None:
         for one in [one for one in self._notes if one in self._withheld or one in self._orphans]:
             reason = _OF_WITHHELD if one in self._withheld else _OF_DELETED
+            reason = self._held_back.get(one, reason)
             for note, _ in self._notes.pop(one):
                 self.skips.append(Skip(note.path, reason, withheld_ids=[one]))
                 self.groups[(note,)] = None

@@ -24,7 +24,7 @@ from whywiki.vault.scan import Around, Entry
 from whywiki.vault.speech.injected import opens_injected
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.workspaces import outside_file
-from whywiki.vault.write import SHARED_KEY
+from whywiki.vault.write import REPOSITORY_KEY, SHARED_KEY
 
 PRIVATE = "marked private"
 _MAX_TITLE_CHARS = 300
@@ -144,6 +144,7 @@ def _record(note: Note, settings: Settings) -> TiedRecord:
         },
         parent_id=parent and record_id(parent),
         shared_with=(note.field(SHARED_KEY) or "").split(),
+        repository=_clean(note.field(REPOSITORY_KEY) or "").lower() or None,
         is_transcript=note.is_transcript,
         is_imported=any(key.startswith(_OUR_PREFIX) for key in note.fields),
         warnings=_warnings(note, settings),

@@ -11,6 +11,7 @@ from whywiki.vault.privacy.masking import mask
 from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
 FORMAT_KEY, FORMAT_VERSION = "whywiki_format", 1
+REPOSITORY_KEY = "whywiki_repository"  # in an export: the present name of its project
 SHARED_KEY = "whywiki_shared_with"  # the ids of other records whose logs hold this note's turns
 NUMBER_KEYS = ("tokens_in", "tokens_out", "cost_usd")
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.knowledge.projects import rename
 from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch
 from whywiki.store.cache import cache_key
@@ -137,12 +138,15 @@ class Wiki:
     def load(self, record_id: str) -> Record:
         """Read a record with its turns."""
         if isinstance(self._catalog, ReducedCatalog):
-            return replace(self._catalog.reduced[record_id], path=self.by_id[record_id].path)
+            cited = replace(self._catalog.reduced[record_id], path=self.by_id[record_id].path)
+            rename(cited, self._catalog.renames)
+            return cited
         group = self._catalog.groups[record_id]
         record = load_group(self.project, group)
         if not isinstance(record, Record):
             raise WhywikiError(f"{group[0].path}: {record.reason}")
         record.path = group[0].path
+        rename(record, self._catalog.renames)
         return record
 
     @cached_property

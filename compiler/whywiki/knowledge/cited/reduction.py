@@ -85,6 +85,8 @@ def with_only(record: Record, turns: list[Turn], zone: tzinfo) -> Record:
         properties={k: v for k, v in record.properties.items() if k in _KEPT_PROPERTIES},
         parent_id=record.parent_id,
         shared_with=record.shared_with,
+        repository=record.repository,
+        former_project=record.former_project,
         is_transcript=record.is_transcript,
         is_imported=record.is_imported,
         warnings=record.warnings,

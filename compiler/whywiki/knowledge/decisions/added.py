@@ -22,7 +22,7 @@ def quoted_finding(record: Record, quote: str, reason: str, zone: tzinfo) -> Fin
     turn = _turn_saying(record, quote)
     return Finding(
         id=decision_id(record.id, quote),
-        mark=mark_of(record.value("project"), quote),
+        mark=mark_of(record.written_project, quote),
         rule="added",
         title=title_of(quote),
         settled_by=_SETTLERS.get(turn.role, "writer"),

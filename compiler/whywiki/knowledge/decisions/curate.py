@@ -84,7 +84,10 @@ class Curator:
                 self._report(correction, f"record {record_id} does not say {error.args[0]!r}")
                 continue
             finding, seed = decision.finding, f"added {entry.quote}"
-            finding.id, finding.mark = decision_id(record_id, seed), mark_of(decision.project, seed)
+            finding.id, finding.mark = (
+                decision_id(record_id, seed),
+                mark_of(decision.record.written_project, seed),
+            )
             decision.title = finding.title = entry.title or finding.title
             decision.is_confirmed = True
             self.applied.append(Applied(entry, [decision]))

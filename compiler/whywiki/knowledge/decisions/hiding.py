@@ -50,7 +50,7 @@ class Hidden:
         self.unfound += set(passages).difference(stated)
         self._stated.append(Words(passages + stated, scope))
         reasons = (
-            Passage(source.record.id, source.project, reason.anchor, reason.text)
+            Passage(source.record.id, source.record.written_project, reason.anchor, reason.text)
             for source in sources
             for reason in source.finding.reasons
         )

@@ -27,7 +27,7 @@ def passages_of(decision: Decision) -> Iterator[Passage]:
     # An option's description or a plan's approach may serve other decisions too.
     choice = finding.choice[:1] if finding.rule in ("dialog", "plan") else finding.choice
     for excerpt in choice:
-        yield Passage(record.id, decision.project, excerpt.anchor, excerpt.text)
+        yield Passage(record.id, record.written_project, excerpt.anchor, excerpt.text)
 
 
 class _Said:
@@ -96,7 +96,7 @@ class Words:
             # It stands for its whole note, and may recall what others decided.
             return record.id in self._records
         for said in self._titles.get(_letters(decision.title), ()):
-            if len({said.passage.project, decision.project} - {None}) < 2:
+            if len({said.passage.project, decision.record.written_project} - {None}) < 2:
                 return True
         return any(map(self.include, passages_of(decision))) or self._are_restated_by(decision)
 
@@ -117,7 +117,7 @@ class Words:
         """Tell whether a quotation overlaps the words."""
         if not self._reach(record):
             return False
-        quoted = Passage(record.id, record.value("project"), anchor, text)
+        quoted = Passage(record.id, record.written_project, anchor, text)
         return record.id in self._whole_records or self.include(quoted)
 
     def include(self, passage: Passage) -> bool:

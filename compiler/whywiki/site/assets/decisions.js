@@ -3,7 +3,7 @@
 const PER_PAGE = 100;
 const CHOICES = ["project", "topic", "status", "by"];
 const FILTERS = ["words", ...CHOICES, "from", "to"];
-const { labels, decisions } = await (await fetch("log.json", { cache: "no-cache" })).json();
+const { labels, decisions, formerProjects } = await (await fetch("log.json", { cache: "no-cache" })).json();
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
 function element(tag, properties, ...children) {
@@ -34,6 +34,7 @@ function control(name) {
 }
 
 function meets(decision, name, value) {
+  if (["project", "topic"].includes(name) && Object.hasOwn(formerProjects, fold(value))) value = formerProjects[fold(value)];
   if (CHOICES.includes(name)) return valuesOf(decision, name).some((own) => fold(own) === fold(value));
   if (name === "words") {
     const text = fold(`${decision.title} ${decision.reason ?? ""}`);

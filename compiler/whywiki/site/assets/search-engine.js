@@ -78,13 +78,16 @@ async function meeting(index, conditions) {
 
 async function membersOf(index, name, value) {
   if (name === "kind") return ofKinds(index, [value]);
-  const { dates, values } = await index.facets();
+  const { dates, values, formerProjects } = await index.facets();
   if (name === "from" || name === "to") {
     const limit = (value.match(/[0-9]+/g) ?? []).map((part) => part.padStart(2, "0")).join("-");
     return (document) => {
       const day = dates[document].slice(0, limit.length);
       return /^[0-9]{4}/.test(limit) && day !== "" && (name === "from" ? day >= limit : day <= limit);
     };
+  }
+  for (const [former, present] of Object.entries(formerProjects)) {
+    if (["project", "topic"].includes(name) && plainName(fold(former)) === plainName(value)) value = fold(present);
   }
   const named = Object.entries(values[name] ?? {}).filter(([written]) => plainName(fold(written)) === plainName(value));
   const members = new Set(named.flatMap(([, documents]) => documents));

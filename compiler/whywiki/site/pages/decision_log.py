@@ -61,4 +61,5 @@ def _log_data(graph: Graph, labels: Labels) -> str:
     keys = [*_SCRIPT_LABELS, "by:person", "by:writer", *(f"filter:{name}" for name in _FILTERS)]
     keys += [f"status:{status}" for status in STATUSES]
     data = {"labels": {key: labels[key] for key in keys}, "decisions": rows}
+    data["formerProjects"] = dict(graph.former_projects)
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from whywiki.knowledge.quotations.highlights import Highlights
 from whywiki.knowledge.timeline import Level, period_of
 from whywiki.knowledge.topics.discovery import Topic
+from whywiki.knowledge.topics.names import slug, topic_key
 from whywiki.model import Record
 from whywiki.site.pages.decision_page import decision_item
 from whywiki.site.pages.elements import Parts, topic_link
@@ -21,6 +22,16 @@ def topic_pages(parts: Parts) -> Iterator[Page]:
     yield _index(parts)
     for topic in parts.graph.topics:
         yield _topic(topic, parts)
+        yield from _former_pages(topic, parts)
+
+
+def _former_pages(topic: Topic, parts: Parts) -> Iterator[Page]:
+    """The address that a renamed project had leads to its present page."""
+    for name in parts.graph.former_projects if topic.is_project else ():
+        url = f"projects/{slug(name)}/"
+        if topic_key(name) in topic.spellings and url != topic.url:
+            cards = parts.section("projects", "cards", [_card(topic, parts)])
+            yield Page(url, f"{name} → {topic.name}", sections=[cards])
 
 
 def _index(parts: Parts) -> Page:

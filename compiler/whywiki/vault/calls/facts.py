@@ -5,6 +5,7 @@ from whywiki.vault.calls import stored
 from whywiki.vault.calls.call import Call, calls_in
 from whywiki.vault.calls.checks import NAMES_CHECK, checks_of
 from whywiki.vault.calls.deliveries import commits_of, pull_request_of_tool, pull_requests_of
+from whywiki.vault.calls.destinations import destination_of
 from whywiki.vault.calls.edits import edited_paths
 from whywiki.vault.calls.layout import WRITES_MESSAGE, is_shell
 from whywiki.vault.calls.shell import commands_in
@@ -20,8 +21,12 @@ def add_facts(record: Record) -> None:
     for turn in folded:
         _restore(turn, record)
     checkout = Checkout(record.value("cwd"), record.value("project"))
-    for call in calls_in(turn for turn in folded if not turn.is_reduced):
+    calls = calls_in(turn for turn in folded if not turn.is_reduced)
+    for call in calls:
         call.turn.facts = _facts(call, checkout)
+    cwd, project = record.value("cwd"), record.value("project")
+    if cwd and project and not record.repository:
+        record.repository = destination_of(calls, cwd.replace("\\", "/"), project.lower())
 
 
 def reduce_to_facts(record: Record) -> None:

@@ -1,0 +1,71 @@
+"""An answer in words, for the command and the MCP tool alike."""
+
+from collections.abc import Iterable, Iterator
+
+from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.graph import Graph
+from whywiki.text.markup import plain
+from whywiki.tracing.evidence import Kind, Lead
+from whywiki.tracing.repository import GitCommit
+from whywiki.vault.privacy.hidden import without_hidden
+from whywiki.vault.privacy.masking import mask
+
+NO_EVIDENCE = "No evidence: no recorded episode is known to be behind it."
+_NAMED_FILES = 3
+_EXPLANATIONS: dict[Kind, str] = {
+    "hash": "it made the commit",
+    "message": "it made a commit with the same subject",
+    "pull request": "it opened the pull request",
+    "squashed": "it made a commit that was squashed into this one",
+    "edit": "it edited the file",
+    "files and time": "a guess from files and time: this was the next commit after its edits",
+    "nearby": "a weak guess: it edited these files shortly before, perhaps for another change",
+}
+
+
+def shown(text: str) -> str:
+    """Withhold and mask words that come from git or from the person, as a record's are."""
+    return mask(without_hidden(text))
+
+
+def commit_line(commit: GitCommit) -> str:
+    """Return a commit's short hash and its masked subject."""
+    return f"{commit.sha[:7]} {shown(commit.subject)}"
+
+
+def explanation(lead: Lead) -> str:
+    """Say in one line what the evidence is."""
+    details = [commit_line(lead.commit)] if lead.commit else []
+    details += map(shown, lead.files[:_NAMED_FILES])
+    if more := len(lead.files[_NAMED_FILES:]):
+        details.append(f"{more} more")
+    words = _EXPLANATIONS[lead.kind]
+    return f"{words} ({', '.join(details)})" if details else words
+
+
+def facts_of(lead: Lead, graph: Graph) -> str:
+    """Say when, where and with which agent an episode took place."""
+    record = graph.by_id[lead.episode.record_id]
+    return " · ".join(
+        filter(None, (record.date or "undated", record.value("project"), record.source))
+    )
+
+
+def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:
+    """Yield an episode's evidence, request, decisions, result and pull requests."""
+    episode = lead.episode
+    yield f"Evidence: {explanation(lead)}"
+    if episode.request:
+        yield f"Request: {_one_line(episode.request.text)}"
+    for decision in decisions:
+        yield f"Decision ({decision.status}): {decision.title} · {decision.url}"
+        for _, reason in decision.quoted("reasons")[:1]:
+            yield f"  Why: {_one_line(reason.text)}"
+    if episode.result:
+        yield f"Result: {_one_line(episode.result.text)}"
+    for opened in episode.pull_requests:
+        yield f"Pull request: {opened.pull_request.url or opened.pull_request.title}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(plain(text).split())
