@@ -25,7 +25,8 @@ def zoo(wiki):
 
 def finds(page, word, *titles):
     page.fill("input[name=q]", word)
-    expect(page.locator("[data-hit] a")).to_have_text(list(titles))
+    expect(page.locator("[data-hit] a")).to_contain_text(list(titles))
+    expect(page.locator("[data-hit]")).to_have_count(len(titles))
 
 
 def test_a_tab_follows_a_rebuild(zoo, visit):

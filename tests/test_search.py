@@ -10,9 +10,10 @@ import pytest
 from conftest import REPOSITORY, Wiki, session
 from whywiki.config import Lenses
 from whywiki.model import Record, Turn
+from whywiki.search.document import Document, Entry
 from whywiki.search.engine import search
 from whywiki.search.index import Index
-from whywiki.search.segment import build_segment, record_document
+from whywiki.search.segment import build_segment
 from whywiki.search.writer import legend_of, text_files, word_files
 
 NOTES = {
@@ -178,7 +179,8 @@ def test_phrases_agree_with_a_naive_scan():
         Record(id=str(n), shown_path="", title="", turns=[Turn("user", text, "q1")])
         for n, text in enumerate(texts)
     ]
-    segments = [build_segment(map(record_document, records[n : n + 7])) for n in range(0, 40, 7)]
+    documents = [Document((r.url, "", None, None, None), "", [Entry(*r.turns)]) for r in records]
+    segments = [build_segment(documents[n : n + 7]) for n in range(0, 40, 7)]
     words = word_files(lambda: segments, legend_of(records, {}, Lenses()))
     index = Index(dict([*words, *text_files(lambda: segments)]))
     for _ in range(400):

@@ -18,9 +18,9 @@ from whywiki.wiki import Wiki
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
     from whywiki.knowledge.topics.discovery import Topic
+    from whywiki.search.document import Document
     from whywiki.search.engine import Results
     from whywiki.search.index import Index
-    from whywiki.search.segment import Document
     from whywiki.site.pages.page import Page
 
 Filters = Sequence[tuple[str, str]]  # a name, such as `kind` or `from`, and a value

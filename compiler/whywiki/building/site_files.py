@@ -28,7 +28,10 @@ INDEX_URL = "search/data/"
 SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
 
 _ASSETS = Path(__file__).parents[1] / "site" / "assets"
-_SEARCH_MODULES = ("query", "index", "ranking", "snippet", "engine", "view", "box", "page")
+_SEARCH_MODULES = (
+    *("query", "index", "ranking", "snippet", "filters", "spelling", "hit", "engine"),
+    *("view", "box", "page"),
+)
 _NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
 _NOT_IN_SCRIPTS = ("fault:", "fix:", "lint:", "init:", "brief:", "llms:")
 _TAB_OF = {"projects": "topics", "perspectives": "memory"}

@@ -17,11 +17,13 @@ from whywiki.cli.common import (
     print_table,
     printable,
 )
-from whywiki.cli.rows import record_row, turn_rows
+from whywiki.cli.rows import record_row, results_row, turn_rows
 
 if TYPE_CHECKING:
     from whywiki.config import Project
+    from whywiki.model import Record
     from whywiki.queries import Filters, Queries
+    from whywiki.search.engine import Results
 
 
 def _ask(project: Project, purpose: Sequence[str] = ()) -> Queries:
@@ -101,7 +103,7 @@ def show(
     "--lens",
     type=click.Choice(["all", "why", "outcome"], False),
     default="all",
-    help="Only discussions (why), or only work and reviews (outcome).",
+    help="Open discussions and reasons (why), or results and reviews (outcome).",
 )
 @click.option(
     "--sort",
@@ -130,6 +132,7 @@ def search(
     whywiki search パスキー --lens why
     whywiki search '"hourly snapshots" -draft kind:dialogue'
     whywiki search 'why did we drop Web Push?'
+    whywiki search src/app.py
     """
     from whywiki.wiki import FOR_SEARCH
 
@@ -139,28 +142,31 @@ def search(
     )
     for query in texts:
         results = queries.search(query, limit=limit, lens=lens, filters=filters, sort=sort)
-        hits = [
-            record_row(queries.wiki.records[hit.document])
-            | {"url": hit.url, "snippet": hit.snippet, "role": hit.role}
-            for hit in results.hits
-        ]
-        pages = [
-            {"url": page.url, "title": page.title, "snippet": page.snippet, "status": page.kind}
-            for page in results.pages
-        ]
         if as_json:
-            totals = {"query": query, "total": results.total, "counts": results.counts}
-            print_json(totals | {"hits": hits, "pages": pages})
-            continue
-        for hit in hits:
-            click.secho(printable(hit["title"]), bold=True)
-            print(f"  {hit['date'] or 'undated'} · {hit['record_kind']} · {hit['url']}")
-            print(f"  {hit['snippet']}\n")
-        for page in pages:
-            facts = filter(None, (page["title"], page["status"], page["url"]))
-            print(printable(f"Page: {' · '.join(facts)}\n  {page['snippet']}\n"))
-        advice = "" if results.total else " Try fewer words, fewer filters, or a whole question."
-        print(f"{len(hits)} of {results.total} records.{advice}")
+            print_json({"query": query} | results_row(results, queries.wiki.records))
+        else:
+            _print_results(results, queries.wiki.records)
+
+
+def _print_results(results: Results, records: list[Record]) -> None:
+    from whywiki.search.advice import advice_on
+
+    if results.changes:
+        print(f"Episodes that changed it ({len(results.changes)} of {results.change_count}):")
+        for hit in results.changes:
+            day = records[hit.document].date or "undated"
+            print(printable(f"  {day} · {hit.episode} · {hit.snippet} · {hit.url}"))
+        print()
+    for hit in results.hits:
+        record = records[hit.document]
+        facts = (record.value("project"), record.date or "undated", record.kind, hit.url)
+        click.secho(printable(hit.episode or record.title), bold=True)
+        print(printable(f"  {' · '.join(filter(None, facts))}\n  {hit.snippet}\n"))
+    for page in results.pages:
+        about = " · ".join(filter(None, (page.title, page.kind, page.url)))
+        print(printable(f"Page: {about}\n  {page.snippet}\n"))
+    count = f"{len(results.hits)} of {results.total} records."
+    print(printable(" ".join([count, *advice_on(results)])))
 
 
 @click.command()

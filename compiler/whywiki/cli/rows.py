@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
     from whywiki.knowledge.episodes.model import Episode
     from whywiki.model import Record, Turn
+    from whywiki.search.engine import Results
+    from whywiki.search.hit import Hit
 
 
 def record_row(record: Record) -> dict[str, Any]:
@@ -40,6 +42,33 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
     ]
     preface = turns[0].text if has_preface else None
     return {"properties": record.properties, "preface": preface, "turns": rows}
+
+
+def results_row(results: Results, records: list[Record]) -> dict[str, Any]:
+    """Describe what a search found among `records`."""
+
+    def hit_row(hit: Hit) -> dict[str, Any]:
+        record = records[hit.document]
+        return record_row(record) | {
+            "url": hit.url,
+            "project": record.value("project"),
+            "episode": hit.episode,
+            "snippet": hit.snippet,
+            "role": hit.role,
+        }
+
+    return {
+        "total": results.total,
+        "counts": results.counts,
+        "hits": [hit_row(hit) for hit in results.hits],
+        "pages": [
+            {"url": page.url, "title": page.title, "snippet": page.snippet, "status": page.kind}
+            for page in results.pages
+        ],
+        "changes": [hit_row(hit) for hit in results.changes],
+        "unknown_words": results.unknown_words,
+        "unknown_filters": results.unknown_filters,
+    }
 
 
 def episode_row(episode: Episode, record: Record) -> dict[str, Any]:

@@ -31,6 +31,7 @@ class Gist(Struct, array_like=True):
     prompt_count: int
     tallies: dict[str, Tally] = {}  # of reflections, by moment
     episodes: list[Episode] = []
+    search_phrases: list[tuple[str, str]] = []  # a turn's anchor, and other words that find it
 
 
 def gist_of(record: Record, settings: Settings) -> Gist:

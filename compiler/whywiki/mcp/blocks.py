@@ -6,7 +6,7 @@ from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
 from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
-from whywiki.search.engine import Hit
+from whywiki.search.hit import Hit
 from whywiki.site.pages.page import Fact, Item, Page, Section
 from whywiki.text.markup import plain
 from whywiki.tracing.evidence import Lead
@@ -19,8 +19,10 @@ _NOT_FOR_AGENTS = ("bars", "calendar", "code")
 
 
 def hit_block(hit: Hit, record: Record | None = None) -> Block:
-    facts = [f"id {record.id}", record.date, record.kind, hit.role] if record else ["page"]
-    return Block(_joined(hit.url, *facts, hit.title), hit.snippet)
+    if not record:
+        return Block(_joined(hit.url, "page", hit.title), hit.snippet)
+    facts = [f"id {record.id}", record.date, record.kind, hit.role, record.value("project")]
+    return Block(_joined(hit.url, *facts, hit.episode or record.title), hit.snippet)
 
 
 def record_blocks(record: Record, turns: Iterable[Turn]) -> Iterator[Block]:

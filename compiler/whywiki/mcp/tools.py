@@ -12,7 +12,8 @@ from whywiki.mcp.blocks import decision_block, hit_block, lead_block, page_block
 from whywiki.mcp.paging import Block, Cursor, as_data, paged
 from whywiki.model import KINDS, SPOKEN
 from whywiki.queries import Filters, Queries, turns_between
-from whywiki.search.engine import Hit
+from whywiki.search.advice import advice_on
+from whywiki.search.hit import Hit
 from whywiki.text.tokens import count_tokens
 from whywiki.tracing.answers import Tracer
 from whywiki.tracing.telling import NO_EVIDENCE
@@ -60,7 +61,7 @@ class Search(Filtered, kw_only=True):
     ]
     lens: Annotated[
         Literal["all", "why", "outcome"],
-        Meta(description="why: discussions that hold reasons. outcome: work, results, reviews."),
+        Meta(description="why: open the discussion or the reason. outcome: open the result."),
     ] = "all"
     kind: Annotated[str, Meta(description=f"One of {', '.join(KINDS)}.")] = ""
     source: Annotated[str, Meta(description="Such as Claude Code, Codex or ChatGPT.")] = ""
@@ -79,10 +80,10 @@ class Search(Filtered, kw_only=True):
         blocks = [_page_hit(page, queries) for page in found.pages]
         blocks += [hit_block(hit, queries.wiki.records[hit.document]) for hit in found.hits]
         lenses = ", ".join(f"{name} {count}" for name, count in found.counts.items())
-        advice = "" if found.total else " Try fewer words, fewer filters, or a whole question."
+        lead = " ".join([f"Records that match: {found.total} ({lenses}).", *advice_on(found)])
         # Pages stand first, and take no record's place.
         limit = self.limit + (0 if self.cursor else len(found.pages))
-        return self._page(f"Records that match: {found.total} ({lenses}).{advice}", blocks, limit)
+        return self._page(lead, blocks, limit)
 
 
 class Read(Paged, kw_only=True):
@@ -101,7 +102,9 @@ class Read(Paged, kw_only=True):
             if page := queries.page(self.id) or queries.page(f"decisions/{self.id}/"):
                 return self._page("A page of the wiki.", page_blocks(page))
             if written := queries.authored_page(self.id):
-                blocks = (Block(f"{self.id} · {written.heading}", t.text) for t in written.turns)
+                blocks = (
+                    Block(f"{self.id} · {written.heading}", e.turn.text) for e in written.entries
+                )
                 return self._page("A page that someone wrote.", blocks)
             raise
         anchor = self.id.partition("/#")[2]

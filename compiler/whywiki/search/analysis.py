@@ -1,9 +1,11 @@
 """How text becomes index keys. `assets/search-query.js` must agree with this file.
 
 A run of a-z is a word, keyed on up to 11 letters at a time. Every other character is keyed
-together with its neighbour. Each key lists exact positions, so any string can be looked up.
+together with its neighbour. A word's tail is keyed too where a capital begins it, as in
+PostgreSQL. Each key lists exact positions, so any string can be looked up.
 """
 
+import re
 import unicodedata
 
 PASSAGE_BITS = 9
@@ -20,11 +22,38 @@ ASTRAL_BASE, ASTRAL_SLOTS = 0xD800, 2048  # characters past 16 bits share the su
 _COMMON_WIDE = tuple(zip("（）：！？，", "():!?,", strict=True))
 
 
+_ACCENTED = re.compile("[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Letters that Unicode does not take apart, as people type them without the right keyboard.
+PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
+
+
 def fold(text: str) -> str:
     """Apply NFKC and case folding."""
+    return _normalized(text).casefold()
+
+
+def searchable(text: str) -> str:
+    """Fold a text and take the accents off its Latin letters, as the index holds it."""
+    return with_case(text).casefold()
+
+
+def with_case(text: str) -> str:
+    """Do all that `searchable` does but the case folding."""
     if text.isascii():
-        return text.lower()
+        return text
+    return _ACCENTED.sub(_unaccented, _normalized(text))
+
+
+def _normalized(text: str) -> str:
+    if text.isascii():
+        return text
     for wide, narrow in _COMMON_WIDE:
         text = text.replace(wide, narrow)
     # Line by line, so that one odd character sends only its own line down the slow path.
-    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")]).casefold()
+    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
+
+
+def _unaccented(found: re.Match[str]) -> str:
+    letter = _ACCENT.sub("", unicodedata.normalize("NFD", found[0]))
+    return PLAIN_LETTERS.get(letter.lower(), letter)

@@ -6,26 +6,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whywiki.model import SPOKEN
-from whywiki.search.analysis import PASSAGE_BITS, fold
+from whywiki.search.analysis import PASSAGE_BITS, searchable
+from whywiki.search.document import FILE_CLOSES, FILE_OPENS
+from whywiki.search.filters import meeting, of_kinds, unknown_filters
+from whywiki.search.hit import Found, Hit, hit_at, hit_in
 from whywiki.search.index import Index
-from whywiki.search.query import Query, parse
-from whywiki.search.ranking import Scores, score
-from whywiki.search.snippet import snippet
+from whywiki.search.query import Spelling, Term, parse
+from whywiki.search.ranking import rounded, score
+from whywiki.search.spelling import nearest_spelling
 from whywiki.search.varint import Numbers
 
 LEAN_BOOST = 1.5
 MAX_PAGES = 3
 PAGE_SHARE = 0.3
+# A question's record holds at least this much of what the fullest one holds of its telling words.
+COVERAGE_SHARE = 0.35
+# An episode that only planned the work says less of its outcome than one that did it.
+RESULT_BOOST = 1.2
+DECISION_SHARE = 0.2  # of its best decision's score, which a record gains under Why
 
-
-class Hit(NamedTuple):
-    document: int
-    url: str  # with the turn's anchor
-    title: str
-    role: str
-    snippet: str  # on a compiled page, after the name of its section
-    kind: str | None  # a record's kind, or a decision's status
+_PATH = re.compile(r"(?:\.?/)?([^ \"]*[./][^ \"]*[^ \"./?])")
 
 
 class Results(NamedTuple):
@@ -33,6 +33,10 @@ class Results(NamedTuple):
     counts: dict[str, int]  # per lens
     hits: list[Hit]
     pages: list[Hit]
+    changes: list[Hit]  # if the query is a file's path: the episodes that changed it, newest first
+    change_count: int
+    unknown_words: dict[str, str | None]  # those that nothing has, with their nearest spellings
+    unknown_filters: list[str]  # such as `project:shpo`, if no record has that value
 
 
 def search(
@@ -45,40 +49,28 @@ def search(
     sort: str = "relevance",
     page_limit: int = MAX_PAGES,
 ) -> Results:
-    wording, records = index.manifest["wording"], index.record_count
-    for as_question in (False, True):
-        query = parse(text, wording, as_question=as_question)
-        found = [index.positions(term) for term in query.terms]
-        scores = score(index, query.terms, found)
-        if (
-            query.is_question
-            or scores.matches.any()
-            or not re.search(wording["sentence"], fold(text))
-        ):
-            break
-    conditions = query.filters + [(name, fold(value), True) for name, value in filters]
+    """Find the records and pages that match a query, and the turn to open in each."""
+    records, found = index.record_count, _find(index, text)
+    query, scores = found.query, found.scores
+    conditions = query.filters + [(name, searchable(value), True) for name, value in filters]
+    meets = meeting(index, conditions)
     matches = scores.matches & bool(query.terms or conditions)
     for term in query.excluded:
-        matches[index.starts.searchsorted(index.positions(term) >> PASSAGE_BITS, "right") - 1] = (
-            False
-        )
-    meets = _meeting(index, conditions)
+        matches[index.owners(index.positions(term))] = False
+    if query.is_question:
+        fullest = scores.coverage[:records][matches[:records] & meets].max(initial=0)
+        matches &= scores.coverage >= COVERAGE_SHARE * fullest
     allowed = matches[:records] & meets
     lenses = {"all": np.full(records, True)} | {
-        name: _of_kinds(index, kinds) for name, kinds in index.manifest["lenses"].items()
+        name: of_kinds(index, kinds) for name, kinds in index.manifest["lenses"].items()
     }
-    if query.lean:
-        scores.documents[:records] *= np.where(lenses[query.lean], LEAN_BOOST, 1.0)
+    aim = query.lean if lens == "all" else lens
+    _favour(index, found, aim, lenses)
 
-    def ranked(documents: Numbers) -> list[int]:
-        # Rounding keeps the last bit of a logarithm from ordering the two readers differently.
-        order = np.argsort(-np.floor(scores.documents[documents] * 1e6 + 0.5), kind="stable")
-        return list(documents[order].tolist())
-
-    hits = ranked(np.flatnonzero(allowed & lenses[lens]))
+    hits = _ranked(np.flatnonzero(allowed & lenses[lens]), found)
     if sort == "date" or not query.terms:
         hits.sort(key=index.facets["dates"].__getitem__, reverse=True)
-    pages = ranked(np.flatnonzero(matches[records:]) + records)
+    pages = _ranked(np.flatnonzero(matches[records:]) + records, found)
     # A question matches nearly anything a little. A page must be a near rival of the best record.
     floor = PAGE_SHARE * max(scores.documents[hits], default=0) if query.is_question else 0
     pages = [page for page in pages if scores.documents[page] >= floor]
@@ -88,78 +80,63 @@ def search(
         pages = decisions if lens != "outcome" else []
     elif query.lean == "why":
         pages = list(dict.fromkeys(decisions + pages))
+    changes = _changes(index, query.words, meets & lenses[lens])
     return Results(
         total=len(hits),
         counts={name: int((allowed & members).sum()) for name, members in lenses.items()},
-        hits=[_hit(index, document, query, found, scores) for document in hits[:limit]],
-        pages=[_hit(index, document, query, found, scores) for document in pages[:page_limit]],
+        hits=[hit_in(index, document, found, aim) for document in hits[:limit]],
+        pages=[hit_in(index, document, found) for document in pages[:page_limit]],
+        changes=[hit_at(index, document, place, []) for document, place in changes[:limit]],
+        change_count=len(changes),
+        unknown_words={
+            term.word: nearest_spelling(index, term.word)
+            for term, positions in zip(query.terms, found.positions, strict=True)
+            if term.word and not len(positions)
+        },
+        unknown_filters=unknown_filters(index, conditions),
     )
 
 
-def _of_kinds(index: Index, kinds: Sequence[str]) -> Numbers:
-    wanted = [fold(kind) in map(fold, kinds) for kind in index.manifest["kinds"]]
-    return np.array(wanted, bool)[np.array(index.manifest["kindOf"], np.int64)]
+def _find(index: Index, text: str) -> Found:
+    """A sentence that matches nothing word for word is tried again as a question."""
+    wording = index.manifest["wording"]
+    for as_question in (False, True):
+        query = parse(text, wording, as_question=as_question)
+        positions = [index.positions(term) for term in query.terms]
+        scores = score(index, query.terms, positions)
+        is_sentence = re.search(wording["sentence"], query.words)
+        if query.is_question or scores.matches.any() or not is_sentence:
+            break
+    return Found(query, positions, scores)
 
 
-def _meeting(index: Index, conditions: list[tuple[str, str, bool]]) -> Numbers:
-    """Values of one filter are alternatives. Different filters must all hold."""
-    allowed = np.full(index.record_count, True)
-    wanted: dict[str, Numbers] = {}
-    for name, value, must_hold in conditions:
-        members = _members(index, name, value)
-        if must_hold:
-            wanted[name] = wanted.get(name, members) | members
-        else:
-            allowed &= ~members
-    for members in wanted.values():
-        allowed &= members
-    return allowed
+def _favour(index: Index, found: Found, aim: str | None, lenses: dict[str, Numbers]) -> None:
+    """Raise the scores of the records that suit the lens, whether it was chosen or asked for."""
+    records, scores = index.record_count, found.scores.documents
+    if aim == "why":
+        homes = np.array(index.manifest["decisionOf"], np.int64)
+        decided = np.zeros(records)
+        np.maximum.at(decided, homes, scores[records : records + len(homes)])
+        scores[:records] += DECISION_SHARE * decided
+    elif aim == "outcome":
+        scores[:records] *= np.where(index.manifest["results"][:records], RESULT_BOOST, 1.0)
+    if lean := found.query.lean:
+        scores[:records] *= np.where(lenses[lean], LEAN_BOOST, 1.0)
 
 
-def _members(index: Index, name: str, value: str) -> Numbers:
-    if name == "kind":
-        return _of_kinds(index, [value])
-    if name in ("from", "to"):
-        # `2026-04` and `2026/4` stand for the whole month.
-        limit = "-".join(part.zfill(2) for part in re.findall(r"[0-9]+", value))
-        if not re.match("[0-9]{4}", limit):  # what is no date matches nothing
-            return np.full(index.record_count, False)
-        cut = [day[: len(limit)] for day in index.facets["dates"]]
-        return np.array(
-            [d != "" and (d >= limit if name == "from" else d <= limit) for d in cut], bool
-        )
-    for former, present in index.facets["formerProjects"].items():
-        if name in ("project", "topic") and _plain(fold(former)) == _plain(value):
-            value = fold(present)
-    members = np.full(index.record_count, False)
-    for written, documents in index.facets["values"].get(name, {}).items():
-        if _plain(fold(written)) == _plain(value):
-            members[documents] = True
-    return members
+def _ranked(documents: Numbers, found: Found) -> list[int]:
+    scores = found.scores.documents.tolist()
+    return sorted(documents.tolist(), key=lambda document: -rounded(scores[document]))
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"^#|[ _-]", "", name)
-
-
-def _hit(index: Index, document: int, query: Query, found: list[Numbers], scores: Scores) -> Hit:
-    heading, end = index.starts[document : document + 2].tolist()
-    span = ((heading + 1) << PASSAGE_BITS, end << PASSAGE_BITS)
-    matches = sorted(
-        (position, number)
-        for number, (term, positions) in enumerate(zip(query.terms, found, strict=True))
-        if term.is_shown
-        for position in positions[slice(*positions.searchsorted(span))].tolist()
-    )
-    holders = dict.fromkeys(position >> PASSAGE_BITS for position, _ in matches)
-    best = max(holders, key=lambda p: int(scores.passages[p] * 1e6 + 0.5), default=heading)
-    passage = index.passage(document, best)
-    base = best << PASSAGE_BITS
-    within = [(at - base, term) for at, term in matches if at >> PASSAGE_BITS == best]
-    url = passage.url + (f"#{passage.anchor}" if passage.anchor else "")
-    # Tool text has no marks, and a compiled page's quotations have lost theirs.
-    is_markdown = passage.role in SPOKEN and not passage.caption
-    words = snippet(passage.text, within, is_markdown=is_markdown)
-    if passage.caption:
-        words = f"{passage.caption}: {words}"
-    return Hit(document, url, passage.title, passage.role, words, passage.kind)
+def _changes(index: Index, words: str, allowed: Numbers) -> list[tuple[int, int]]:
+    """Return the document and passage of each edit of the file that `words` names, newest first."""
+    if not (path := _PATH.fullmatch(words)):
+        return []
+    spellings = (Spelling(f"{before}{path[1]}{FILE_CLOSES}") for before in (FILE_OPENS, "/"))
+    positions = index.positions(Term(tuple(spellings)))
+    documents = index.owners(positions)
+    places = (positions >> PASSAGE_BITS) - index.starts[documents]
+    edits = zip(documents.tolist(), places.tolist(), strict=True)
+    changes = [(d, place) for d, place in edits if d < index.record_count and allowed[d]]
+    return sorted(changes, key=lambda edit: (index.facets["dates"][edit[0]], edit), reverse=True)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.analysis import PASSAGE_BITS, PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.passages import Outline, Stored
 from whywiki.search.query import Spelling, Term, probes
 from whywiki.search.varint import Numbers
 
@@ -18,11 +19,9 @@ _NOWHERE = np.zeros(0, np.int64)
 class Passage(NamedTuple):
     url: str
     title: str
-    anchor: str
-    role: str
-    text: str
     kind: str | None
     caption: str
+    stored: Stored
 
 
 class Files(Protocol):
@@ -37,7 +36,11 @@ class Index:
         counts = np.array(self.manifest["passages"], np.int64)
         self.starts = varint.starts_of(counts)  # each document's first passage, its heading
         self.quiet_starts = self.starts[1:] - self.manifest["quiet"]
-        self.lengths = np.array(self.manifest["roots"], np.float64) ** 2
+        cuts = self.manifest["cuts"]
+        self.first_sections = varint.starts_of(np.array([1 + len(own) for own in cuts], np.int64))
+        headings = zip(self.starts.tolist(), cuts, strict=False)
+        self.section_starts = np.array([at + cut for at, own in headings for cut in (0, *own)], int)
+        self.section_lengths = np.array(self.manifest["roots"], np.float64) ** 2
         self._first_pieces = varint.starts_of(-(-counts // PASSAGES_PER_PIECE))
         self._volume_starts = varint.starts_of(
             np.array([n for _, n in self.manifest["volumes"]], int)
@@ -53,17 +56,38 @@ class Index:
     def positions(self, term: Term) -> Numbers:
         return _union([self._spelled(spelling) for spelling in term.spellings])
 
-    def passage(self, document: int, passage: int) -> Passage:
-        piece, place = divmod(passage - int(self.starts[document]), PASSAGES_PER_PIECE)
+    def vocabulary(self, letter: str) -> list[str]:
+        """Return the words that begin with a letter of a to z, in order."""
+        return list(_unpack(self._files[f"v{ord(letter) - ord('a')}"]))
+
+    def owners(self, positions: Numbers) -> Numbers:
+        """Return the document of each position."""
+        return self.starts.searchsorted(positions >> PASSAGE_BITS, "right") - 1
+
+    def is_said(self, document: int, place: int) -> bool:
+        """Tell a document's speech from its tool output and injected text."""
+        return bool(self.starts[document] + place < self.quiet_starts[document])
+
+    def passage(self, document: int, place: int) -> Passage:
+        """Return the passage that stands `place` after a document's heading."""
+        piece, slot = divmod(place, PASSAGES_PER_PIECE)
+        (url, title, _, kind, _), passages, captions, _ = self._piece(document, piece)
+        stored = Stored(*passages[slot])
+        return Passage(url, title, kind, captions.get(stored.anchor, ""), stored)
+
+    def outline(self, document: int) -> Outline | None:
+        """Return where a document's episodes lie, if it has any."""
+        outline = self._piece(document, 0)[3]
+        return Outline(*outline) if outline else None
+
+    def _piece(self, document: int, piece: int) -> Any:
         volume = int(self._volume_starts.searchsorted(document, "right")) - 1
         piece += int(self._first_pieces[document] - self._first_pieces[self._volume_starts[volume]])
         file, slot = divmod(piece, PIECES_PER_FILE)
         rest = memoryview(self._files[f"t{self.manifest['volumes'][volume][0]}-{file}"])
         for _ in range(slot + 1):
             data, rest = _split_sized(rest)
-        (url, title, _, kind, _), passages, captions = _unpack(data)
-        anchor, role, text = passages[place]
-        return Passage(url, title, anchor, role, text, kind, captions.get(anchor, ""))
+        return _unpack(data)
 
     def _spelled(self, spelling: Spelling) -> Numbers:
         lists = [self._range(low, high) - offset for offset, low, high in probes(spelling)]

@@ -4,17 +4,33 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, SPACE, WORD_BASE, WORD_LETTERS, fold
+from whywiki.search.analysis import (
+    ASTRAL_BASE,
+    ASTRAL_SLOTS,
+    SPACE,
+    WORD_BASE,
+    WORD_LETTERS,
+    searchable,
+)
 
 MAX_QUERY_CHARS = 500
 FILTERS = ("kind", "source", "author", "project", "tag", "topic", "from", "to")
 
 _TOKEN = re.compile(rf'(-?)(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"|([^ ]+))')
-_UNITS = re.compile(r"[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+")
-_JAPANESE_PAIR = re.compile(r"(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々0-9]{2}))")
+_UNITS = re.compile(
+    r"[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[가-힣]+|[^\x00-\xbf\u2000-\u30ff一-鿿가-힣]+"
+)
+_PAIR = re.compile(r"(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々가-힣0-9]{2}))")
 _WORD_PAIR = re.compile(r"(?<![a-z])(?=([a-z]+) ([a-z]+))")
 _COMPOUND = re.compile(r"[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+")
 _HIRAGANA = re.compile(r"[ぁ-ゖ]")
+_KANA = re.compile(r"[ぁ-ゖァ-ヺ]")
+_HANGUL = re.compile(r"[가-힣]")
+# A run of kanji may be several words, each of which some record has.
+_ONE_WORD = re.compile(r"[a-z]{3,}|[ァ-ヺー]{3,}|[一-鿿]{2}")
+_BRACKETED = re.compile(r"「([^「」]*)」|『([^『』]*)』")
+_LIGHT_WEIGHT = 0.5
+_PREFIX_WEIGHT = 0.4
 
 Wording = dict[str, Any]
 
@@ -31,6 +47,8 @@ class Term(NamedTuple):
     weight: float = 1.0
     is_required: bool = False
     is_shown: bool = True  # otherwise it only ranks, and admits no record by itself
+    is_telling: bool = True  # as "use" is not: a question's record must hold more than that
+    word: str | None = None  # as it was typed, if it is worth naming when nothing has it
 
 
 class Query(NamedTuple):
@@ -39,10 +57,14 @@ class Query(NamedTuple):
     filters: list[tuple[str, str, bool]]  # name, value, and whether it must hold or must not
     lean: str | None  # the lens that the wording suggests
     is_question: bool
+    words: str  # folded, less its filters, phrases and exclusions
 
 
 def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
-    folded = " ".join(re.sub("[“”]", '"', fold(text[:MAX_QUERY_CHARS])).split())
+    folded = " ".join(re.sub("[“”]", '"', searchable(text[:MAX_QUERY_CHARS])).split())
+    # In a question, corner brackets only set a name or a saying apart.
+    if not (as_question or re.search(wording["question"], _BRACKETED.sub("…", folded))):
+        folded = _BRACKETED.sub(r'"\1\2" ', folded)
     terms: list[Term] = []
     excluded: list[Term] = []
     filters, words = [], []
@@ -52,7 +74,7 @@ def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
             filters.append((name, word or phrase, not minus))
         elif phrase is not None:
             if phrase.strip():
-                term = Term((Spelling(phrase.strip()),), is_required=True)
+                term = Term((Spelling(phrase.strip()),), is_required=True, word=phrase.strip())
                 (excluded if minus else terms).append(term)
         elif minus and re.match(r"[a-z\x80-\U0010ffff]", word):  # `--force` and `-1` are keywords
             excluded.append(Term(_inflections(word, wording)))
@@ -63,29 +85,44 @@ def parse(text: str, wording: Wording, *, as_question: bool = False) -> Query:
     asked = list(dict.fromkeys(_question_terms(rest, wording))) if is_question else []
     if not any(term.is_shown for term in asked):  # all in hiragana
         asked = [term._replace(is_shown=True) for term in asked]
+    if not any(term.is_shown and term.is_telling for term in asked):
+        asked = [term._replace(is_telling=True) for term in asked]
     terms += asked or [term for word in dict.fromkeys(words) for term in _keyword(word, wording)]
     lean = next((lens for lens, cue in wording["leans"].items() if re.search(cue, rest)), None)
-    return Query(terms, excluded, filters, lean, bool(asked))
+    return Query(terms, excluded, filters, lean, bool(asked), rest)
 
 
 def _keyword(word: str, wording: Wording) -> Iterator[Term]:
     forms = _inflections(word, wording)
     if re.search(r".[a-z]$", word):
         # The start of a word matches, and the whole word ranks higher.
-        yield Term((*forms, Spelling(word, is_prefix=True)), 0.4, is_required=True)
-        yield Term(forms, 0.6, is_shown=False)
+        starts = (*forms, Spelling(word, is_prefix=True))
+        yield Term(starts, _PREFIX_WEIGHT, is_required=True, word=word)
+        yield Term(forms, 1 - _PREFIX_WEIGHT, is_shown=False)
     else:
-        yield Term(forms, is_required=True)
+        yield Term(forms, is_required=True, word=word)
 
 
 def _question_terms(text: str, wording: Wording) -> Iterator[Term]:
     text, fillers = re.sub(wording["asking"], " ", text), wording["fillers"]
+    light = wording["light"]
     for unit in _UNITS.findall(text):
-        if unit.isascii():
-            if unit not in fillers:
-                yield Term(_inflections(unit, wording))
-        elif not _HIRAGANA.match(unit):
-            yield Term((Spelling(unit),), 0.5 if len(unit) == 1 else 0.7)
+        if unit in fillers or _HIRAGANA.match(unit):
+            continue
+        forms = _inflections(unit, wording)
+        word = unit if _ONE_WORD.fullmatch(unit) else None
+        weight = 1.0 if unit.isascii() else 0.5 if len(unit) == 1 else 0.7
+        if any(form.text in light for form in forms):
+            yield Term(forms, weight * _LIGHT_WEIGHT, is_telling=False)
+        elif root := re.fullmatch(wording["root"], unit):
+            # "Deletion" finds "delete", and the word itself ranks higher.
+            yield Term((*forms, Spelling(root[1], is_prefix=True)), _PREFIX_WEIGHT, word=word)
+            yield Term(forms, 1 - _PREFIX_WEIGHT, is_shown=False)
+        else:
+            yield Term(forms, weight, word=word)
+    for bracketed in _BRACKETED.findall(text):
+        if phrase := "".join(bracketed).strip():
+            yield Term((Spelling(phrase),), 0.5)
     for compound in _COMPOUND.findall(text):
         yield Term((Spelling(compound),))
     # Words that stand together in the question count again where they stand together.
@@ -94,10 +131,12 @@ def _question_terms(text: str, wording: Wording) -> Iterator[Term]:
             forms = tuple(Spelling(f"{first} {f.text}") for f in _inflections(second, wording))
             yield Term(forms, 0.5, is_shown=False)
     # Japanese has no spaces, so parts of a long word, and a word with its ending, count too.
-    for pair in _JAPANESE_PAIR.findall(text):
+    # In Chinese and Korean, nothing else tells where a word ends.
+    are_words = not _KANA.search(text)
+    for pair in _PAIR.findall(text):
         if pair not in fillers:
             weight = (0.3, 0.25, 0.15)[len(_HIRAGANA.findall(pair))]
-            yield Term((Spelling(pair),), weight, is_shown=False)
+            yield Term((Spelling(pair),), weight, is_shown=are_words, is_telling=pair not in light)
 
 
 def _inflections(word: str, wording: Wording) -> tuple[Spelling, ...]:
@@ -110,6 +149,8 @@ def _inflections(word: str, wording: Wording) -> tuple[Spelling, ...]:
         words = rewrite(words, wording["stems"])
         words += [w for group in wording["irregular"] if set(group) & set(words) for w in group]
         words = rewrite(words, wording["forms"])
+    elif _HANGUL.search(word):
+        words = rewrite(words, wording["particles"])
     return tuple(map(Spelling, dict.fromkeys(words)))
 
 

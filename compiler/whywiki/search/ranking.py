@@ -1,7 +1,7 @@
 """Scoring documents, and finding each one's best passage. `assets/search-ranking.js` is its twin.
 
-A score adds two views: BM25 over the whole document, and the rarity of the terms that meet in
-its best passage.
+A score adds two views: BM25 over the document's best section, and the rarity of the terms that meet
+in its best passage. A section is an episode, or the whole of a document that has none.
 """
 
 import math
@@ -25,35 +25,49 @@ class Scores(NamedTuple):
     matches: Numbers  # per document
     documents: Numbers
     passages: Numbers
+    coverage: Numbers  # per document: the rarity of the telling terms that it holds
 
 
 def score(index: Index, terms: list[Term], found: list[Numbers]) -> Scores:
-    size, records = len(index.lengths), index.record_count
-    average = index.lengths[:records].sum() / records if records else 1.0
-    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * index.lengths / average)
+    """Score every document and passage, given where each term stands."""
+    size, records, lengths = len(index.quiet_starts), index.record_count, index.section_lengths
+    average = lengths[: index.first_sections[records]].mean() if records else 1.0
+    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / average)
+    said_passages = int((index.quiet_starts - index.starts[:-1])[:records].sum())
     has_any, has_required = np.full(size, not terms), np.full(size, True)
-    documents, passages = np.zeros(size), np.zeros(index.starts[-1])
+    sections, passages = np.zeros(len(lengths)), np.zeros(index.starts[-1])
+    coverage = np.zeros(size)
     for term, positions in zip(terms, found, strict=True):
         hit, counts = _runs(positions >> PASSAGE_BITS)
         owners = index.starts.searchsorted(hit, "right") - 1
-        is_heading, is_quiet = hit == index.starts[owners], hit >= index.quiet_starts[owners]
+        is_heading, is_said = hit == index.starts[owners], hit < index.quiet_starts[owners]
         present = np.bincount(owners, minlength=size) > 0
-        if term.is_shown:
+        spoken = np.bincount(owners[is_said], minlength=size) > 0
+        if term.is_shown and term.is_telling:
             has_any |= present
         if term.is_required:
             has_required &= present
 
-        said = np.bincount(owners, counts * np.where(is_heading, HEADING_COUNT, ~is_quiet), size)
-        frequency = np.where(said > 0, said, present * QUIET_WEIGHT)
-        rarity = term.weight * _rarity(int(present[:records].sum()), records)
-        documents += rarity * frequency * (SATURATION + 1) / (frequency + damping)
+        # Rarity is judged by speech, since tool output holds nearly every word.
+        rarity = term.weight * _rarity(int(spoken[:records].sum()), records)
+        mentions = counts * np.where(is_heading, HEADING_COUNT, is_said)
+        own_sections = index.section_starts.searchsorted(hit, "right") - 1
+        overheard = np.repeat(present & ~spoken, np.diff(index.first_sections)) * QUIET_WEIGHT
+        frequency = overheard + np.bincount(own_sections, mentions, len(lengths))
+        sections += rarity * frequency * (SATURATION + 1) / (frequency + damping)
+        coverage += rarity * present * term.is_telling
 
-        total = int(index.starts[records])
-        rarity = term.weight * _rarity(int(hit.searchsorted(total)), total)
-        strength = np.where(is_quiet, QUIET_WEIGHT, 1.0) * (counts * 1.3 / (counts + 0.3))
+        rarity = term.weight * _rarity(int((is_said & (owners < records)).sum()), said_passages)
+        strength = np.where(is_said, 1.0, QUIET_WEIGHT) * (counts * 1.3 / (counts + 0.3))
         passages[hit] += rarity * strength
+    documents = np.maximum.reduceat(sections, index.first_sections[:-1])
     documents += PASSAGE_SHARE * np.maximum.reduceat(passages, index.starts[:-1])
-    return Scores(has_any & has_required, documents, passages)
+    return Scores(has_any & has_required, documents, passages, coverage)
+
+
+def rounded(value: float) -> int:
+    """Keep the last bit of a logarithm from ordering the two readers differently."""
+    return int(value * 1e6 + 0.5)
 
 
 def _runs(ascending: Numbers) -> tuple[Numbers, Numbers]:

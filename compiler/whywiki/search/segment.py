@@ -1,41 +1,23 @@
 """Indexing a batch of documents. Segments are cached, and merged by `writer.py`."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import msgspec
 import numpy as np
 from isal import isal_zlib
 from msgspec import Struct
 
-from whywiki.model import SPOKEN, Record, Turn
 from whywiki.search import varint
-from whywiki.search.analysis import (
-    ASTRAL_BASE,
-    ASTRAL_SLOTS,
-    PASSAGE,
-    PASSAGES_PER_PIECE,
-    SPACE,
-    WORD_BASE,
-    WORD_LETTERS,
-    fold,
-)
+from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, SPACE, WORD_BASE, WORD_LETTERS
+from whywiki.search.document import Document
+from whywiki.search.passages import Layout
 from whywiki.search.varint import Numbers
 
-_OVERLAP = 60  # so that a match at the end of a passage is shown whole
+_SPELLED_LETTERS = range(4, 25)  # shorter words have too many neighbours, and longer ones are data
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Without that, a quarter
 # of the time here goes to faulting in fresh pages for each array. Elsewhere it does nothing.
 np.empty(30_000_000, np.uint8)
-
-
-class Document(NamedTuple):
-    """`card` is what a hit displays: url, title, date, kind (or a decision's status) and source."""
-
-    card: tuple[str, str, str | None, str | None, str | None]
-    heading: str
-    turns: list[Turn]
-    captions: dict[str, str]  # by anchor: what a snippet from there must be introduced as
 
 
 class Segment(Struct):
@@ -44,7 +26,10 @@ class Segment(Struct):
     passages: list[int] = []  # per document: its heading, what was said, then the quiet rest
     marks: list[int] = []  # a checksum of each one's URL
     quiet_passages: list[int] = []
-    lengths: list[int] = []  # characters said
+    cuts: list[list[int]] = []  # the passages where its later episodes begin
+    lengths: list[int] = []  # per episode, or per document that has none: characters said
+    results: list[int] = []  # 1 for each that reports work that was done
+    words: list[str] = []  # to mend a query's spelling with
     pieces: list[memoryview] = []  # compressed text, for snippets
     keys: memoryview = memoryview(b"")  # int64, ascending
     firsts: memoryview = memoryview(b"")  # uint32
@@ -53,60 +38,28 @@ class Segment(Struct):
     gaps: memoryview = memoryview(b"")
 
 
-def record_document(record: Record) -> Document:
-    card = (record.url, record.title, record.date, record.kind, record.source)
-    turns = record.turns
-    if not record.is_transcript and record.properties:
-        lines = (f"{key}: {', '.join(values)}" for key, values in record.properties.items())
-        turns = [*turns, Turn("note", "\n".join(lines), turns[0].anchor)]
-    return Document(card, " · ".join([record.title, *record.aliases, *record.tags]), turns, {})
-
-
 def build_segment(documents: Iterable[Document]) -> Segment:
+    """Index some documents."""
     segment = Segment()
-    padded: list[str] = []
-    for card, heading, turns, captions in documents:
-        spoken = [turn for turn in turns if turn.role in SPOKEN]
-        quiet = [turn for turn in turns if turn.role not in SPOKEN]
-        opening = (spoken or turns)[0]
-        passages = [(opening.anchor, opening.role, opening.text[:PASSAGE])]
-        padded.append(fold(heading)[: PASSAGE - 1].ljust(PASSAGE))
-        for group in (spoken, quiet):
-            before = len(passages)
-            for turn in group:
-                folded = fold(turn.text)
-                count = len(folded) // PASSAGE + 1
-                padded.append(folded.ljust(count * PASSAGE))
-                passages += [(turn.anchor, turn.role, text) for text in _cut(turn.text, folded)]
-        segment.marks.append(isal_zlib.crc32(card[0].encode()))
-        segment.passages.append(len(passages))
-        segment.quiet_passages.append(len(passages) - before)
-        segment.lengths.append(len(heading) + sum(len(turn.text) for turn in spoken))
-        for start in range(0, len(passages), PASSAGES_PER_PIECE):
-            held = passages[start : start + PASSAGES_PER_PIECE]
-            piece = msgspec.json.encode([card, held, captions])
-            segment.pieces.append(memoryview(isal_zlib.compress(piece, 2)))
-    _add_postings(segment, "".join(padded))
+    folded: list[str] = []
+    cased: list[str] = []
+    for document in documents:
+        layout = Layout(document)
+        folded += layout.folded
+        cased += layout.cased
+        segment.marks.append(isal_zlib.crc32(document.card[0].encode()))
+        segment.passages.append(len(layout.passages))
+        segment.quiet_passages.append(layout.quiet_count)
+        segment.cuts.append(layout.cuts)
+        segment.lengths += layout.lengths
+        segment.results.append(int(document.has_result))
+        for piece in layout.pieces():
+            segment.pieces.append(memoryview(isal_zlib.compress(msgspec.json.encode(piece), 2)))
+    _add_postings(segment, "".join(folded), "".join(cased))
     return segment
 
 
-def _cut(text: str, folded: str) -> Iterator[str]:
-    """Cut the text as written where the passages of its folded form begin."""
-    start = done = 0
-    for target in range(PASSAGE, len(folded) + 1, PASSAGE):
-        end = start + PASSAGE
-        if len(folded) != len(text):
-            for _ in range(4):
-                if not (excess := done + len(fold(text[start:end])) - target):
-                    break
-                end = max(start, end - excess)
-            done += len(fold(text[start:end]))
-        yield text[start : end + _OVERLAP]
-        start = end
-    yield text[start:]
-
-
-def _add_postings(segment: Segment, text: str) -> None:
+def _add_postings(segment: Segment, text: str, cased: str) -> None:
     wide = np.frombuffer(f"{text} ".encode("utf-32-le"), np.uint32)
     codes = wide.astype(np.uint16)
     astral = np.flatnonzero(wide > 0xFFFF)
@@ -115,8 +68,11 @@ def _add_postings(segment: Segment, text: str) -> None:
     is_letter = codes - np.uint16(ord("a")) < 26
 
     pair_keys, pair_sizes, pair_positions = _group(*_pairs(codes, is_letter))
-    word_keys, word_positions = _words(codes, is_letter)
+    edges = np.flatnonzero(np.diff(is_letter, prepend=False))
+    starts, ends = edges[::2], edges[1::2]
+    word_keys, word_positions = _words(codes, is_letter, *_with_tails(starts, ends, cased))
     word_keys, ranks = np.unique(word_keys, return_inverse=True)
+    segment.words = _vocabulary(text, starts, ends, ranks[: len(starts)])
     _, word_sizes, word_positions = _group(ranks, word_positions)
 
     positions = np.concatenate((pair_positions, word_positions))
@@ -136,12 +92,39 @@ def _pairs(codes: Numbers, is_letter: Numbers) -> tuple[Numbers, Numbers]:
     return codes[positions].astype(np.uint32) << 16 | codes[1:][positions], positions
 
 
-def _words(codes: Numbers, is_letter: Numbers) -> tuple[Numbers, Numbers]:
-    edges = np.flatnonzero(np.diff(is_letter, prepend=False))
-    starts, ends = edges[::2], edges[1::2]
-    chunks = (ends - starts - 1) // WORD_LETTERS + 1
-    within = np.arange(chunks.sum()) - np.repeat(varint.starts_of(chunks)[:-1], chunks)
-    starts, ends = np.repeat(starts, chunks) + within * WORD_LETTERS, np.repeat(ends, chunks)
+def _with_tails(starts: Numbers, ends: Numbers, cased: str) -> tuple[Numbers, Numbers]:
+    """Add the spans of `SQL` in PostgreSQL and of `Client` in HTTPClient to those of the words."""
+    codes = np.frombuffer(f"{cased} ".encode("ascii", "replace"), np.uint8)
+    capitals = np.flatnonzero(codes - np.uint8(ord("A")) < 26)
+    before, after = codes[capitals - 1], codes[capitals + 1]
+    follows_small = before - np.uint8(ord("a")) < 26
+    ends_capitals = (before - np.uint8(ord("A")) < 26) & (after - np.uint8(ord("a")) < 26)
+    tails = capitals[follows_small | ends_capitals]
+    tail_ends = ends[ends.searchsorted(tails, "right")]
+    is_word = (tail_ends - tails >= 2) & (tail_ends - tails < _SPELLED_LETTERS.stop)
+    return np.concatenate((starts, tails[is_word])), np.concatenate((ends, tail_ends[is_word]))
+
+
+def _vocabulary(text: str, starts: Numbers, ends: Numbers, ranks: Numbers) -> list[str]:
+    """List the distinct words. `ranks` tells them apart by their first key."""
+    lengths = ends - starts
+    short = np.flatnonzero((lengths >= _SPELLED_LETTERS.start) & (lengths <= WORD_LETTERS))
+    long = np.flatnonzero((lengths > WORD_LETTERS) & (lengths < _SPELLED_LETTERS.stop))
+    one_of_each = np.full(ranks.max(initial=0) + 1, -1)
+    one_of_each[ranks[short]] = short
+    chosen = np.concatenate((one_of_each[one_of_each >= 0], long))
+    spans = zip(starts[chosen].tolist(), ends[chosen].tolist(), strict=True)
+    return sorted({text[start:end] for start, end in spans})
+
+
+def _words(
+    codes: Numbers, is_letter: Numbers, starts: Numbers, ends: Numbers
+) -> tuple[Numbers, Numbers]:
+    """Return keys and positions: each word's opening letters first, then the long ones' rest."""
+    further = (ends - starts - 1) // WORD_LETTERS
+    within = np.arange(further.sum()) - np.repeat(varint.starts_of(further)[:-1], further) + 1
+    starts = np.concatenate((starts, np.repeat(starts, further) + within * WORD_LETTERS))
+    ends = np.concatenate((ends, np.repeat(ends, further)))
     digits = np.where(is_letter, codes - np.uint16(ord("a") - 1), 0).astype(np.uint8)
     keys = np.zeros(len(starts), np.int64)
     for letter in range(WORD_LETTERS):
@@ -153,7 +136,10 @@ def _group(keys: Numbers, positions: Numbers) -> tuple[Numbers, Numbers, Numbers
     """Sort by key, then position. Return the distinct keys, their counts and the positions."""
     packed = np.empty((len(keys), 2), "<u4")
     packed[:, 0], packed[:, 1] = positions, keys
-    packed.view("<u8").ravel().sort()  # one plain sort is several times faster than argsort
+    whole = packed.view("<u8").ravel()
+    whole.sort()  # one plain sort is several times faster than argsort
+    if len(repeats := np.flatnonzero(whole[1:] == whole[:-1])):  # a tail at a long word's cut
+        packed = np.delete(packed, repeats, axis=0)
     keys = packed[:, 1]
     starts = np.flatnonzero(np.concatenate(([len(keys) > 0], keys[1:] != keys[:-1])))
     return keys[starts], np.diff(starts, append=len(keys)), packed[:, 0]

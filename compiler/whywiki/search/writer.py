@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, pairwise, tee
 from operator import itemgetter
-from string import digits
+from string import ascii_lowercase, digits
 from typing import NamedTuple
 
 import msgspec
@@ -20,8 +20,9 @@ from whywiki.model import Record
 from whywiki.search import varint
 from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, PIECES_PER_FILE
 from whywiki.search.merge import Lists, Segments, merged_lists
+from whywiki.search.snippet import MARKUP
 from whywiki.search.wording import WORDING
-from whywiki.text.markup import CODE_GROUPS, IN_A_SNIPPET
+from whywiki.text.markup import CODE_GROUPS
 
 _MIN_SHARD_BYTES = 4096
 _DOCUMENTS_PER_VOLUME = 64
@@ -61,13 +62,17 @@ def legend_of(
     number in `decision_records`, and then all other pages.
     """
     kinds = sorted({record.kind for record in records})
+    names = [(record.value("project") or "").strip("[]") for record in records]
+    projects = {name: number for number, name in enumerate(sorted(set(names)))}
     manifest: dict[str, object] = {
+        "projects": list(projects),
+        "projectOf": [projects[name] for name in names],
         "kinds": kinds,
         "kindOf": [kinds.index(record.kind) for record in records],
         "decisionOf": decision_records,
         "lenses": lenses,
         "wording": WORDING,
-        "markup": {"pattern": IN_A_SNIPPET, "codeGroups": CODE_GROUPS},
+        "markup": {"pattern": MARKUP.pattern, "codeGroups": CODE_GROUPS},
     }
     return Legend(manifest, _packed(_facets(records, topics)))
 
@@ -99,14 +104,18 @@ def _volumes(marks: Iterable[int]) -> Iterator[int]:
 
 
 def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
-    """The shards, then the facets and the manifest."""
-    passages, quiet, lengths, marks = [], [], [], []
+    """The shards, then the vocabulary, the facets and the manifest."""
+    passages, quiet, lengths, marks, results, cuts = [], [], [], [], [], []
+    words: set[str] = set()
     checks = _Checks()
     for segment in segments():
         passages += segment.passages
         marks += segment.marks
         quiet += segment.quiet_passages
         lengths += segment.lengths
+        results += segment.results
+        cuts += segment.cuts
+        words.update(segment.words)
     for file in text_files(segments):
         checks.add(file)
     # Shards grow with the root of the text, which balances their size against their number.
@@ -115,12 +124,17 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
     for number, (key, shard) in enumerate(_shards(merged_lists(segments), target)):
         first_keys.append(key)
         yield checks.add((f"w{number}", shard))
+    by_letter = {letter: list(own) for letter, own in groupby(sorted(words), itemgetter(0))}
+    for number, letter in enumerate(ascii_lowercase):
+        yield checks.add((f"v{number}", _packed(by_letter.get(letter, []))))
     yield checks.add(("facets", legend.facets))
     manifest = {
         "checks": checks.by_series,
         "shards": [key - before for before, key in pairwise([0, *first_keys])],
         "passages": passages,
         "quiet": quiet,
+        "results": results,
+        "cuts": cuts,
         "volumes": list(Counter(_volumes(marks)).items()),
         # Ranking needs only a rough length, and its root is small to download.
         "roots": [math.isqrt(length // 4) + 1 for length in lengths],

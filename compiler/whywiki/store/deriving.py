@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
@@ -21,47 +21,62 @@ from whywiki.vault.scan import Entry
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from whywiki.knowledge.gist import Gist
     from whywiki.vault.privacy.mentions import TiedRecord
 
 
 T = TypeVar("T")
 
 
+class _Loaded:
+    """A batch's records, and their gists, which more than one part is made from."""
+
+    def __init__(self, project: Project, batch: Batch, records: list[Record]) -> None:
+        self.project, self.records = project, records
+        self._gists_name = f"{batch.key}.gists"
+
+    @cached_property
+    def gists(self) -> dict[str, Gist]:
+        from whywiki.knowledge.gist import Gist, gist_of
+
+        # A command that needed only the gists may have come first.
+        cached = Cache(self.project).get(self._gists_name, dict[str, Gist])
+        if cached and cached.keys() == {record.id for record in self.records}:
+            return cached
+        return {record.id: gist_of(record, self.project.settings) for record in self.records}
+
+
 # Each part imports its own libraries, which a command that finds it cached never pays for.
-def _gists(records: list[Record], project: Project) -> object:
-    from whywiki.knowledge.gist import gist_of
-
-    return {record.id: gist_of(record, project.settings) for record in records}
-
-
-def _citable(records: list[Record], project: Project) -> object:
+def _citable(loaded: _Loaded) -> object:
     from whywiki.knowledge.cited.reduction import citable
 
-    return {record.id: citable(record, project.settings) for record in records}
+    return {record.id: citable(record, loaded.project.settings) for record in loaded.records}
 
 
-def _segment(records: list[Record], _: Project) -> object:
-    from whywiki.search.segment import build_segment, record_document
+def _segment(loaded: _Loaded) -> object:
+    from whywiki.knowledge.searchable import record_document
+    from whywiki.search.segment import build_segment
 
-    return build_segment(map(record_document, records))
+    lenses = loaded.project.settings.lenses
+    return build_segment(record_document(r, loaded.gists[r.id], lenses) for r in loaded.records)
 
 
-def _bodies(records: list[Record], project: Project) -> object:
+def _bodies(loaded: _Loaded) -> object:
     from whywiki.site.render.turns_html import render_body
 
-    return {record.id: render_body(record, project) for record in records}
+    return {record.id: render_body(record, loaded.project) for record in loaded.records}
 
 
-def _markdown(records: list[Record], _: Project) -> object:
+def _markdown(loaded: _Loaded) -> object:
     from whywiki.site.render.markdown_turns import markdown_turns
 
-    return {record.id: markdown_turns(record) for record in records}
+    return {record.id: markdown_turns(record) for record in loaded.records}
 
 
-def _reflections(records: list[Record], _: Project) -> object:
+def _reflections(loaded: _Loaded) -> object:
     from whywiki.vault.reflections.model import entries_of
 
-    return [entry for record in records for entry in entries_of(record)]
+    return [entry for record in loaded.records for entry in entries_of(record)]
 
 
 class Tie(Struct, tag=True):
@@ -82,8 +97,8 @@ class Tie(Struct, tag=True):
 
 TIES = "ties"  # per group, its tie or why it is skipped
 CARDS = "cards"  # the records without their turns, by the number of their group
-PARTS: dict[str, Callable[[list[Record], Project], object]] = {
-    "gists": _gists,
+PARTS: dict[str, Callable[[_Loaded], object]] = {
+    "gists": lambda loaded: loaded.gists,
     "citable": _citable,
     "segment": _segment,
     "bodies": _bodies,
@@ -109,8 +124,9 @@ def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
     records = {number: item for number, item in enumerate(loaded) if isinstance(item, Record)}
     if any(map(partial(has_changed, project), batch.groups, loaded)):
         cache.put(f"{batch.key}.{SUSPECT}", True)
+    source = _Loaded(project, batch, [*records.values(), *batch.records])
     for part in filter(PARTS.__contains__, parts):
-        cache.put(f"{batch.key}.{part}", PARTS[part]([*records.values(), *batch.records], project))
+        cache.put(f"{batch.key}.{part}", PARTS[part](source))
     cache.put(f"{batch.key}.{CARDS}", {n: _card(r) for n, r in records.items()})
     cache.put(f"{batch.key}.{TIES}", [_tie(x) if isinstance(x, Record) else x for x in loaded])
 

@@ -16,7 +16,8 @@ from whywiki.store.cache import Cache
 from whywiki.store.deriving import cached_part
 
 if TYPE_CHECKING:
-    from whywiki.search.segment import Document, Segment
+    from whywiki.search.document import Document
+    from whywiki.search.segment import Segment
     from whywiki.search.writer import File, Legend
 
 _FILES_PER_ENTRY = 64  # of the cache: a query then reads and checks a small part of the index

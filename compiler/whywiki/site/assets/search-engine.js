@@ -1,114 +1,106 @@
 // Answering a query from the index. The twin of search/engine.py.
-import { below } from "./search-index.js";
-import { PASSAGE, fold, has, parse } from "./search-query.js";
-import { ownerOf, passageOf, score } from "./search-ranking.js";
-import { bestBy, snippet } from "./search-snippet.js";
+import { meeting, ofKinds, unknownFilters } from "./search-filters.js";
+import { hitAt, hitIn } from "./search-hit.js";
+import { fold, has, parse } from "./search-query.js";
+import { highest, ownerOf, passageOf, rounded, score } from "./search-ranking.js";
+import { nearestSpelling } from "./search-spelling.js";
 
 const LEAN_BOOST = 1.5;
 const MAX_PAGES = 3;
 const PAGE_SHARE = 0.3;
+const COVERAGE_SHARE = 0.35;
+const RESULT_BOOST = 1.2;
+const DECISION_SHARE = 0.2;
+const PATH = /^(?:\.?\/)?([^ "]*[./][^ "]*[^ "./?])$/u;
 
-const rounded = (value) => Math.floor(value * 1e6 + 0.5);
-const plainName = (name) => name.replace(/^#|[ _-]/g, "");
+// Whoever awaits the promise sees its error, and an overtaken search awaits none.
+function quietly(promise) {
+  promise.catch(() => {});
+  return promise;
+}
 
-// `hits` and `pages` are promises, so that each can be shown as soon as its text arrives.
+// `hits`, `pages` and `changes` hold promises, so that each can be shown as soon as its text arrives.
 export async function search(index, text, { limit = 10, lens = "all", filters = [], sort = "relevance" } = {}) {
-  const { wording, lenses: kindsOf, decisionOf: homes } = index.manifest;
+  const { lenses: kindsOf, decisionOf: homes } = index.manifest;
   const records = index.recordCount;
-  let query, found, scores;
-  for (const asQuestion of [false, true]) {
-    query = parse(text, wording, asQuestion);
-    found = await Promise.all(query.terms.map((term) => index.positions(term)));
-    scores = score(index, query.terms, found);
-    if (query.isQuestion || scores.matches.includes(true) || !has(wording.sentence, fold(text))) break;
-  }
+  const found = await find(index, text);
+  const { query, scores: { matches, documents, coverage } } = found;
   const conditions = [...query.filters, ...filters.map(([name, value]) => [name, fold(value), true])];
-  const { matches, documents } = scores;
+  const meets = await meeting(index, conditions);
   if (!query.terms.length && !conditions.length) matches.fill(false);
   for (const term of query.excluded) {
     for (const at of await index.positions(term)) matches[ownerOf(index, passageOf(at))] = false;
   }
-  const matching = [...matches.keys()].filter((document) => matches[document]);
-  const meets = await meeting(index, conditions);
-  const allowed = matching.filter((document) => document < records && meets(document));
+  const isAllowed = (document) => document < records && meets(document);
+  let matching = [...matches.keys()].filter((document) => matches[document]);
+  if (query.isQuestion) {
+    const fullest = highest(matching.filter(isAllowed).map((document) => coverage[document]));
+    matching = matching.filter((document) => coverage[document] >= COVERAGE_SHARE * fullest);
+  }
+  const allowed = matching.filter(isAllowed);
   const lenses = { all: () => true };
   for (const [name, kinds] of Object.entries(kindsOf)) lenses[name] = ofKinds(index, kinds);
-  if (query.lean) for (const document of allowed.filter(lenses[query.lean])) documents[document] *= LEAN_BOOST;
+  const aim = lens === "all" ? query.lean : lens;
+  favour(index, found, aim, lenses);
 
   const ranked = (some) => some.sort((a, b) => rounded(documents[b]) - rounded(documents[a]));
   const hits = ranked(allowed.filter(lenses[lens]));
-  if (hits.length && (sort === "date" || !query.terms.length)) {
-    const { dates } = await index.facets();
-    hits.sort((a, b) => (dates[a] < dates[b]) - (dates[a] > dates[b]));
-  }
-  const floor = query.isQuestion ? PAGE_SHARE * hits.reduce((best, d) => Math.max(best, documents[d]), 0) : 0;
+  if (hits.length && (sort === "date" || !query.terms.length)) hits.sort(await newestFirst(index));
+  const floor = query.isQuestion ? PAGE_SHARE * highest(hits.map((document) => documents[document])) : 0;
   let pages = ranked(matching.filter((page) => page >= records && documents[page] >= floor));
   const decisions = pages.filter((page) => page - records < homes.length && meets(homes[page - records]));
   if (lens !== "all" || conditions.length) pages = lens !== "outcome" ? decisions : [];
   else if (query.lean === "why") pages = [...new Set([...decisions, ...pages])];
-  const described = (document) => {
-    const hit = hitOf(index, document, query, found, scores);
-    hit.catch(() => {}); // whoever awaits it sees the error, and an overtaken search awaits none
-    return hit;
-  };
+  const changes = await changesOf(index, query.words, (document) => isAllowed(document) && lenses[lens](document));
+  const unknown = query.terms.filter((term, number) => term.word && !found.positions[number].length);
   return {
     total: hits.length,
     counts: Object.fromEntries(Object.entries(lenses).map(([name, test]) => [name, allowed.filter(test).length])),
-    hits: hits.slice(0, limit).map(described),
-    pages: pages.slice(0, MAX_PAGES).map(described),
+    hits: hits.slice(0, limit).map((document) => quietly(hitIn(index, document, found, aim))),
+    pages: pages.slice(0, MAX_PAGES).map((document) => quietly(hitIn(index, document, found))),
+    changes: changes.slice(0, limit).map(([document, place]) => quietly(hitAt(index, document, place, []))),
+    changeCount: changes.length,
+    unknownWords: await Promise.all(unknown.map(async ({ word }) => [word, await nearestSpelling(index, word)])),
+    unknownFilters: await unknownFilters(index, conditions),
   };
 }
 
-function ofKinds({ manifest }, kinds) {
-  const wanted = manifest.kinds.map((kind) => kinds.map(fold).includes(fold(kind)));
-  return (document) => wanted[manifest.kindOf[document]];
+// A sentence that matches nothing word for word is tried again as a question.
+async function find(index, text, asQuestion = false) {
+  const { wording } = index.manifest;
+  const query = parse(text, wording, asQuestion);
+  const positions = await Promise.all(query.terms.map((term) => index.positions(term)));
+  const scores = score(index, query.terms, positions);
+  const isSettled = asQuestion || query.isQuestion || scores.matches.includes(true) || !has(wording.sentence, query.words);
+  return isSettled ? { query, positions, scores } : find(index, text, true);
 }
 
-// Values of one filter are alternatives. Different filters must all hold.
-async function meeting(index, conditions) {
-  const [wanted, refused] = [{}, []];
-  for (const [name, value, mustHold] of conditions) {
-    (mustHold ? (wanted[name] ??= []) : refused).push(await membersOf(index, name, value));
+// Raises the scores of the records that suit the lens, whether it was chosen or asked for.
+function favour({ manifest, recordCount: records }, { query, scores: { documents } }, aim, lenses) {
+  const decided = new Float64Array(records);
+  manifest.decisionOf.forEach((home, n) => (decided[home] = Math.max(decided[home], documents[records + n])));
+  for (let record = 0; record < records; record++) {
+    if (aim === "why") documents[record] += DECISION_SHARE * decided[record];
+    if (aim === "outcome" && manifest.results[record]) documents[record] *= RESULT_BOOST;
+    if (query.lean && lenses[query.lean](record)) documents[record] *= LEAN_BOOST;
   }
-  return (document) => {
-    const any = (tests) => tests.some((test) => test(document));
-    return Object.values(wanted).every(any) && !any(refused);
-  };
 }
 
-async function membersOf(index, name, value) {
-  if (name === "kind") return ofKinds(index, [value]);
-  const { dates, values, formerProjects } = await index.facets();
-  if (name === "from" || name === "to") {
-    const limit = (value.match(/[0-9]+/g) ?? []).map((part) => part.padStart(2, "0")).join("-");
-    return (document) => {
-      const day = dates[document].slice(0, limit.length);
-      return /^[0-9]{4}/.test(limit) && day !== "" && (name === "from" ? day >= limit : day <= limit);
-    };
-  }
-  for (const [former, present] of Object.entries(formerProjects)) {
-    if (["project", "topic"].includes(name) && plainName(fold(former)) === plainName(value)) value = fold(present);
-  }
-  const named = Object.entries(values[name] ?? {}).filter(([written]) => plainName(fold(written)) === plainName(value));
-  const members = new Set(named.flatMap(([, documents]) => documents));
-  return (document) => members.has(document);
+async function newestFirst(index) {
+  const { dates } = await index.facets();
+  return (a, b) => (dates[a] < dates[b]) - (dates[a] > dates[b]);
 }
 
-async function hitOf(index, document, query, found, scores) {
-  const [heading, end] = index.starts.slice(document, document + 2);
-  const matches = query.terms.flatMap((term, number) => {
-    const all = term.isShown ? found[number] : [];
-    const length = Math.min(...term.spellings.map(({ text }) => [...text].length));
-    const own = all.slice(below(all, (heading + 1) * PASSAGE), below(all, end * PASSAGE));
-    return Array.from(own, (at) => [at, length, number]);
-  });
-  matches.sort((a, b) => a[0] - b[0]);
-  const holders = [...new Set(matches.map(([at]) => passageOf(at)))];
-  const best = bestBy(holders, (passage) => rounded(scores.passages[passage])) ?? heading;
-  const passage = await index.passage(document, best);
-  const within = matches.filter(([at]) => passageOf(at) === best).map(([at, ...rest]) => [at % PASSAGE, ...rest]);
-  const url = passage.url + (passage.anchor ? `#${passage.anchor}` : "");
-  const isMarkdown = passage.role !== "tool" && passage.role !== "system" && !passage.caption;
-  const runs = snippet(passage.text, within, isMarkdown && index.manifest.markup);
-  return { ...passage, url, snippet: passage.caption ? [[`${passage.caption}: `, false], ...runs] : runs };
+// The document and passage of each edit of the file that `words` names, newest first.
+async function changesOf(index, words, isAllowed) {
+  const path = words.match(PATH)?.[1];
+  if (!path) return [];
+  const positions = await index.positions({ spellings: ["⟦", "/"].map((before) => ({ text: `${before}${path}⟧` })) });
+  const edits = Array.from(positions, (at) => {
+    const document = ownerOf(index, passageOf(at));
+    return [document, passageOf(at) - index.starts[document]];
+  }).filter(([document]) => isAllowed(document));
+  if (!edits.length) return [];
+  const order = await newestFirst(index);
+  return edits.reverse().sort(([a], [b]) => order(a, b));
 }

@@ -29,7 +29,10 @@ export class Index {
     this.manifest = manifest;
     this.recordCount = manifest.kindOf.length;
     this.starts = startsOf(manifest.passages);
-    this.lengths = manifest.roots.map((root) => root * root);
+    this.quietStarts = manifest.quiet.map((count, document) => this.starts[document + 1] - count);
+    this.firstSections = startsOf(manifest.cuts.map((own) => 1 + own.length));
+    this.sectionStarts = manifest.cuts.flatMap((own, document) => [0, ...own].map((cut) => this.starts[document] + cut));
+    this.sectionLengths = manifest.roots.map((root) => root * root);
     this.firstPieces = startsOf(manifest.passages.map((count) => Math.ceil(count / PASSAGES_PER_PIECE)));
     this.volumeStarts = startsOf(manifest.volumes.map(([, size]) => size));
     this.firstKeys = startsOf(manifest.shards).slice(1);
@@ -43,18 +46,36 @@ export class Index {
     return union(await Promise.all(term.spellings.map((spelling) => this.#spelled(spelling))));
   }
 
-  async passage(document, passage) {
-    const place = passage - this.starts[document];
+  vocabulary(letter) {
+    return this.#read(`v${letter.charCodeAt(0) - "a".charCodeAt(0)}`, unpack);
+  }
+
+  isSaid(document, place) {
+    return this.starts[document] + place < this.quietStarts[document];
+  }
+
+  // The passage that stands `place` after a document's heading.
+  async passage(document, place) {
+    const [card, passages, captions] = await this.#piece(document, Math.floor(place / PASSAGES_PER_PIECE));
+    const [url, title, date, kind, source] = card;
+    const [anchor, role, text, episode, isInCode, isSignpost] = passages[place % PASSAGES_PER_PIECE];
+    return { url, title, date, kind, source, anchor, role, text, episode, isInCode, isSignpost, caption: captions[anchor] };
+  }
+
+  async outline(document) {
+    const [episodes, answers, leads] = (await this.#piece(document, 0))[3] ?? [];
+    return { episodes, answers, leads };
+  }
+
+  async #piece(document, number) {
     const volume = below(this.volumeStarts, document + 1) - 1;
     const before = this.firstPieces[document] - this.firstPieces[this.volumeStarts[volume]];
-    const piece = before + Math.floor(place / PASSAGES_PER_PIECE);
+    const piece = before + number;
     const name = `t${this.manifest.volumes[volume][0]}-${Math.floor(piece / PIECES_PER_FILE)}`;
     let data;
     let rest = await this.#read(name, (bytes) => bytes);
     for (let slot = 0; slot <= piece % PIECES_PER_FILE; slot++) [data, rest] = splitSized(rest);
-    const [[url, title, date, kind, source], passages, captions] = await unpack(data);
-    const [anchor, role, text] = passages[place % PASSAGES_PER_PIECE];
-    return { url, title, date, kind, source, anchor, role, text, caption: captions[anchor] };
+    return unpack(data);
   }
 
   async #spelled(spelling) {

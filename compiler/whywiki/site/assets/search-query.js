@@ -7,57 +7,80 @@ const MAX_QUERY_CHARS = 500;
 const WORD_LETTERS = 11;
 const WORD_BASE = 2 ** 32;
 const TOKEN = new RegExp(`(-?)(?:(${FILTERS.join("|")}):)?(?:"([^"]*)"|([^ ]+))`, "gu");
-const UNITS = /[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[^\x00-\xbf\u2000-\u30ff一-鿿]+/gu;
-const JAPANESE_PAIR = /(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々0-9]{2}))/gu;
+const UNITS = /[a-z0-9]+|[ァ-ヺー]+|[一-鿿々]+|[ぁ-ゖ]+|[가-힣]+|[^\x00-\xbf\u2000-\u30ff一-鿿가-힣]+/gu;
+const PAIR = /(?=(?![0-9]{2})([ぁ-ゖァ-ヺー一-鿿々가-힣0-9]{2}))/gu;
 const WORD_PAIR = /(?<![a-z])(?=([a-z]+) ([a-z]+))/gu;
 const COMPOUND = /[a-z0-9]+(?:[-_./][a-z0-9]+)+|[a-z]+[+#]+/gu;
+const ONE_WORD = /^(?:[a-z]{3,}|[ァ-ヺー]{3,}|[一-鿿]{2})$/u;
+const BRACKETED = /「([^「」]*)」|『([^『』]*)』/gu;
+const ACCENTED = /[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]/g;
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
+const LIGHT_WEIGHT = 0.5;
+const PREFIX_WEIGHT = 0.4;
 
 export const has = (pattern, text) => new RegExp(pattern, "u").test(text);
 const distinct = (items) => [...new Map(items.map((i) => [JSON.stringify(i), i])).values()];
 const spelled = (text, isPrefix = false) => ({ text, isPrefix });
-const term = (spellings, more) => ({ spellings, weight: 1, isRequired: false, isShown: true, ...more });
+const term = (spellings, more) => ({ spellings, weight: 1, isRequired: false, isShown: true, isTelling: true, ...more });
 
-// JavaScript has no casefold. The round trip turns ß into ss, and would turn ı into i.
+function unaccented(accented) {
+  const letter = accented.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
+  return PLAIN_LETTERS[letter.toLowerCase()] ?? letter;
+}
+
+// The twin of `searchable`. JavaScript has no casefold, and the round trip stands in for it.
 export const fold = (text) =>
-  text
-    .normalize("NFKC")
-    .replace(/[^ı]+/gu, (run) => run.toLowerCase().toUpperCase().toLowerCase())
-    .replaceAll("ς", "σ");
+  text.normalize("NFKC").replace(ACCENTED, unaccented).toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ");
 
 export function parse(text, wording, asQuestion) {
   const cut = [...text].slice(0, MAX_QUERY_CHARS).join("");
-  const folded = fold(cut).replace(/[“”]/g, '"').trim().replace(/\s+/g, " ");
+  let folded = fold(cut).replace(/[“”]/g, '"').trim().replace(/\s+/g, " ");
+  if (!asQuestion && !has(wording.question, folded.replace(BRACKETED, "…"))) folded = folded.replace(BRACKETED, '"$1$2" ');
   const [terms, excluded, filters, words] = [[], [], [], []];
   for (const [token, minus, name, phrase, word] of folded.matchAll(TOKEN)) {
     if (name) filters.push([name, word ?? phrase, !minus]);
     else if (phrase !== undefined) {
-      if (phrase.trim()) (minus ? excluded : terms).push(term([spelled(phrase.trim())], { isRequired: true }));
+      const quoted = phrase.trim();
+      if (quoted) (minus ? excluded : terms).push(term([spelled(quoted)], { isRequired: true, word: quoted }));
     } else if (minus && /^[a-z\x80-\u{10ffff}]/u.test(word)) excluded.push(term(inflections(word, wording)));
     else words.push(token);
   }
   const rest = words.join(" ");
   const asked = asQuestion || has(wording.question, rest) ? distinct([...questionTerms(rest, wording)]) : [];
   if (!asked.some((each) => each.isShown)) for (const each of asked) each.isShown = true;
+  if (!asked.some((each) => each.isShown && each.isTelling)) for (const each of asked) each.isTelling = true;
   terms.push(...(asked.length ? asked : distinct(words).flatMap((word) => keyword(word, wording))));
   const lean = Object.keys(wording.leans).find((lens) => has(wording.leans[lens], rest));
-  return { terms, excluded, filters, lean, isQuestion: asked.length > 0 };
+  return { terms, excluded, filters, lean, isQuestion: asked.length > 0, words: rest };
 }
 
 function keyword(word, wording) {
   const forms = inflections(word, wording);
-  if (!/.[a-z]$/u.test(word)) return [term(forms, { isRequired: true })];
+  if (!/.[a-z]$/u.test(word)) return [term(forms, { isRequired: true, word })];
   return [
-    term([...forms, spelled(word, true)], { weight: 0.4, isRequired: true }),
-    term(forms, { weight: 0.6, isShown: false }),
+    term([...forms, spelled(word, true)], { weight: PREFIX_WEIGHT, isRequired: true, word }),
+    term(forms, { weight: 1 - PREFIX_WEIGHT, isShown: false }),
   ];
 }
 
 function* questionTerms(question, wording) {
   const text = question.replace(new RegExp(wording.asking, "gu"), " ");
   for (const unit of text.match(UNITS) ?? []) {
-    if (/^[a-z0-9]/.test(unit)) {
-      if (!wording.fillers.includes(unit)) yield term(inflections(unit, wording));
-    } else if (!/^[ぁ-ゖ]/.test(unit)) yield term([spelled(unit)], { weight: [...unit].length === 1 ? 0.5 : 0.7 });
+    if (wording.fillers.includes(unit) || /^[ぁ-ゖ]/.test(unit)) continue;
+    const forms = inflections(unit, wording);
+    const word = ONE_WORD.test(unit) ? unit : undefined;
+    const weight = /^[a-z0-9]/.test(unit) ? 1 : [...unit].length === 1 ? 0.5 : 0.7;
+    const root = unit.match(`^${wording.root}$`)?.[1];
+    if (forms.some((form) => wording.light.includes(form.text))) {
+      yield term(forms, { weight: weight * LIGHT_WEIGHT, isTelling: false });
+    } else if (root) {
+      yield term([...forms, spelled(root, true)], { weight: PREFIX_WEIGHT, word });
+      yield term(forms, { weight: 1 - PREFIX_WEIGHT, isShown: false });
+    } else yield term(forms, { weight, word });
+  }
+  for (const [, single, double] of text.matchAll(BRACKETED)) {
+    const phrase = (single ?? double).trim();
+    if (phrase) yield term([spelled(phrase)], { weight: 0.5 });
   }
   for (const compound of text.match(COMPOUND) ?? []) yield term([spelled(compound)]);
   for (const [, first, second] of text.matchAll(WORD_PAIR)) {
@@ -65,9 +88,10 @@ function* questionTerms(question, wording) {
     const forms = inflections(second, wording).map((form) => spelled(`${first} ${form.text}`));
     yield term(forms, { weight: 0.5, isShown: false });
   }
-  for (const [, pair] of text.matchAll(JAPANESE_PAIR)) {
+  const isShown = !/[ぁ-ゖァ-ヺ]/.test(text);
+  for (const [, pair] of text.matchAll(PAIR)) {
     const weight = [0.3, 0.25, 0.15][pair.match(/[ぁ-ゖ]/g)?.length ?? 0];
-    if (!wording.fillers.includes(pair)) yield term([spelled(pair)], { weight, isShown: false });
+    if (!wording.fillers.includes(pair)) yield term([spelled(pair)], { weight, isShown, isTelling: !wording.light.includes(pair) });
   }
 }
 
@@ -81,7 +105,7 @@ function inflections(word, wording) {
     words = rewrite(words, wording.stems);
     words.push(...wording.irregular.filter((group) => group.some((w) => words.includes(w))).flat());
     words = rewrite(words, wording.forms);
-  }
+  } else if (/[가-힣]/.test(word)) words = rewrite(words, wording.particles);
   return distinct(words).map((text) => spelled(text));
 }
 

@@ -10,40 +10,61 @@ const PASSAGE_SHARE = 0.7;
 
 export const passageOf = (position) => Math.floor(position / PASSAGE);
 export const ownerOf = (index, passage) => below(index.starts, passage + 1) - 1;
+export const rounded = (value) => Math.floor(value * 1e6 + 0.5);
+export const highest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 const rarityOf = (holders, total) => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
+const sumOf = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const addTo = (totals, key, amount) => totals.set(key, (totals.get(key) ?? 0) + amount);
 
 export function score(index, terms, found) {
-  const { starts, lengths, recordCount: records } = index;
-  const average = records ? lengths.slice(0, records).reduce((a, b) => a + b) / records : 1;
-  const hasAny = lengths.map(() => !terms.length);
-  const hasRequired = lengths.map(() => true);
-  const documents = new Float64Array(lengths.length);
+  const { starts, quietStarts, firstSections, sectionLengths: lengths, recordCount: records } = index;
+  const average = records ? sumOf(lengths.slice(0, firstSections[records])) / firstSections[records] : 1;
+  const saidPassages = sumOf(quietStarts.slice(0, records).map((end, owner) => end - starts[owner]));
+  const hasAny = quietStarts.map(() => !terms.length);
+  const hasRequired = quietStarts.map(() => true);
+  const coverage = new Float64Array(quietStarts.length);
+  const sections = new Float64Array(lengths.length);
   const passages = new Float64Array(starts.at(-1));
   terms.forEach((term, number) => {
     const counts = new Map();
-    for (const at of found[number]) counts.set(passageOf(at), (counts.get(passageOf(at)) ?? 0) + 1);
-    const said = new Map();
-    let rarity = term.weight * rarityOf(below([...counts.keys()], starts[records]), starts[records]);
-    for (const [hit, count] of counts) {
-      const owner = ownerOf(index, hit);
-      const isQuiet = hit >= starts[owner + 1] - index.manifest.quiet[owner];
-      said.set(owner, (said.get(owner) ?? 0) + count * (hit === starts[owner] ? HEADING_COUNT : !isQuiet));
-      passages[hit] += rarity * ((isQuiet ? QUIET_WEIGHT : 1) * ((count * 1.3) / (count + 0.3)));
-    }
-    if (term.isRequired) lengths.forEach((_, owner) => (hasRequired[owner] &&= said.has(owner)));
+    for (const at of found[number]) addTo(counts, passageOf(at), 1);
+    const hits = Array.from(counts, ([passage, count]) => {
+      const owner = ownerOf(index, passage);
+      return { passage, count, owner, isSaid: passage < quietStarts[owner] };
+    });
+    const said = hits.filter((hit) => hit.isSaid);
+    const [present, spoken] = [hits, said].map((some) => new Set(some.map((hit) => hit.owner)));
+    if (term.isRequired) hasRequired.forEach((_, owner) => (hasRequired[owner] &&= present.has(owner)));
 
-    rarity = term.weight * rarityOf(below([...said.keys()], records), records);
-    for (const [owner, count] of said) {
-      hasAny[owner] ||= term.isShown;
-      const frequency = count || QUIET_WEIGHT;
-      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengths[owner]) / average);
-      documents[owner] += (rarity * frequency * (SATURATION + 1)) / (frequency + damping);
+    let rarity = term.weight * rarityOf(below([...spoken], records), records);
+    const frequencies = new Map();
+    for (const { passage, count, owner } of said) {
+      const section = below(index.sectionStarts, passage + 1) - 1;
+      addTo(frequencies, section, count * (passage === starts[owner] ? HEADING_COUNT : 1));
+    }
+    for (const owner of present) {
+      hasAny[owner] ||= term.isShown && term.isTelling;
+      if (term.isTelling) coverage[owner] += rarity;
+      if (spoken.has(owner)) continue;
+      for (let section = firstSections[owner]; section < firstSections[owner + 1]; section++) {
+        frequencies.set(section, QUIET_WEIGHT);
+      }
+    }
+    for (const [section, frequency] of frequencies) {
+      const damping = SATURATION * (1 - LENGTH_PENALTY + (LENGTH_PENALTY * lengths[section]) / average);
+      sections[section] += (rarity * frequency * (SATURATION + 1)) / (frequency + damping);
+    }
+
+    rarity = term.weight * rarityOf(said.filter((hit) => hit.owner < records).length, saidPassages);
+    for (const { passage, count, isSaid } of hits) {
+      passages[passage] += rarity * ((isSaid ? 1 : QUIET_WEIGHT) * ((count * 1.3) / (count + 0.3)));
     }
   });
   const matches = hasAny.map((any, owner) => any && hasRequired[owner]);
-  matches.forEach((isMatch, owner) => {
-    const own = isMatch ? passages.subarray(starts[owner], starts[owner + 1]) : [];
-    documents[owner] += PASSAGE_SHARE * own.reduce((a, b) => Math.max(a, b), 0);
-  });
-  return { matches, documents, passages };
+  const documents = matches.map(
+    (_, owner) =>
+      highest(sections.subarray(firstSections[owner], firstSections[owner + 1])) +
+      PASSAGE_SHARE * highest(passages.subarray(starts[owner], starts[owner + 1])),
+  );
+  return { matches, documents, passages, coverage };
 }

@@ -3,6 +3,7 @@ import { fold } from "./search-query.js";
 
 const WIDTH = 170;
 const LEAD = 40;
+const OPENING_FENCE = "```\n";
 const CLUSTER = /.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*/gsu;
 
 export const bestBy = (items, value) => items.reduce((a, b) => (value(b) > value(a) ? b : a), items[0]);
@@ -18,22 +19,28 @@ function* marksIn(text, markup, offset = 0) {
   }
 }
 
-// Each character as a reader sees it: a mark is an empty string.
-function shownCharacters(text, markup) {
+// Each character as a reader sees it: a mark is an empty string. `matched` are places of characters.
+function shownCharacters(text, markup, isInCode, matched) {
+  const characters = [...text.matchAll(/./gsu)];
+  const matchedOffsets = [...matched].map((place) => characters[place]?.index);
+  const lead = isInCode ? OPENING_FENCE : "";
   const isMark = Array(text.length).fill(false);
-  for (const [start, end] of markup ? marksIn(text, markup) : []) isMark.fill(true, start, end);
-  return Array.from(text.matchAll(/./gsu), (found) => (isMark[found.index] ? "" : found[0]));
+  for (const [start, end] of markup ? marksIn(lead + text, markup, -lead.length) : []) {
+    // A search may have matched a link's address.
+    if (end > 0 && !matchedOffsets.some((at) => at >= start && at < end)) isMark.fill(true, Math.max(0, start), end);
+  }
+  return characters.map((found) => (isMark[found.index] ? "" : found[0]));
 }
 
 // `matches` are [offset in the folded text, length, term], in order. Tool text has no `markup`.
-export function snippet(text, matches, markup) {
-  const characters = shownCharacters(text, markup);
+export function snippet({ text, isInCode }, matches, markup) {
   const origins = [];
   let origin = 0;
   for (const cluster of text.match(CLUSTER) ?? []) {
     for (const _ of fold(cluster)) origins.push(origin);
     origin += [...cluster].length;
   }
+  const characters = shownCharacters(text, markup, isInCode, new Set(matches.map(([at]) => origins[at])));
   const termsShown = ([first]) =>
     new Set(matches.filter(([at]) => at >= first && at - first < WIDTH - 2 * LEAD).map((m) => m[2])).size;
   const [first] = bestBy(matches, termsShown) ?? [0];

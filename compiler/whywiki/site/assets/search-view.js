@@ -80,17 +80,19 @@ export async function showHits(list, hits, isCurrent, toItem) {
 }
 
 export function hitItem(hit, attributes) {
-  const link = element("a", { href: new URL(hit.url, ROOT) }, hit.title);
-  const words = hit.snippet.filter(([, isMatch]) => isMatch).map(([text]) => text);
+  const link = element("a", { href: new URL(hit.url, ROOT) }, hit.episode ?? hit.title);
+  const words = hit.runs.filter(([, isMatch]) => isMatch).map(([text]) => text);
   link.addEventListener("click", () => sessionStorage.setItem("whywiki-marks", JSON.stringify([link.href, words])));
   const facts = [
+    hit.project && element("span", { class: "ww-project" }, hit.project),
     hit.date && element("span", {}, hit.date),
     hit.kind && element("span", { class: `ww-kind ww-${hit.kind.replace(/\W/g, "")}` }, kindName(hit.kind)),
     hit.source && hit.source !== kindName(hit.kind) && element("span", {}, hit.source),
-    (hit.role === "tool" || hit.role === "system") && element("span", {}, labels[hit.role]),
+    hit.isQuiet && element("span", {}, labels[hit.role]),
   ];
-  const runs = hit.snippet.map(([text, isMatch]) => (isMatch ? element("mark", {}, text) : text));
-  return element("li", attributes, link, element("span", { class: "ww-facts" }, ...facts), element("p", {}, ...runs));
+  const runs = hit.runs.map(([text, isMatch]) => (isMatch ? element("mark", {}, text) : text));
+  const quotation = element("p", {}, hit.caption && `${hit.caption}: `, ...runs);
+  return element("li", attributes, link, element("span", { class: "ww-facts" }, ...facts), quotation);
 }
 
 // Calls back when typing pauses, and never in the middle of an IME composition.

@@ -6,7 +6,7 @@ from pathlib import Path
 from whywiki.errors import SkipFile
 from whywiki.knowledge.timeline import LEVELS, periods
 from whywiki.model import Turn
-from whywiki.search.segment import Document
+from whywiki.search.document import Document, Entry
 from whywiki.site.pages.decision_log import LOG_URL
 from whywiki.site.pages.elements import Parts
 from whywiki.site.pages.page import Page, Section
@@ -56,7 +56,8 @@ def _compiled_document(page: Page, date: str | None = None, status: str | None =
     if not turns:
         turns.append(Turn("note", " · ".join(map(text_of, page.facts))))
     captions = {section.key: section.title for section in sections}
-    return Document((page.url, page.title, date, status, None), page.title, turns, captions)
+    card = (page.url, page.title, date, status, None)
+    return Document(card, page.title, [Entry(turn) for turn in turns], captions=captions)
 
 
 def _quotations(section: Section) -> Iterator[str]:
@@ -67,5 +68,5 @@ def _quotations(section: Section) -> Iterator[str]:
 
 
 def _document(url: str, title: str, texts: list[str]) -> Document:
-    turns = [Turn("note", text) for text in texts]
-    return Document((url, title, None, None, None), title, turns, {})
+    entries = [Entry(Turn("note", text)) for text in texts]
+    return Document((url, title, None, None, None), title, entries)
