@@ -15,7 +15,7 @@ from pathlib import Path
 
 from whywiki.config import Project, Settings
 from whywiki.vault.load import load
-from whywiki.vault.privacy.masking import find_secrets, mask
+from whywiki.vault.privacy.masking import BUILT_IN as mask
 
 ALNUM = string.ascii_letters + string.digits
 ALPHABETS = {
@@ -125,7 +125,7 @@ def alarms(scanner: str, vault: Path, *, listing: bool) -> None:
     for file in sorted(vault.rglob("*.md")):
         text = file.read_text("utf-8")
         ids, kept = ids + len(IDS.findall(text)), kept + len(IDS.findall(mask(text)))
-        for secret in (secret for secret in find_secrets(text) if not secret.is_personal):
+        for secret in (secret for secret in mask.find_secrets(text) if not secret.is_personal):
             ours[secret.kind] += 1
             lines.add(text.split("\n")[secret.line - 1].strip())
     found = scan(scanner, vault)

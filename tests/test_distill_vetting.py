@@ -3,6 +3,7 @@
 import pytest
 
 from whywiki.distill.vetting import vet
+from whywiki.vault.privacy.masking import BUILT_IN
 from whywiki.vault.summaries import NOT_CHOSEN, Source
 
 SOURCES = [
@@ -34,7 +35,7 @@ SOURCES = [
     ],
 )
 def test_kept(reply):
-    [kept], dropped = vet(reply, SOURCES)
+    [kept], dropped = vet(reply, SOURCES, BUILT_IN)
     assert not dropped and not set(kept.text) & set("[［【*(")
 
 
@@ -72,14 +73,14 @@ def test_kept(reply):
     ],
 )
 def test_dropped(reply, reason):
-    kept, [dropped] = vet(reply, SOURCES)
+    kept, [dropped] = vet(reply, SOURCES, BUILT_IN)
     assert not kept and reason in dropped.reason
 
 
 def test_each_sentence_of_a_line_needs_its_own_citation():
     reply = "A file is easy to back up. We use SQLite. [1] 3 tests pass [2]. "
     reply += "予約が完了。予約の実装が完了。[5]"
-    kept, dropped = vet(reply, SOURCES)
+    kept, dropped = vet(reply, SOURCES, BUILT_IN)
     assert [(sentence.text, sentence.cites) for sentence in kept] == [
         ("We use SQLite.", [1]),
         ("3 tests pass.", [2]),

@@ -5,6 +5,7 @@ import pytest
 from test_safety import KEY, TAIL
 from whywiki.errors import WhywikiError
 from whywiki.vault.privacy.last_scan import check_output
+from whywiki.vault.privacy.masking import BUILT_IN
 
 
 def own_page(html):
@@ -30,7 +31,7 @@ def own_page(html):
 )
 def test_stopped(text, kind):
     with pytest.raises(WhywikiError) as error:
-        check_output("a/index.html", text.encode())
+        check_output("a/index.html", text.encode(), BUILT_IN)
     assert "a/index.html" in str(error.value) and kind in str(error.value)
     assert TAIL[:6] not in str(error.value)
 
@@ -50,7 +51,7 @@ def test_stopped(text, kind):
     ],
 )
 def test_let_through(text):
-    assert check_output("a/index.html", memoryview(text.encode())) is None
+    assert check_output("a/index.html", memoryview(text.encode()), BUILT_IN) is None
 
 
 def test_what_masking_leaves_readable_fails_nothing(wiki, tmp_path):

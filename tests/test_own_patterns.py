@@ -9,7 +9,8 @@ from conftest import session
 from test_safety import TAIL, everything_derived
 from whywiki.config import load_project
 from whywiki.vault.load import load
-from whywiki.vault.privacy.masking import find_secrets
+from whywiki.vault.privacy.masking import masker_of
+from whywiki.wiki import Wiki
 
 
 def texts(wiki, path="a.md"):
@@ -73,11 +74,21 @@ def test_a_pattern_that_cannot_work_is_an_error(wiki, pattern):
 
 def test_secrets_are_listed_with_their_lines(wiki):
     wiki.configure(mask=["zanzibar"])
-    load_project(wiki.config)
+    masker = masker_of(load_project(wiki.config).settings)
     text = f"日本\nghp_{TAIL}\n\nZanzibar a@example.org\n-----BEGIN PRIVATE KEY-----\n{TAIL}"
-    assert [(*secret, secret.is_personal) for secret in find_secrets(text)] == [
+    assert [(*secret, secret.is_personal) for secret in masker.find_secrets(text)] == [
         (2, "GitHub token", False),
         (4, "e-mail address", True),
         (4, "match of a `mask:` pattern", False),
         (5, "private key", False),
     ]
+
+
+def test_opening_another_wiki_leaves_a_wikis_patterns_in_force(wiki):
+    wiki.add("plan.md", "# Plan\n\nThe launch of Zanzibar is near.")
+    wiki.configure(mask=["zanzibar"])
+    first = load_project(wiki.config)
+    wiki.configure(mask=[])
+    load_project(wiki.config)
+    opened = Wiki(first)
+    assert "The launch of [masked]" in opened.load(opened.records[0].id).turns[0].text

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from conftest import session
 from test_safety import TAIL, everything_derived
-from whywiki.vault.privacy.masking import find_secrets, mask
+from whywiki.vault.privacy.masking import BUILT_IN as mask
 
 HEX = "0f3a9c71" * 4
 LOGIN = base64.b64encode(b"deploy:marmalade").decode()
@@ -157,7 +157,7 @@ def test_masked(case):
     masked = re.sub("«.*?»", "[masked]", case)
     assert mask(typed(case)) == masked
     assert mask(masked) == masked
-    assert {secret.line for secret in find_secrets(typed(case))} == {
+    assert {secret.line for secret in mask.find_secrets(typed(case))} == {
         number for number, line in enumerate(case.split("\n"), 1) if "«" in line
     }
 

@@ -5,7 +5,7 @@ import zlib
 import pytest
 
 from conftest import session
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import BUILT_IN as mask
 
 # Made up, and assembled here so that no scanner takes this file for a leak.
 TAIL = "Zq7Lm2Xv9Rt4Kp8Wn3Bc6Yd1Hf5Js0Ga2Ue7"

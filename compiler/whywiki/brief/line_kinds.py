@@ -11,7 +11,7 @@ from whywiki.knowledge.learning.strategy import Review
 from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels
 from whywiki.text.tokens import within_tokens
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.text import number_text
 
@@ -55,6 +55,7 @@ def strategy(review: Review, project: Project, labels: Labels) -> Line:
     """Make a line of the strategy, with its goal and the advice on it."""
     declared, latest = review.strategy, review.latest
     goal = labels[f"goal:{declared.better}"].format(declared.metric, number_text(declared.target))
+    mask = masker_of(project.settings)
     parts = [mask(declared.focus), mask(goal), labels[f"review:{review.rule}"]]
     source, day = project.config_file.name, None
     if latest:
@@ -85,6 +86,7 @@ def decided(decision: Decision, labels: Labels) -> Line:
     )
 
 
-def unread_reflections(skips: Iterable[Skip]) -> list[str]:
+def unread_reflections(skips: Iterable[Skip], project: Project) -> list[str]:
+    mask = masker_of(project.settings)
     broken = (skip for skip in skips if skip.broken and skip.path.endswith(".jsonl"))
     return [mask(f"{skip.path}: {skip.reason}") for skip in broken]

@@ -61,7 +61,8 @@ class Lines:
     def warnings(self) -> list[str]:
         """Name what is private or unreadable, since it may hold a hard rule or a failure."""
         places = [f"{problem.path}: {problem.message}" for problem in self._memory.problems]
-        places += line_kinds.unread_reflections(self._wiki.skips)[:_NAMED_PROBLEMS]
+        unread = line_kinds.unread_reflections(self._wiki.skips, self._wiki.project)
+        places += unread[:_NAMED_PROBLEMS]
         withheld = [self._labels["brief:private"].format(path) for path in self._memory.withheld]
         return [*withheld, *(self._labels["brief:unread"].format(place) for place in places)]
 

@@ -19,7 +19,7 @@ from whywiki.site.pages.page import Link, Page
 from whywiki.site.render.feed import FEED_URL, feed_file
 from whywiki.site.render.formulas import FONT_FILES
 from whywiki.site.render.turns_html import Body, render_note
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 from whywiki.wiki.parts import PARTS, parts_at
 
@@ -69,6 +69,7 @@ class Edition:
 
             pages = [lint_page(wiki)]
         elif part == "skipped":
+            mask = masker_of(wiki.project.settings)
             skips = [replace(s, path=mask(s.path), reason=mask(s.reason)) for s in wiki.skips]
             pages = [skipped_page(skips, labels)]
         else:
@@ -107,7 +108,7 @@ class Edition:
             f"{len(wiki.skips)} skipped (see `whywiki skipped`); {len(wiki.graph.topics)} topics"
         )
         problems = [*wiki.topic_advice(), *wiki.problems()]
-        yield from map(mask, problems[:_MAX_REPORTED])
+        yield from map(masker_of(wiki.project.settings), problems[:_MAX_REPORTED])
         if len(problems) > _MAX_REPORTED:
             yield f"and {len(problems) - _MAX_REPORTED} more"
 

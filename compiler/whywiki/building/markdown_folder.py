@@ -12,6 +12,7 @@ from pathlib import Path
 from whywiki.files import write_atomically
 from whywiki.vault.note import GENERATED_MARK
 from whywiki.vault.privacy.last_scan import check_output
+from whywiki.vault.privacy.masking import Masker
 
 # A file names itself, so that a copy which someone made to write in is theirs.
 _HEAD = f"---\n{GENERATED_MARK}\nfile: {{}}\n"
@@ -22,9 +23,10 @@ _INSTRUCTIONS = ("/agents.md", "/claude.md", "/gemini.md")
 
 
 class Folder:
-    def __init__(self, root: Path, edits_dir: Path) -> None:
+    def __init__(self, root: Path, edits_dir: Path, masker: Masker) -> None:
         """A page that someone edited is copied to `edits_dir` before it is replaced or deleted."""
         self._root, self._edits_dir = root, edits_dir
+        self._masker = masker
         self.saved: list[Path] = []
         self._ours: set[str] = set()
         self._taken: set[str] = set()
@@ -58,7 +60,7 @@ class Folder:
         head, rest = _HEAD.format(name), f"---\n\n{markdown}"
         file, data = self._root / name, f"{head}checksum: {_checksum(head + rest)}\n{rest}".encode()
         if name not in self._ours or file.read_bytes() != data:
-            check_output(name, data)
+            check_output(name, data, self._masker)
             if name in self._ours:
                 self._save_if_edited(name)
             file.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ import msgspec
 from whywiki.building.markdown_wiki import MarkdownWiki
 from whywiki.config import Project
 from whywiki.files import write_atomically
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 
 _LIST_NAME = "markdown-folders.json"
@@ -32,7 +33,9 @@ def write_markdown_folders(wiki: Wiki, asked: Path | None = None) -> Iterator[st
     for entry in entries:
         if (entry.config_file, entry.vault) == (str(project.config_file), str(project.vault)):
             pages = MarkdownWiki(wiki.pages, wiki.markdown_turns(), wiki.composer, wiki.references)
-            yield pages.write(Path(entry.folder), project.cache_dir / "edited")
+            yield pages.write(
+                Path(entry.folder), project.cache_dir / "edited", masker_of(wiki.project.settings)
+            )
 
 
 def _entries(project: Project) -> list[_Entry]:

@@ -14,6 +14,7 @@ from whywiki.site.pages.page import Page, file_of
 from whywiki.site.render.markdown_page import PageWriter, escaped
 from whywiki.site.render.markdown_turns import Turns, note_markdown, shared_anchor, with_links
 from whywiki.site.render.references import References
+from whywiki.vault.privacy.masking import Masker
 
 
 class MarkdownWiki:
@@ -31,9 +32,9 @@ class MarkdownWiki:
         self._pages = {page.url: page for page in pages}
         self._pages |= {"": index_page(self._pages, composer), LOG_URL: log_page(composer)}
 
-    def write(self, root: Path, edits_dir: Path) -> str:
+    def write(self, root: Path, edits_dir: Path, masker: Masker) -> str:
         """Make `root` hold this wiki and nothing of an earlier one. Return a line that says so."""
-        folder = Folder(root, edits_dir)
+        folder = Folder(root, edits_dir, masker)
         wanted = {url: file_of(url) for url in (*self._pages, *self._anchors)} | {LOG_URL: "log.md"}
         names = {url: folder.free_name(name) for url, name in wanted.items()}
         folder.keep_only(names.values())  # first, so that a failure leaves nothing withheld

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVarTuple
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.vault.privacy.last_scan import check_output
+from whywiki.vault.privacy.masking import masker_of
 
 MARKER = ".whywiki-site"
 _MOVERS = 4  # replacing a file mostly waits for the disk to free the old one
@@ -82,7 +83,7 @@ class Output:
 
 
 class _Stage(NamedTuple):
-    project: Project  # it carries the user's own patterns to a worker, for the last scan
+    project: Project
     folder: str
     has_site: bool
 
@@ -92,8 +93,9 @@ class _Stage(NamedTuple):
     def write(self, files: Files) -> Stamps:
         """Stage the files that differ from the site's."""
         stamps, folders, site = {}, set(), str(self.project.site_dir)
+        masker = masker_of(self.project.settings)
         for name, data in files:
-            check_output(name, data)
+            check_output(name, data, masker)
             if not (self.has_site and _holds(path := f"{site}/{name}", data)):
                 path = f"{self.folder}/{name}"
                 if (folder := path.rpartition("/")[0]) not in folders:

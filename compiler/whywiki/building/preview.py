@@ -16,6 +16,7 @@ from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
 from whywiki.site.render.turns_html import render_body
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.state import input_state
 
 _MIN_PAUSE_SECONDS = 0.1
@@ -72,7 +73,7 @@ class Preview:
         if not Path(self._server.root, wanted).is_file():
             # The server adds a missing slash when it finds the page.
             for name, data in self._files(wanted) or self._files(f"{wanted}/index.html"):
-                check_output(name, data)
+                check_output(name, data, masker_of(self.edition.wiki.project.settings))
                 file = Path(self._server.root, name)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(file, data, durable=False)

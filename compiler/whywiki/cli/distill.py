@@ -83,7 +83,9 @@ def distill(
     from whywiki.wiki import FOR_TOPICS, Wiki
 
     writer = (
-        None if dry_run and not (command or endpoint) else _model(command, endpoint, model, timeout)
+        None
+        if dry_run and not (command or endpoint)
+        else _model(project, command, endpoint, model, timeout)
     )
     distiller = Distiller(Wiki(project if unpublished else project.for_publishing(), FOR_TOPICS))
     jobs = list(distiller.jobs(names, every or (() if names else ("topic", "month"))))
@@ -107,13 +109,17 @@ def distill(
         _run(distiller, due, writer, as_json)
 
 
-def _model(command: str | None, endpoint: str | None, model: str | None, timeout: float) -> Model:
+def _model(
+    project: Project, command: str | None, endpoint: str | None, model: str | None, timeout: float
+) -> Model:
     from whywiki.distill.models import Command, Endpoint
+    from whywiki.vault.privacy.masking import masker_of
 
+    mask = masker_of(project.settings)
     if command and not endpoint and not model:
-        return Command(command, timeout)
+        return Command(command, timeout, mask)
     if endpoint and model and not command:
-        return Endpoint(endpoint, model, os.environ.get(KEY_VARIABLE, "").strip(), timeout)
+        return Endpoint(endpoint, model, os.environ.get(KEY_VARIABLE, "").strip(), timeout, mask)
     raise click.UsageError("Give either --command, or --endpoint and --model. There is no default.")
 
 

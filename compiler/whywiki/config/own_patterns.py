@@ -1,11 +1,8 @@
-"""The `mask:` patterns of the wiki that this process has open.
-
-They are not passed from call to call, where one caller could forget them. Making a `Project` puts
-them in force, and so does unpickling one, which is how a worker process receives it.
-"""
+"""The user's own `mask:` patterns: checking them, and joining them into one expression."""
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 _in_force = ""
 _ANY_SPACE = "[ \t\u3000_+-]*"  # as in a file's name, a URL or a Japanese name
@@ -13,12 +10,17 @@ _ANY_SPACE = "[ \t\u3000_+-]*"  # as in a file's name, a URL or a Japanese name
 
 def put_in_force(patterns: Sequence[str]) -> None:
     global _in_force
-    _in_force = "|".join(f"(?i:{pattern})|(?i:{_as_words(pattern)})" for pattern in patterns)
+    _in_force = joined(tuple(patterns))
 
 
 def in_force() -> str:
-    """One RE2 expression, or an empty string."""
     return _in_force
+
+
+@cache
+def joined(patterns: tuple[str, ...]) -> str:
+    """Return one RE2 expression that matches any of them, or an empty string for none."""
+    return "|".join(f"(?i:{pattern})|(?i:{_as_words(pattern)})" for pattern in patterns)
 
 
 def check_patterns(patterns: Sequence[str]) -> None:

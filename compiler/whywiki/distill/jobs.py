@@ -15,7 +15,7 @@ from whywiki.knowledge.topics.names import topic_key
 from whywiki.model import Skip
 from whywiki.site.pages.page import Page
 from whywiki.site.pages.summary_sources import Sources, are_same
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.summaries import (
     LENSES,
     Lens,
@@ -77,7 +77,8 @@ class Distiller:
         """Ask for a summary, and store it. One of which nothing is left is stored too, so that it
         is not paid for again, but never in the place of one that says something."""
         sources = [replace(s, digest=self._sources.digest(s) or "") for s in job.sources]
-        sentences, dropped = vet(_patiently(model, job.prompt, tell), sources)
+        mask = masker_of(self._wiki.project.settings)
+        sentences, dropped = vet(_patiently(model, job.prompt, tell), sources, mask)
         if sentences or not job.has_summary:
             summary = Summary(
                 written_by_model=mask(model.name), sentences=sentences, sources=sources

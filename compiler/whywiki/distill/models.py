@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Struct
 
 from whywiki.errors import WhywikiError
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 
 MAX_REPLY_BYTES = 200_000
 _DETAIL_CHARS = 200
@@ -39,7 +39,8 @@ class NoReply(Exception):
 class Command:
     """Gets the prompt on stdin. No shell runs, and no recorded text is in its arguments."""
 
-    def __init__(self, line: str, timeout: float) -> None:
+    def __init__(self, line: str, timeout: float, mask: Masker) -> None:
+        self._mask = mask
         try:
             words = shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
         except ValueError as error:
@@ -70,7 +71,8 @@ class Command:
             data = reply.read(MAX_REPLY_BYTES + 1)
             if process.returncode:
                 said = (errors.read(MAX_REPLY_BYTES) or data).decode(errors="replace")
-                raise NoReply(f"{self.name} exited with {process.returncode}: {_detail(said)}")
+                detail = _detail(said, self._mask)
+                raise NoReply(f"{self.name} exited with {process.returncode}: {detail}")
             return _checked(data).decode("utf-8-sig", "replace")
 
 
@@ -98,7 +100,8 @@ class _Completion(Struct):
 
 
 class Endpoint:
-    def __init__(self, url: str, model: str, key: str, timeout: float) -> None:
+    def __init__(self, url: str, model: str, key: str, timeout: float, mask: Masker) -> None:
+        self._mask = mask
         try:
             parts = urlsplit(url)
             is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -137,7 +140,8 @@ class Endpoint:
             raise NoReply(self._without_key(str(getattr(error, "reason", error)))) from None
         if response.status == 200:
             with contextlib.suppress(ValueError, IndexError, RecursionError):
-                return _whole_text(msgspec.json.decode(data, type=_Completion).choices[0])
+                choice = msgspec.json.decode(data, type=_Completion).choices[0]
+                return _whole_text(choice, self._mask)
         reason = f"HTTP {response.status}: {self._without_key(data.decode(errors='replace'))}"
         if response.status == 200:
             raise NoReply(f"no chat completion in {reason}")
@@ -152,15 +156,15 @@ class Endpoint:
         )
 
     def _without_key(self, text: str) -> str:
-        return _detail(text.replace(self._key, "…") if self._key else text)
+        return _detail(text.replace(self._key, "…") if self._key else text, self._mask)
 
 
 Model = Command | Endpoint
 
 
-def _whole_text(choice: _Choice) -> str:
+def _whole_text(choice: _Choice, mask: Masker) -> str:
     if choice.finish_reason and _UNFINISHED.search(choice.finish_reason.lower()):
-        reason = f"the reply was cut off (finish_reason: {_detail(choice.finish_reason)})"
+        reason = f"the reply was cut off (finish_reason: {_detail(choice.finish_reason, mask)})"
         raise NoReply(reason, may_pass=False)
     return choice.message.content or ""
 
@@ -175,5 +179,5 @@ def _checked(reply: bytes) -> bytes:
     return reply
 
 
-def _detail(text: str) -> str:
+def _detail(text: str, mask: Masker) -> str:
     return " ".join(mask(text).split())[:_DETAIL_CHARS]

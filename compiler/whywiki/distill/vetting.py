@@ -11,7 +11,7 @@ from whywiki.distill.prompt import MAX_SENTENCES
 from whywiki.text.cues import Cue
 from whywiki.text.markup import unmarked
 from whywiki.text.sentences import split_sentences
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Sentence, Source
 
 _MAX_CHARS = 500
@@ -32,7 +32,7 @@ class Dropped(Struct):
     reason: str
 
 
-def vet(reply: str, sources: list[Source]) -> tuple[list[Sentence], list[Dropped]]:
+def vet(reply: str, sources: list[Source], mask: Masker) -> tuple[list[Sentence], list[Dropped]]:
     kept: dict[str, Sentence] = {}
     dropped = []
     written = _sentences(mask(_THINKING.sub("", reply)))

@@ -15,7 +15,7 @@ from whywiki.store.memory import memory_paths
 from whywiki.vault.classify import WRITTEN, Verdict, classify
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.origin import canonical_source
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.scan import Entry
 from whywiki.vault.write import with_values
 
@@ -87,6 +87,7 @@ def apply(vault: Path, plan: Plan) -> Skip | None:
 
 def _missing_values(note: Note, text: str, verdict: Verdict, project: Project) -> dict[str, str]:
     # Cut from unmasked text, a title could hold a piece of a secret that masking no longer knows.
+    mask = masker_of(project.settings)
     title = None if note.field("title") else Note(note.path, text, clean=mask).inferred_title()
     inferred = {
         "date": note.day(project.settings.zone),

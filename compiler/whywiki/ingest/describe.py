@@ -13,7 +13,7 @@ from whywiki.sources.values import tidy
 from whywiki.vault.classify import Evidence
 from whywiki.vault.note import first_line
 from whywiki.vault.privacy.hidden import without_hidden
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker, masker_of
 from whywiki.vault.scan import RECORDS_FOLDER
 from whywiki.vault.speech.injected import is_command, opens_injected
 from whywiki.vault.speech.material import MATERIAL_LABELS
@@ -29,7 +29,7 @@ def describe(session: Session, settings: Settings, author: str | None) -> dict[s
     started, ended, cost = session.started, session.ended, session.cost
     values = {
         "date": started and datetime.fromtimestamp(started, settings.zone).date(),
-        "title": _title(session),
+        "title": _title(session, masker_of(settings)),
         "source": session.source,
         "session_id": session.id,
         "parent_session": session.parent,
@@ -74,7 +74,7 @@ def note_path(values: dict[str, str], reader: str) -> str:
     return f"{RECORDS_FOLDER}/{reader}/{day[:7]}/{name}.md"
 
 
-def _title(session: Session) -> str:
+def _title(session: Session, mask: Masker) -> str:
     prompts = [m.text for m in session.messages if m.role == "user" and not m.label]
     said = [m for m in session.messages if m.label not in MATERIAL_LABELS]
     replies = [m.text for m in said if m.role == "assistant"]

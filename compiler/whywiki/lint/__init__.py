@@ -10,7 +10,7 @@ from whywiki.lint.finding import SEVERITIES, Fault, Finding
 from whywiki.lint.subject import Subject
 from whywiki.locales import labels_for
 from whywiki.vault.classify import is_under
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 
 CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
@@ -53,6 +53,7 @@ def lint(
 
 def _worded(check: str, fault: Fault, subject: Subject, language: str) -> Finding:
     labels, key = labels_for(language), fault.case.replace(" ", "_").replace("-", "_")
+    mask = masker_of(subject.wiki.project.settings)
     details = [mask(detail).replace("\n", " ") for detail in fault.details]
     message, fix = labels[f"fault:{key}"].format(*details), labels[f"fix:{key}"].format(*details)
     record = subject.wiki.graph.by_path.get(fault.path)

@@ -11,7 +11,7 @@ from whywiki.knowledge.links import WIKILINK
 from whywiki.text.code import blank_code
 from whywiki.vault.frontmatter import entry_spans
 from whywiki.vault.note import Note
-from whywiki.vault.privacy.masking import find_secrets, mask
+from whywiki.vault.privacy.masking import Masker
 
 _KEYS = ("record_kind", "date", "session_id", "same_as")
 _SHORTEST_COPY = 200  # shorter notes, such as an unfilled template, are alike by chance
@@ -34,9 +34,9 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
-def marks_of(path: str, text: str, *, is_note: bool) -> Marks:
+def marks_of(path: str, text: str, mask: Masker, *, is_note: bool) -> Marks:
     """Find a file's secrets, keys and links. `text` has plain newlines and no BOM."""
-    marks = Marks([(s.line, s.kind) for s in find_secrets(text) if not s.is_personal])
+    marks = Marks([(s.line, s.kind) for s in mask.find_secrets(text) if not s.is_personal])
     try:
         note = Note(path, text) if is_note else None
     except SkipFile:

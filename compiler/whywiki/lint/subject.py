@@ -9,6 +9,7 @@ from functools import cached_property
 from whywiki.lint.file_facts import Marks, digest, marks_of
 from whywiki.progress import track
 from whywiki.store.cache import Cache, cache_key
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.vault.scan import MAX_NOTE_BYTES
@@ -49,7 +50,9 @@ class Subject:
                     continue
                 times = f"{status.st_mtime_ns} {status.st_ctime_ns}"
                 stamp = digest(f"{path} {path in notes} {status.st_size} {times}")
-                marks = known.get(stamp) or marks_of(path, self.text(path), is_note=path in notes)
+                marks = known.get(stamp) or marks_of(
+                    path, self.text(path), masker_of(wiki.project.settings), is_note=path in notes
+                )
                 found[path] = current[stamp] = marks
         if current.keys() != known.keys():
             cache.put(_CACHE_NAME, (version, current))

@@ -16,7 +16,7 @@ from whywiki.ingest.reflect import reflect
 from whywiki.mcp.schemas import reading_tool, reflect_tool
 from whywiki.mcp.tools import TOOLS
 from whywiki.queries import Queries
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import FOR_SEARCH, Wiki
 
 _INSTRUCTIONS = """\
@@ -34,11 +34,14 @@ class _Answers:
     def __init__(self, project: Project, may_reflect: bool) -> None:
         self._config_file, self._may_reflect = project.config_file, may_reflect
         self._queries: Queries | None = None
+        self.mask = masker_of(project.settings)
 
     def answer(self, name: str, arguments: dict[str, Any]) -> str:
         if name == "reflect" and self._may_reflect:
-            added = reflect(load_project(self._config_file), arguments)
-            return " ".join([f"Recorded as {added.id} in {mask(added.path)}.", *added.warnings])
+            added = reflect(self._reload(), arguments)
+            return " ".join(
+                [f"Recorded as {added.id} in {self.mask(added.path)}.", *added.warnings]
+            )
         if name not in TOOLS:
             advice = " The user can enable it with --allow-reflect." if name == "reflect" else ""
             raise WhywikiError(f"No tool is called {name!r}.{advice}")
@@ -50,10 +53,15 @@ class _Answers:
         }
         return msgspec.convert(given, TOOLS[name], strict=False).answer(self._current())
 
+    def _reload(self) -> Project:
+        project = load_project(self._config_file)
+        self.mask = masker_of(project.settings)
+        return project
+
     def _current(self) -> Queries:
         if not (self._queries and self._queries.wiki.is_current()):
             self._queries = None  # what is now private must not outlive a failure to open
-            self._queries = Queries(Wiki(load_project(self._config_file), FOR_SEARCH))
+            self._queries = Queries(Wiki(self._reload(), FOR_SEARCH))
         return self._queries
 
 
@@ -70,7 +78,7 @@ def make_server(project: Project, *, site_url: str, may_reflect: bool = False) -
                 answers.answer, call.name, call.arguments or {}, limiter=one_at_a_time
             )
         except (WhywikiError, OSError, msgspec.ValidationError) as error:
-            message = types.TextContent(text=mask(str(error)))
+            message = types.TextContent(text=answers.mask(str(error)))
             return types.CallToolResult(content=[message], is_error=True)
         return types.CallToolResult(content=[types.TextContent(text=text)])
 

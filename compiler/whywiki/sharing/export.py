@@ -15,7 +15,7 @@ from whywiki.sharing.notes import note_name, note_text, portable
 from whywiki.starter.pin import check_pin
 from whywiki.vault.git import author_of
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.reflections.load import exported_lines
 from whywiki.vault.reflections.model import entries_of, is_reflections
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -46,7 +46,7 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
             name = str(path.with_stem(f"{path.stem}_{shared.origin}"))
         taken.add(name.casefold())
         if isinstance(shared.content, bytes):
-            check_output(name, shared.content)
+            check_output(name, shared.content, masker_of(wiki.project.settings))
         files[name] = shared
     names = {shared.origin: name for name, shared in files.items() if shared.origin in wiki.by_id}
     files |= exported_corrections(wiki, author, names)
@@ -55,7 +55,7 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
 
 
 def _files(wiki: Wiki, author: str) -> Iterator[tuple[str, Shared]]:
-    graph, vault = wiki.graph, wiki.project.vault
+    graph, vault, mask = wiki.graph, wiki.project.vault, masker_of(wiki.project.settings)
     cards = sorted(wiki.records, key=lambda card: (card.date or "", card.id))
     parents = {record_id(card.session_id): card for card in cards if card.session_id} | graph.by_id
     reflections: list[str] = []

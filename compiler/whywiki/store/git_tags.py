@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from whywiki.knowledge.memory.model import Tag
 from whywiki.vault.git import git
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 
 _TAG_PAGES = {
     "github.com": "tree",
@@ -20,10 +20,12 @@ _REMOTE = re.compile(r"(?:\w+://)?(?:[^/]*@)?([\w.-]+)(?::\d+)?[:/]+([\w./-]+?)(
 _FORMAT = "%(refname:strip=2) %(creatordate:short) %(objectname) %(*objectname)"
 
 
-def tags_named(texts: Sequence[str], folder: Path, template: str | None) -> list[list[Tag]]:
+def tags_named(
+    texts: Sequence[str], folder: Path, template: str | None, mask: Masker
+) -> list[list[Tag]]:
     """For each text, the tags that it names of the repository around `folder`."""
     listing = git(folder, "for-each-ref", f"--format={_FORMAT}", "refs/tags") or ""
-    template = template or (_template(folder) if listing else None)
+    template = template or (_template(folder, mask) if listing else None)
     tags = []
     for name, day, *objects in map(str.split, listing.splitlines()):
         url = template and template.replace("{tag}", quote(name))
@@ -36,7 +38,7 @@ def _is_named(tag: Tag, text: str) -> bool:
     return bool(re.search(rf"(?<![\w./-]){re.escape(tag.name)}(?![./-]?\w)", text, re.ASCII))
 
 
-def _template(folder: Path) -> str | None:
+def _template(folder: Path, mask: Masker) -> str | None:
     remote = _REMOTE.fullmatch(git(folder, "config", "--get", "remote.origin.url") or "")
     if not remote or remote[1] not in _TAG_PAGES:
         return None

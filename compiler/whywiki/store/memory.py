@@ -71,8 +71,9 @@ def _read(
     from whywiki.knowledge.memory.skills import perspective_of
     from whywiki.vault.load import PRIVATE, load
     from whywiki.vault.privacy.hidden import has_span_tag
-    from whywiki.vault.privacy.masking import mask
+    from whywiki.vault.privacy.masking import masker_of
 
+    mask = masker_of(project.settings)
     files, other_skills, encoded, withheld = [], [], {}, []
     for path, workspace, key in sources:
         if key in cached:
@@ -105,12 +106,13 @@ def with_tags(memory: Memory, project: Project) -> Memory:
     if not memory.files:
         return memory
     from whywiki.store.git_tags import tags_named
-    from whywiki.vault.privacy.masking import mask
+    from whywiki.vault.privacy.masking import masker_of
 
+    mask = masker_of(project.settings)
     folders = {mask(workspace.name): workspace.folder for workspace in workspaces(project)}
     template = project.settings.memory.tag_url
     for file in memory.files:
         if checkpoints := {e.line: e.text for e in file.entries if e.kind == "checkpoint"}:
-            found = tags_named(list(checkpoints.values()), folders[file.workspace], template)
+            found = tags_named(list(checkpoints.values()), folders[file.workspace], template, mask)
             file.tags = dict(zip(checkpoints, found, strict=True))
     return memory

@@ -14,6 +14,7 @@ from whywiki.tracing.messages import Deliveries
 from whywiki.tracing.ownership import episodes_in
 from whywiki.tracing.repository import GitCommit, Repository
 from whywiki.tracing.targets import Place, RequestAddress, place_of, request_address
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 
 _SHALLOW = "This clone is shallow, so older changes cannot be traced. Run `git fetch --unshallow`."
@@ -33,6 +34,7 @@ class Tracer:
     def __init__(self, wiki: Wiki, folder: Path) -> None:
         """Paths are relative to `folder`, and commits and numbers are those of its checkout."""
         self._graph, self._folder = wiki.graph, folder
+        self.mask = masker_of(wiki.project.settings)
         self._aliases = wiki.project.settings.recording.project_aliases
         self._by_folder: dict[Path, TracedCheckout] = {}
         self._by_top: dict[Path, TracedCheckout] = {}
@@ -53,7 +55,7 @@ class Tracer:
             is_cut_off = commit.sha in here.repository.cut_off
             return Answer(here.commit(commit), [commit], _SHALLOW if is_cut_off else None)
         if _HASH.fullmatch(target.lower()):  # a rebase may have left it in no clone
-            deliveries = Deliveries([], self._graph.episodes)
+            deliveries = Deliveries([], self._graph.episodes, self.mask)
             if makers := deliveries.with_hash(target.lower()):
                 return Answer(strongest(Lead(episode, "hash") for episode in makers))
         return self._file(place)
@@ -115,7 +117,7 @@ class Tracer:
             if repository.top not in self._by_top:
                 episodes = episodes_in(repository, self._graph, self._aliases)
                 self._by_top[repository.top] = TracedCheckout(
-                    repository, episodes, self._graph.episodes
+                    repository, episodes, self._graph.episodes, self.mask
                 )
             self._by_folder[folder] = self._by_top[repository.top]
         return self._by_folder[folder]

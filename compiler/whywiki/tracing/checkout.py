@@ -10,16 +10,17 @@ from whywiki.tracing.edits import Edits
 from whywiki.tracing.evidence import Lead, strongest
 from whywiki.tracing.messages import LONGEST_REVIEW, Deliveries, request_number
 from whywiki.tracing.repository import GitCommit, Repository
+from whywiki.vault.privacy.masking import Masker
 
 
 class TracedCheckout:
     """A repository's history beside the episodes that worked on it. Leads come best first."""
 
     def __init__(
-        self, repository: Repository, episodes: list[Episode], everyone: list[Episode]
+        self, repository: Repository, episodes: list[Episode], everyone: list[Episode], mask: Masker
     ) -> None:
         self.repository, self.episodes = repository, episodes
-        self.deliveries, self._edits = Deliveries(episodes, everyone), Edits(episodes)
+        self.deliveries, self._edits = Deliveries(episodes, everyone, mask), Edits(episodes)
 
     def commit(self, commit: GitCommit) -> list[Lead]:
         """Return the episodes that made a commit, and then those whose edits it took."""

@@ -10,7 +10,7 @@ from whywiki.knowledge.episodes.model import Episode
 from whywiki.tracing.evidence import DAY, MINUTE, SLACK, Kind, Lead, seconds
 from whywiki.tracing.repository import GitCommit
 from whywiki.tracing.targets import request_address
-from whywiki.vault.privacy.masking import MASKS, mask
+from whywiki.vault.privacy.masking import MASKS, Masker
 
 _SHORT_HASH = 7
 LONGEST_REVIEW = 30 * DAY  # from a commit on a branch to the squash that repeats its subject
@@ -49,8 +49,11 @@ def is_same_moment(commit: GitCommit, time: float | None) -> bool:
 class Deliveries:
     """The commits and pull requests that episodes recorded."""
 
-    def __init__(self, episodes: Iterable[Episode], everyone: Iterable[Episode]) -> None:
+    def __init__(
+        self, episodes: Iterable[Episode], everyone: Iterable[Episode], mask: Masker
+    ) -> None:
         """A subject or a number counts only in `episodes`. A hash counts in any project."""
+        self._mask = mask
         self._by_hash: defaultdict[str, list[_Recorded]] = defaultdict(list)
         self._by_subject: defaultdict[str, list[_Recorded]] = defaultdict(list)
         self._by_title: defaultdict[str, list[_Recorded]] = defaultdict(list)
@@ -92,7 +95,7 @@ class Deliveries:
         yield from (Lead(recorded.episode, "pull request", commit) for recorded in opened)
         for kind, table, subject in searches:
             key = subject_key(subject)
-            same = table.get(key) or (table.get(mask(key)) if self._has_masks else None)
+            same = table.get(key) or (table.get(self._mask(key)) if self._has_masks else None)
             fitting = [r for r in same or () if key and _fits(r, key, commit, earlier)]
             if fitting:
                 nearest = min(fitting, key=lambda r: abs(commit.authored - (r.time or 0)))

@@ -1,12 +1,12 @@
 """The one door from files to records. What comes out is classified, withheld and masked."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from whywiki.config import Project, Settings, listed
+from whywiki.config import Project, Settings
 from whywiki.errors import SkipFile, WhywikiError
 from whywiki.model import Record, Skip, record_id
 from whywiki.vault.calls.facts import add_facts, reduce_to_facts
@@ -17,7 +17,7 @@ from whywiki.vault.merge import merge_records
 from whywiki.vault.note import Note, first_line, read_text
 from whywiki.vault.privacy.filters import held_back
 from whywiki.vault.privacy.hidden import without_hidden
-from whywiki.vault.privacy.masking import MASKS, SECRET, mask
+from whywiki.vault.privacy.masking import MASKS, SECRET, Masker, masker_of
 from whywiki.vault.privacy.mentions import TiedRecord, WithheldNames
 from whywiki.vault.privacy.repeats import cut_from_twins, mask_repeats
 from whywiki.vault.scan import Around, Entry
@@ -43,7 +43,7 @@ def load(
     vault: Path, paths: Sequence[str], project: Project, around: Around | None = None
 ) -> TiedRecord | Skip:
     """Load the record that one note holds, or that several notes of one session hold together."""
-    notes = []
+    notes, mask = [], masker_of(project.settings)
     stored: dict[Note, Findings] = {}  # of the notes that hold only cited passages
     names = around and WithheldNames(around.withheld, around.shown)
     for path in paths:
@@ -67,9 +67,9 @@ def load(
     # Cited passages add nothing to a whole note of the same session.
     whole = [record for record, note in zip(records, notes, strict=True) if note not in stored]
     merged = merge_records(whole or records[:1])
-    mask_repeats(merged, [*notes, *_notes_with_spans(vault, around or Around(), project)])
+    mask_repeats(merged, [*notes, *_notes_with_spans(vault, around or Around(), project)], mask)
     if not whole:
-        merged.findings = encode(vetted(stored[notes[0]], merged, _clean))
+        merged.findings = encode(vetted(stored[notes[0]], merged, partial(_clean, mask=mask)))
     if project.is_filtered and project.settings.mask:  # inline tags were read after masking
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):
@@ -100,7 +100,7 @@ def _notes_with_spans(vault: Path, around: Around, project: Project) -> Iterator
     for entry in around.spans:
         try:
             file = outside_file(project, entry.path) or vault / entry.path
-            yield _read_once(file, entry, tuple(listed(project.settings.mask)))
+            yield _read_once(file, entry, masker_of(project.settings))
         except SkipFile:
             raise WhywikiError(
                 f"{entry.path} changed while it was being read. Run again."
@@ -108,16 +108,18 @@ def _notes_with_spans(vault: Path, around: Around, project: Project) -> Iterator
 
 
 @lru_cache(4)
-def _read_once(file: Path, entry: Entry, _own_patterns: tuple[str, ...]) -> Note:
+def _read_once(file: Path, entry: Entry, mask: Masker) -> Note:
     """A session may have a hundred sub-agents, and each needs its spans."""
     return Note(entry.path, read_text(file), clean=mask)
 
 
-def _clean(value: str) -> str:
+def _clean(value: str, mask: Masker) -> str:
     return mask(without_hidden(value))
 
 
 def _record(note: Note, settings: Settings) -> TiedRecord:
+    mask = masker_of(settings)
+    clean = partial(_clean, mask=mask)
     kind, rule = classify(note.evidence(), settings.rules)
     source, parent = note.source, note.field("parent_session")
     if parent == note.session_id:  # as version 0.2 wrote it after a revert in Codex
@@ -126,16 +128,16 @@ def _record(note: Note, settings: Settings) -> TiedRecord:
     return TiedRecord(
         id=note.id,
         shown_path=mask(note.path),
-        title=_title(note),
+        title=_title(note, mask),
         date=note.day(settings.zone),
-        source=source and _clean(source),
+        source=source and clean(source),
         session_id=note.session_id and mask(note.session_id),
-        kind=_clean(kind),
-        rule=_clean(rule),
-        tags=[_clean(tag) for tag in note.tags],
-        aliases=[_clean(alias) for alias in aliases],
+        kind=clean(kind),
+        rule=clean(rule),
+        tags=[clean(tag) for tag in note.tags],
+        aliases=[clean(alias) for alias in aliases],
         properties={
-            _clean(key): [_property(key, value) for value in values]
+            clean(key): [_property(key, value, mask) for value in values]
             for key, values in note.fields.items()
             if values
             and key not in _NOT_PROPERTIES
@@ -144,7 +146,7 @@ def _record(note: Note, settings: Settings) -> TiedRecord:
         },
         parent_id=parent and record_id(parent),
         shared_with=(note.field(SHARED_KEY) or "").split(),
-        repository=_clean(note.field(REPOSITORY_KEY) or "").lower() or None,
+        repository=clean(note.field(REPOSITORY_KEY) or "").lower() or None,
         is_transcript=note.is_transcript,
         is_imported=any(key.startswith(_OUR_PREFIX) for key in note.fields),
         warnings=_warnings(note, settings),
@@ -156,8 +158,9 @@ def _record(note: Note, settings: Settings) -> TiedRecord:
     )
 
 
-def _title(note: Note) -> str:
-    title = _clean(note.field("title") or "").strip() or note.inferred_title() or mask(note.stem)
+def _title(note: Note, mask: Masker) -> str:
+    title = _clean(note.field("title") or "", mask).strip()
+    title = title or note.inferred_title() or mask(note.stem)
     if note.is_transcript:
         prompt = first_line(note.first_prompt)
         # A title cut from the prompt may end in the middle of a secret, too short to be known.
@@ -169,9 +172,9 @@ def _title(note: Note) -> str:
     return " ".join(title.split())[:_MAX_TITLE_CHARS]
 
 
-def _property(key: str, value: str) -> str:
+def _property(key: str, value: str, mask: Masker) -> str:
     """Mask a value beside its key: `password: …` is only a secret as a pair."""
-    _, separator, masked = _clean(f"{key}: {value}").partition(f"{key}: ")
+    _, separator, masked = _clean(f"{key}: {value}", mask).partition(f"{key}: ")
     return masked if separator else SECRET
 
 
@@ -179,5 +182,6 @@ def _warnings(note: Note, settings: Settings) -> list[str]:
     warnings = [note.block.fault] if note.block.fault else []
     written = note.field("date")
     if written and written.lower() != "unknown" and not parse_day(written, settings.zone):
-        warnings.append(f"date {_clean(written)!r} is not one clear day; write YYYY-MM-DD")
+        shown = _clean(written, masker_of(settings))
+        warnings.append(f"date {shown!r} is not one clear day; write YYYY-MM-DD")
     return warnings

@@ -76,7 +76,7 @@ def read_summaries(project: Project) -> Iterator[tuple[str, Summary | Skip]]:
     for file in summary_files(project):
         path = normalize("NFC", f"{FOLDER}/{file.parent.name}/{file.name}")
         try:
-            yield path, _read(file)
+            yield path, _read(file, project)
         except (SkipFile, OSError, msgspec.DecodeError, RecursionError) as error:
             yield path, Skip(path, str(error), broken=True)
 
@@ -87,10 +87,10 @@ def write_summary(project: Project, path: str, summary: Summary) -> None:
     write_atomically(file, msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
 
 
-def _read(file: Path) -> Summary:
+def _read(file: Path, project: Project) -> Summary:
     # Most wikis have no summaries, and a query is spared these.
     from whywiki.vault.note import read_text
-    from whywiki.vault.privacy.masking import mask
+    from whywiki.vault.privacy.masking import masker_of
 
     if file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_BYTES:
         raise SkipFile(f"not a regular file of at most {MAX_BYTES // 10**6} MB")
@@ -98,6 +98,7 @@ def _read(file: Path) -> Summary:
     if (version := msgspec.json.decode(text, type=_Versioned).version) != VERSION:
         raise SkipFile(f"its format is version {version}, and this whywiki reads {VERSION}")
     summary = msgspec.json.decode(text, type=Summary)
+    mask = masker_of(project.settings)
     summary.written_by_model = mask(summary.written_by_model)
     summary.sentences = [Sentence(mask(s.text), s.cites) for s in summary.sentences]
     # The sources stay as written: one that is masked in its record now must not match it.

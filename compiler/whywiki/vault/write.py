@@ -7,7 +7,7 @@ from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn
 from whywiki.vault.frontmatter import Fields, entry_spans, read_block
 from whywiki.vault.pictures import with_embeds
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import BUILT_IN
 from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
 FORMAT_KEY, FORMAT_VERSION = "whywiki_format", 1
@@ -37,7 +37,7 @@ def stored_text(turn: Turn) -> str:
     text = with_embeds(turn.text, turn.pictures)
     lines = (text if turn.role in SPOKEN else fenced(text, "text")).split("\n")
     # Turns are split after masking, which drops the invisible characters that could hide a heading.
-    return "\n".join(f"\\{x}" if "#" in x and needs_escape(mask(x)) else x for x in lines)
+    return "\n".join(f"\\{x}" if "#" in x and needs_escape(BUILT_IN(x)) else x for x in lines)
 
 
 def fenced(text: str, language: str = "") -> str:

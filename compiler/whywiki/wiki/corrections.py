@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from whywiki.config import Settings
 from whywiki.errors import SkipFile
 from whywiki.knowledge.decisions.correction import Correction, own_correction
 from whywiki.knowledge.decisions.naming import Name
@@ -29,7 +30,8 @@ class Corrections:
         for path in corrections_files(catalog.skips):
             records = self._records_under(posixpath.dirname(path))
             try:
-                self._all += _of_export(read_corrections(catalog.project.vault / path), records)
+                shared = read_corrections(catalog.project.vault / path)
+                self._all += _of_export(shared, records, catalog.project.settings)
             except SkipFile as error:
                 # Any decision there may be one that its author hid.
                 self._unread.update(records.values())
@@ -68,9 +70,12 @@ class Corrections:
         }
 
 
-def _of_export(shared: SharedCorrections, records: Mapping[str, str]) -> Iterator[Correction]:
-    from whywiki.vault.privacy.masking import mask
+def _of_export(
+    shared: SharedCorrections, records: Mapping[str, str], settings: Settings
+) -> Iterator[Correction]:
+    from whywiki.vault.privacy.masking import masker_of
 
+    mask = masker_of(settings)
     scope = frozenset(records[note] for note in shared.notes if note in records)
     for one in shared.entries:
         places = [one.subject, one.other] if one.other else [one.subject]

@@ -56,6 +56,8 @@ def compose(wiki: Wiki, part: str) -> list[Page]:
         return pages
     from whywiki.site.pages.summary_sections import with_summaries
     from whywiki.site.pages.summary_sources import Sources
+    from whywiki.vault.privacy.masking import masker_of
 
     sources, labels = Sources(wiki.graph, wiki.load), wiki.composer.labels
-    return [with_summaries(page, wiki.summaries, sources, labels) for page in pages]
+    mask = masker_of(wiki.project.settings)
+    return [with_summaries(page, wiki.summaries, sources, labels, mask) for page in pages]

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from whywiki.config import Settings
 from whywiki.knowledge.learning.ledger import compile_ledger
 from whywiki.knowledge.learning.playbook import compile_playbook, priorities
@@ -12,6 +14,7 @@ from whywiki.site.pages.ledger_page import ledger_page
 from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.site.pages.playbook_page import playbook_page
 from whywiki.site.pages.strategy_page import strategy_page
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.reflections.model import Reflection
 
 _FIRST_PAGE_ITEMS = 30
@@ -23,7 +26,11 @@ def learning_pages(
     """Both are empty without reflections or a strategy."""
     labels, present = parts.labels, parts.graph.present
     ledger = compile_ledger(entries, present.reviewed, settings.reflections.overdue_days)
-    reviewed = review(settings.strategy, entries, present.reviewed) if settings.strategy else None
+    reviewed = None
+    if declared := settings.strategy:
+        mask = masker_of(settings)
+        shown = replace(declared, focus=mask(declared.focus), metric=mask(declared.metric))
+        reviewed = review(declared, entries, present.reviewed)._replace(strategy=shown)
     playbook = compile_playbook(entries, ledger.hypotheses, settings.strategy)
     waiting = priorities(sorted(entries, key=lambda entry: not present.is_slip(entry.day)))
     lists = [

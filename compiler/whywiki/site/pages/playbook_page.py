@@ -6,7 +6,7 @@ from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, citations, cited, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
-from whywiki.site.pages.strategy_page import STRATEGY_URL, focus_of
+from whywiki.site.pages.strategy_page import STRATEGY_URL
 
 PLAYBOOK_URL = "memory/playbook/"
 
@@ -28,7 +28,7 @@ def playbook_page(
     items["contradictions"] = [_contradiction(each, labels) for each in playbook.contradictions]
     if review and review.advice == "withdraw":
         evidence = citations([r.entry for r in (review.baseline, review.latest) if r], labels)
-        link = Link(focus_of(review), STRATEGY_URL)
+        link = Link(review.strategy.focus, STRATEGY_URL)
         items["priorities"].insert(0, Item(link, [badge("advice:withdraw", labels), *evidence]))
     counted = [key for key in ("worked", "did_not_work", "held", "refuted", "to_try") if items[key]]
     sections = [

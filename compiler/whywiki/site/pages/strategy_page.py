@@ -4,21 +4,16 @@ from whywiki.knowledge.learning.strategy import RULES, Reading, Review
 from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
-from whywiki.vault.privacy.masking import mask
 from whywiki.vault.reflections.text import number_text
 
 STRATEGY_URL = "memory/strategy/"
 _CHARTED_DAYS, _LISTED = 120, 20
 
 
-def focus_of(review: Review) -> str:
-    return mask(review.strategy.focus)
-
-
 def goal_of(review: Review, labels: Labels) -> str:
     strategy = review.strategy
     goal = labels[f"goal:{strategy.better}"]
-    return goal.format(mask(strategy.metric), number_text(strategy.target))
+    return goal.format(strategy.metric, number_text(strategy.target))
 
 
 def strategy_page(review: Review, labels: Labels) -> Page:
@@ -47,7 +42,7 @@ def strategy_page(review: Review, labels: Labels) -> Page:
         _readings("readings", measurements, labels),
         _readings("ignored", review.ignored, labels),
     ]
-    notice = labels["strategy:focus"].format(focus_of(review))
+    notice = labels["strategy:focus"].format(strategy.focus)
     return Page(STRATEGY_URL, labels["strategy"], facts, sections, notice=notice)
 
 

@@ -8,16 +8,16 @@ from whywiki.locales import Labels
 from whywiki.model import Skip
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.site.pages.summary_sources import Sources, are_same
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 from whywiki.vault.summaries import LENSES, Lens, Summary, summary_path
 
 
 def with_summaries(
-    page: Page, stored: Mapping[str, Summary | Skip], sources: Sources, labels: Labels
+    page: Page, stored: Mapping[str, Summary | Skip], sources: Sources, labels: Labels, mask: Masker
 ) -> Page:
     """Any source may have shaped any sentence, cited or not. So one that is gone hides them all."""
     sections = [
-        _section(summary, lens, page, sources, labels)
+        _section(summary, lens, page, sources, labels, mask)
         for lens in LENSES
         if isinstance(summary := stored.get(summary_path(page.url, lens)), Summary)
         and summary.sentences
@@ -26,7 +26,9 @@ def with_summaries(
     return replace(page, sections=[*sections, *page.sections]) if sections else page
 
 
-def _section(summary: Summary, lens: Lens, page: Page, sources: Sources, labels: Labels) -> Section:
+def _section(
+    summary: Summary, lens: Lens, page: Page, sources: Sources, labels: Labels, mask: Masker
+) -> Section:
     cited = dict.fromkeys(number for sentence in summary.sentences for number in sentence.cites)
     # Numbered afresh, as a reader meets them.
     marks = {

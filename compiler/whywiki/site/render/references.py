@@ -19,7 +19,7 @@ from whywiki.site.render.obsidian import blocks_by_id
 from whywiki.site.render.turns_html import without_title
 from whywiki.text.code import blank_fences
 from whywiki.text.headings import heading_anchor
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 
 MAX_ATTACHMENT_BYTES = 25_000_000
 MAX_EMBEDS = 30  # per page; an embed within an embed is a link
@@ -42,6 +42,7 @@ class Target(NamedTuple):
 class References:
     def __init__(self, graph: Graph, project: Project, load: Callable[[str], Record]) -> None:
         self._graph, self._vault, self._language = graph, project.vault, project.language
+        self._mask = masker_of(project.settings)
         self._parts = lru_cache(64)(lambda record_id: _parts_of(load(record_id)))
         self.attachments: dict[str, Path] = {}  # by URL: only what a published page needs
 
@@ -98,7 +99,7 @@ class References:
         path, _ = self._graph.resolver.resolve(name, origin.path)
         if not (path and path.lower().endswith(".svg") and self._is_attachable(path)):
             return None
-        source = mask((self._vault / path).read_text("utf-8", "replace"))
+        source = self._mask((self._vault / path).read_text("utf-8", "replace"))
         return f"data:image/svg+xml;base64,{base64.b64encode(source.encode()).decode()}"
 
 

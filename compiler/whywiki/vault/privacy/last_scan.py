@@ -19,7 +19,7 @@ import re2
 
 from whywiki.errors import WhywikiError
 from whywiki.vault.privacy.context_rules import CONTEXTS
-from whywiki.vault.privacy.masking import KEY_MARK, OWN_PATTERN, PRIVATE_KEY, find_secrets
+from whywiki.vault.privacy.masking import BUILT_IN, KEY_MARK, OWN_PATTERN, PRIVATE_KEY, Masker
 from whywiki.vault.privacy.placeholders import is_random
 from whywiki.vault.privacy.secret_rules import KEYS, NAMES
 
@@ -46,13 +46,13 @@ _PDF_KERNING = re.compile(rb"\) ?-?\d{1,2}(?:\.\d+)? ?\(")
 _MAX_STREAM_BYTES = 25_000_000
 
 
-def check_output(name: str, data: bytes | memoryview) -> None:
+def check_output(name: str, data: bytes | memoryview, masker: Masker) -> None:
     """`name` is the file's path in the output. The error never quotes the secret."""
     if b"\0" in bytes(data[:1000]) or _THEME_FILE.fullmatch(name):
         return
     data = bytes(data)
     is_page = name.endswith(".html") and name != "404.html"  # whose words are the theme's
-    kinds = [*_keys(data), *(_in_own_text(data) if is_page else ())]
+    kinds = [*_keys(data), *(_in_own_text(data, masker) if is_page else ())]
     if kinds:
         raise WhywikiError(
             f"{name} would publish a secret ({kinds[0]}), so nothing was published. Pages and "
@@ -97,14 +97,16 @@ def _keys(data: bytes) -> Iterator[str]:
             yield PRIVATE_KEY
         else:  # judged as masking judges it, to which `task-9fceb02d…` holds no key
             word = _WORD_BREAK.split(_as_read(before))[-1][-2:] + text
-            yield from (secret.kind for secret in find_secrets(word) if secret.kind in KEYS)
+            yield from (
+                secret.kind for secret in BUILT_IN.find_secrets(word) if secret.kind in KEYS
+            )
 
 
 def _as_read(html: bytes) -> str:
     return unescape(re.sub(_INLINE_TAG, "", html.decode("latin-1")))
 
 
-def _in_own_text(page: bytes) -> Iterator[str]:
+def _in_own_text(page: bytes, masker: Masker) -> Iterator[str]:
     """An article is someone's own up to where the compiled part begins."""
     start = page.find(b"<article")
     end = page.find(b'<div id="ww-content"', start)
@@ -113,9 +115,11 @@ def _in_own_text(page: bytes) -> Iterator[str]:
     if not text:
         return
     text = _EXAMPLE_VALUE.sub("xxx", text)
-    yield from (s.kind for s in find_secrets(text) if s.kind in _SURE and not s.is_personal)
+    yield from (s.kind for s in masker.find_secrets(text) if s.kind in _SURE and not s.is_personal)
     # Whoever writes an address on their page means it to be read, whatever their patterns say.
-    yield from (s.kind for s in find_secrets(_ADDRESS.sub("", text)) if s.kind == OWN_PATTERN)
+    yield from (
+        s.kind for s in masker.find_secrets(_ADDRESS.sub("", text)) if s.kind == OWN_PATTERN
+    )
 
 
 @cache

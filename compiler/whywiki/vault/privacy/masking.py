@@ -6,8 +6,11 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import re2
+from msgspec import Struct
 
-from whywiki.config.own_patterns import in_force
+from whywiki.config import Settings
+from whywiki.config.base import listed
+from whywiki.config.own_patterns import in_force, joined
 from whywiki.vault.privacy.context_rules import CONTEXTS, ONE_LINE, TWO_LINES
 from whywiki.vault.privacy.disguises import DISGUISE, INVISIBLE, undisguise, visible
 from whywiki.vault.privacy.secret_rules import HOME, KEYS, NAMES
@@ -58,14 +61,37 @@ class _Span(NamedTuple):
     mask: str = SECRET
 
 
+class Masker(Struct, frozen=True):
+    """Masks text by the built-in rules and by one wiki's own patterns. Call it with the text."""
+
+    own: str  # the `mask:` patterns, as one expression
+
+    def __call__(self, text: str) -> str:
+        """Hide secrets, and drop terminal codes and invisible characters, which could split one."""
+        if len(text) < _SHORT_CHARS:
+            return _mask_short(text, self.own)
+        return _mask(text, self.own)
+
+    def find_secrets(self, text: str) -> list[Secret]:
+        """Return what masking would hide, once for each line and kind."""
+        return _find_secrets(text, self.own)
+
+
+BUILT_IN = Masker("")  # never for text that is shown: it lacks the wiki's own patterns
+
+
 def mask(text: str) -> str:
-    """Hide secrets, and drop terminal codes and invisible characters, which could split one."""
-    return (_mask_short if len(text) < _SHORT_CHARS else _mask)(text, in_force())
+    """Mask by the patterns of the wiki that was opened last. Use `masker_of` instead."""
+    return Masker(in_force())(text)
 
 
-def find_secrets(text: str) -> list[Secret]:
-    """What `mask` would hide, once for each line and kind."""
-    data, own, found = text.encode(), in_force(), []
+def masker_of(settings: Settings) -> Masker:
+    """Return the masker of the wiki that has these settings."""
+    return Masker(joined(tuple(listed(settings.mask))))
+
+
+def _find_secrets(text: str, own: str) -> list[Secret]:
+    data, found = text.encode(), []
     number, position = 1, 0
     for start, end in _suspect_lines(data, own):
         number, position = number + data.count(b"\n", position, start), start

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from whywiki.model import Record, record_id
 from whywiki.vault.note import Note, first_line
 from whywiki.vault.privacy.echoes import Echoes, is_cut_from
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 
 _UNTITLED = "untitled"
 # These say where a session ran. They are not made from what was said in it.
@@ -24,7 +24,7 @@ def cut_from_twins(note: Note, records: Sequence[Record]) -> None:
                 turn.text = turn.text.replace(words, "")
 
 
-def mask_repeats(record: Record, notes: Sequence[Note]) -> None:
+def mask_repeats(record: Record, notes: Sequence[Note], mask: Masker) -> None:
     """Change the record in place. `notes` are all whose hidden words it could repeat."""
     for note in notes:
         if not note.hidden:
@@ -42,7 +42,7 @@ def mask_repeats(record: Record, notes: Sequence[Note]) -> None:
             for key, values in record.properties.items()
         }
         if record.is_transcript:
-            _rename(record, note, in_the_open)
+            _rename(record, note, in_the_open, mask)
 
 
 def _in_the_open(note: Note) -> str:
@@ -56,7 +56,7 @@ def _in_the_open(note: Note) -> str:
     return "\n".join(said)
 
 
-def _rename(record: Record, note: Note, in_the_open: str) -> None:
+def _rename(record: Record, note: Note, in_the_open: str, mask: Masker) -> None:
     """A session's title and its file's name were made before anything in it was hidden."""
     hidden = [piece.text for piece in note.hidden if piece.kind != "printed comment"]
     comments = [piece.text for piece in note.hidden if piece.kind == "comment"]

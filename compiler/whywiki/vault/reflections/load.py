@@ -19,7 +19,7 @@ from whywiki.vault.load import PRIVATE
 from whywiki.vault.note import first_line
 from whywiki.vault.privacy.filters import held_back
 from whywiki.vault.privacy.hidden import has_span_tag, without_hidden
-from whywiki.vault.privacy.masking import SECRET, mask
+from whywiki.vault.privacy.masking import SECRET, Masker, masker_of
 from whywiki.vault.privacy.mentions import TiedRecord
 from whywiki.vault.privacy.private_marks import has_private_tag, is_private
 from whywiki.vault.reflections.days import Day, read_lines
@@ -38,6 +38,7 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
     """Load one day's reflections as a record, with a turn for each that may be shown."""
     if (lines := read_lines(day, project.vault)) is None:
         raise WhywikiError(f"{day.path} changed while it was being read. Run again.")
+    mask = masker_of(project.settings)
     kind, rule = classify(Evidence(path=day.path, source=SOURCE), project.settings.rules)
     record = TiedRecord(
         id=record_id(f"{day.path}#{day.key}"),
@@ -68,7 +69,7 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
         if seen[entry.id] > 1:
             entry.id += f"-{seen[entry.id]}"
         entry.record_id, entry.path, entry.line = record.id, record.shown_path, number
-        entries.append(_masked(entry))
+        entries.append(_masked(entry, mask))
         record.warnings += [f"line {number}: {field} is not understood" for field in unread]
     if not entries:
         return Skip("", f"{reason} ({day.key})", withheld_ids=[record.id])
@@ -122,11 +123,7 @@ def _is_private(row: Row, entry: Reflection) -> bool:
     return is_tagged or bool(flags and is_private("", Block(flags)))
 
 
-def _clean(text: str) -> str:
-    return mask(without_hidden(text))
-
-
-def _masked(entry: Reflection) -> Reflection:
+def _masked(entry: Reflection, mask: Masker) -> Reflection:
     """Most entries hold nothing to hide, and one look at all their text shows that."""
     pairs = [f"{key}: {value}" for key, value in entry.others]
     texts = [getattr(entry, field) for field in TEXTS]
@@ -134,14 +131,18 @@ def _masked(entry: Reflection) -> Reflection:
     whole = "\n".join([*texts, *pairs, *names, *entry.settles, *entry.tags])
     if "%%" not in whole and not has_span_tag(whole) and mask(whole) == whole:
         return entry
+
+    def clean(text: str) -> str:
+        return mask(without_hidden(text))
+
     # A value is masked beside its key: `password: …` is only a secret as a pair.
-    others = (_clean(pair).partition(": ") for pair in pairs)
+    others = (clean(pair).partition(": ") for pair in pairs)
     return replace(
         entry,
-        **{field: _clean(text).strip() for field, text in zip(TEXTS, texts, strict=True)},
-        metrics=tuple(replace(metric, name=_clean(metric.name)) for metric in entry.metrics),
-        settles=tuple(map(_clean, entry.settles)),
-        tags=tuple(map(_clean, entry.tags)),
+        **{field: clean(text).strip() for field, text in zip(TEXTS, texts, strict=True)},
+        metrics=tuple(replace(metric, name=clean(metric.name)) for metric in entry.metrics),
+        settles=tuple(map(clean, entry.settles)),
+        tags=tuple(map(clean, entry.tags)),
         others=tuple((key, value if colon else SECRET) for key, colon, value in others),
     )
 
