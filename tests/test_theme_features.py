@@ -38,6 +38,19 @@ def test_back_returns_to_the_search_results(page):
     assert page.evaluate("window.isSameDocument")
 
 
+def test_the_log_has_its_filters_on_every_visit(page):
+    open_at(page, "")
+    for _ in range(2):
+        page.locator(".md-tabs").get_by_text("Decisions").click()
+        page.locator("form.ww-filters [name=words]").fill("cotton")
+        expect(page.locator(".ww-decisions li")).to_have_count(0)
+        page.locator(".md-tabs").get_by_text("Records").click()
+        expect(page.locator("h1")).to_have_text("Records")
+    page.go_back()
+    expect(page.locator("form.ww-filters [name=words]")).to_have_value("cotton")
+    assert page.evaluate("window.isSameDocument")
+
+
 @pytest.mark.parametrize("engine", ["mkdocs", "zensical"])
 def test_the_offline_plugin_is_refused_by_name(wiki, engine):
     wiki.add("a.md", "Warp")

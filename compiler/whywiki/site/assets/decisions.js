@@ -3,7 +3,9 @@
 const PER_PAGE = 100;
 const CHOICES = ["project", "topic", "status", "by"];
 const FILTERS = ["words", ...CHOICES, "from", "to"];
-const { labels, decisions, formerProjects } = await (await fetch("log.json", { cache: "no-cache" })).json();
+let labels, decisions, formerProjects;
+// The filters in force. They are not read back from the form, whose fields drop what they do not know.
+let params;
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
 function element(tag, properties, ...children) {
@@ -14,11 +16,6 @@ function element(tag, properties, ...children) {
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 const valuesOf = (decision, name) => [decision[name] ?? []].flat();
-
-// The filters in force. They are not read back from the form, whose fields drop what they do not know.
-const params = new URLSearchParams(
-  [...new URLSearchParams(location.search)].filter(([name, value]) => FILTERS.includes(name) && value),
-);
 
 function control(name) {
   const written = params.getAll(name).join(name === "words" ? " " : ", ");
@@ -66,41 +63,58 @@ function row({ id, title, date, status, project, by, reason }) {
   );
 }
 
-const section = document.querySelector(".ww-decisions");
-const list = section.querySelector("ul");
-const count = element("p", { className: "ww-status", role: "status" });
-const more = element("button", { className: "md-button", type: "button" }, labels.more);
-const form = element("form", { className: "ww-filters" }, element("div", {}));
-let found = [];
+function addFilters(section) {
+  const list = section.querySelector("ul");
+  const count = element("p", { className: "ww-status", role: "status" });
+  const more = element("button", { className: "md-button", type: "button" }, labels.more);
+  const form = element("form", { className: "ww-filters" }, element("div", {}));
+  let found = [];
 
-function showMore() {
-  list.append(...found.slice(list.children.length, list.children.length + PER_PAGE).map(row));
-  more.hidden = list.children.length >= found.length;
-}
+  function showMore() {
+    list.append(...found.slice(list.children.length, list.children.length + PER_PAGE).map(row));
+    more.hidden = list.children.length >= found.length;
+  }
 
-function update() {
-  const chosen = [...params];
-  found = decisions.filter(matches);
-  const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
-  count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
-  history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);
-  list.replaceChildren();
-  showMore();
-}
+  function update() {
+    const chosen = [...params];
+    found = decisions.filter(matches);
+    const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
+    count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
+    history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);
+    list.replaceChildren();
+    showMore();
+  }
 
-for (const name of FILTERS) {
-  const input = control(name);
-  if (!input) continue;
-  form.firstChild.append(element("label", {}, labels[`filter:${name}`], input));
-}
-form.addEventListener("input", ({ target }) => {
-  if (target.value) params.set(target.name, target.value);
-  else params.delete(target.name);
+  for (const name of FILTERS) {
+    const input = control(name);
+    if (!input) continue;
+    form.firstChild.append(element("label", {}, labels[`filter:${name}`], input));
+  }
+  form.addEventListener("input", ({ target }) => {
+    if (target.value) params.set(target.name, target.value);
+    else params.delete(target.name);
+    update();
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  more.addEventListener("click", showMore);
+  section.before(form, count);
+  section.after(more);
+  document.querySelector(".ww-pager")?.remove();
   update();
-});
-form.addEventListener("submit", (event) => event.preventDefault());
-more.addEventListener("click", showMore);
-section.before(form, count);
-section.after(more);
-document.querySelector(".ww-pager")?.remove();
-update();
+}
+
+async function startPage() {
+  const isLog = document.querySelector(".ww script[src$='/decisions.js']");
+  const section = document.querySelector(".ww-decisions");
+  if (!isLog || section.dataset.started) return;
+  section.dataset.started = "yes";
+  ({ labels, decisions, formerProjects } = await (await fetch("log.json", { cache: "no-cache" })).json());
+  if (!section.isConnected) return;
+  const written = [...new URLSearchParams(location.search)];
+  params = new URLSearchParams(written.filter(([name, value]) => FILTERS.includes(name) && value));
+  addFilters(section);
+}
+
+// A module runs once, but under navigation.instant the theme may bring the log back many times.
+if (window.document$) document$.subscribe(startPage);
+else startPage();
