@@ -2,11 +2,13 @@
 
 import hashlib
 
-from whywiki.knowledge.episodes.cutting import stretches_of
+from whywiki.knowledge.episodes.cutting import is_prompt, stretches_of
+from whywiki.knowledge.episodes.handoffs import given_in, taken_with
 from whywiki.knowledge.episodes.model import Episode, MadeCommit, OpenedPullRequest
 from whywiki.knowledge.episodes.parts import opening_passage, request_turn, result_turn
 from whywiki.knowledge.episodes.titles import title_of
 from whywiki.model import Record, Turn
+from whywiki.vault.speech.injected import is_command
 
 
 def episodes_of(record: Record) -> list[Episode]:
@@ -31,6 +33,9 @@ def _episode(turns: list[Turn], record: Record, *, is_first: bool) -> Episode:
         result=opening_passage(result_turn(turns)),
     )
     _add_work(episode, turns)
+    episode.given = given_in(turns, record)
+    if prompt := next((t for t in turns if is_prompt(t) and not is_command(t.text)), None):
+        episode.taken, episode.asked = taken_with(prompt.text), prompt.time
     return episode
 
 

@@ -9,6 +9,7 @@ from whywiki.text.excerpt import Excerpt
 
 # Where a title came from. All but the last three were written to sum the work up.
 TitleSource = Literal["pull request", "plan", "commit", "record", "request", "reply", "files"]
+HandOffKind = Literal["sub-agent", "plan", "dispatch"]
 
 
 class MadeCommit(Struct, array_like=True):
@@ -21,6 +22,15 @@ class OpenedPullRequest(Struct, array_like=True):
     pull_request: PullRequest
     anchor: str
     time: str | None
+
+
+class Given(Struct, array_like=True):
+    """A plan, or a call with a task, that another session may have taken up."""
+
+    anchor: str
+    time: str | None
+    is_plan: bool
+    digests: list[str]
 
 
 class Episode(Struct, omit_defaults=True, kw_only=True):
@@ -40,6 +50,10 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     pull_requests: list[OpenedPullRequest] = []
     files: list[str] = []
     checks: list[Check] = []  # the last verdict of each kind
+    # The two ends of hand-offs, which `Graph.handoffs` joins.
+    given: list[Given] = []
+    taken: list[str] = []  # digests of its first prompt
+    asked: str | None = None  # that prompt's time
 
     @property
     def url(self) -> str:

@@ -7,6 +7,7 @@ from whywiki.vault.calls.checks import NAMES_CHECK, checks_of
 from whywiki.vault.calls.deliveries import commits_of, pull_request_of_tool, pull_requests_of
 from whywiki.vault.calls.destinations import destination_of
 from whywiki.vault.calls.edits import edited_paths
+from whywiki.vault.calls.handing import MAY_HOLD_TASK, handed_by_commands, handed_by_tool
 from whywiki.vault.calls.layout import WRITES_MESSAGE, is_shell
 from whywiki.vault.calls.shell import commands_in
 from whywiki.vault.checkouts import Checkout
@@ -70,11 +71,12 @@ def _facts(call: Call, checkout: Checkout) -> Facts:
         facts.files = list(dict.fromkeys(filter(None, map(checkout.relative, paths))))
     if call.tool.endswith("create_pull_request"):
         facts.pull_requests = list(pull_request_of_tool(call))
-    elif is_shell(call.tool) and (
-        WRITES_MESSAGE.search(call.input) or NAMES_CHECK.search(call.input)
-    ):
+    elif not is_shell(call.tool):
+        facts.handed = handed_by_tool(call)
+    elif any(sign.search(call.input) for sign in (MAY_HOLD_TASK, WRITES_MESSAGE, NAMES_CHECK)):
         commands = commands_in(call.input)
         facts.commits = commits_of(call, commands)
         facts.pull_requests = list(pull_requests_of(call, commands))
         facts.checks = checks_of(call, commands)
+        facts.handed = handed_by_commands(call, commands)
     return facts

@@ -9,13 +9,18 @@ from whywiki.vault.calls.layout import CUT_MARK
 
 _COMMAND_FIELD = re.compile(r"^(?:command|cmd): ", re.M)
 # The tools' other arguments, which follow the command on lines of their own.
-_OTHER_FIELDS = re.compile(r"(?:\n[a-z][A-Za-z_]*: [^\n]*){1,8}\Z")
+OTHER_FIELDS = re.compile(r"(?:\n[a-z][A-Za-z_]*: [^\n]*){1,8}\Z")
 _HEREDOC = re.compile(r"(?<!<)<<-? *\\?(['\"]?)(\w+)\1([^\n]*)\n")
 _PLACE = "\ufdd0"  # a noncharacter, which stands around the number of a here-document
 _PRINTED_HEREDOC = re.compile(rf"\$\(\s*cat\s*({_PLACE}\d+{_PLACE})\s*\)")
 _PLACED = re.compile(rf"{_PLACE}(\d+){_PLACE}")
 _SHELLS = ("sh", "bash", "zsh")
 _OPERATORS = ";&|()\n"
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]++|\\.)*+"|\\."""
+_QUOTING = re.compile(_QUOTED, re.S)
+_BALANCED = re.compile(rf"""(?:[^'"\\]++|{_QUOTED})*+""", re.S)
+_TOKEN = re.compile(rf"""[{_OPERATORS}]+|(?:[^'"\\ \t\r{_OPERATORS}]++|{_QUOTED})+""", re.S)
+_ESCAPED_IN_QUOTES = re.compile(r'\\(["\\])')
 _JOINED_STREAMS = re.compile(r" [12]?>&[12]")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*\n", re.M)
 _PREFIX = re.compile(r"\w+=.*|env|time|timeout|\d+[sm]?|then|do|if|\{", re.S)
@@ -41,20 +46,15 @@ class Command:
         return found
 
 
-def commands_in(arguments: str) -> list[Command]:
+def commands_in(arguments: str, *, is_cut: bool = False) -> list[Command]:
     """Split a call's script. Return nothing if it cannot be read with confidence."""
     script, documents = _without_heredocs(_script(arguments).replace(_PLACE, ""))
     script = _PRINTED_HEREDOC.sub(r"\1", script).replace("\\\n", " ")
     script = _JOINED_STREAMS.sub("", script)
     if len(script) > _MAX_SCRIPT_CHARS:
         return []
-    try:
-        tokens = _tokens(script)
-    except ValueError:  # an apostrophe in a comment opens a quotation that never ends
-        try:
-            tokens = _tokens(_COMMENT_LINE.sub("", script))
-        except ValueError:
-            return []
+    readings = _readings(script, is_cut or bool(CUT_MARK.search(arguments)))
+    tokens = _tokens(next(filter(_BALANCED.fullmatch, readings), ""))
     return [inner for outer in _commands(tokens, documents) for inner in _unwrapped(outer)]
 
 
@@ -75,7 +75,7 @@ def _script(arguments: str) -> str:
     script, *rest = CUT_MARK.split(script, maxsplit=1)
     if rest:
         return script
-    script = _OTHER_FIELDS.sub("", script)
+    script = OTHER_FIELDS.sub("", script)
     if not script.startswith('["'):
         return script
     try:
@@ -107,9 +107,21 @@ def _without_heredocs(script: str) -> tuple[str, list[str]]:
 
 
 def _tokens(script: str) -> list[str]:
-    lexer = shlex.shlex(script, posix=True, punctuation_chars=_OPERATORS)
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    return list(lexer)
+    """Split as `shlex` does, which is too slow for every call."""
+    return [_QUOTING.sub(_unquoted, token) for token in _TOKEN.findall(script)]
+
+
+def _unquoted(piece: re.Match[str]) -> str:
+    text = piece[0]
+    if text[0] == '"':
+        return _ESCAPED_IN_QUOTES.sub(r"\1", text[1:-1])
+    return text[1:-1] if text[0] == "'" else text[1:]
+
+
+def _readings(script: str, is_cut: bool) -> list[str]:
+    """The readings to try. An apostrophe in a comment opens a quotation that never ends."""
+    whole = [script, _COMMENT_LINE.sub("", script)]
+    return [*whole, f'{script}"', f"{script}'"] if is_cut else whole
 
 
 def _commands(tokens: list[str], documents: list[str]) -> list[Command]:

@@ -12,7 +12,7 @@ VERSION = 1
 _OPENING = "whywiki facts, version "
 _INDENT = "  | "
 _UNKNOWN = "-"
-_LINE = re.compile(r"(call|edited|check|commit|pull request)(?: (\S+))?:(?: (.*))?")
+_LINE = re.compile(r"(call|edited|check|handed|commit|pull request)(?: (\S+))?:(?: (.*))?")
 
 
 def stored_facts(facts: Facts) -> str:
@@ -28,6 +28,8 @@ def _lines(facts: Facts) -> Iterator[str]:
         yield f"edited: {path}"
     for check in facts.checks:
         yield f"check {check.kind}: {'passed' if check.passed else 'failed'}"
+    if facts.handed:
+        yield f"handed: {' '.join(facts.handed)}"
     for commit in facts.commits:
         yield f"commit {commit.sha or _UNKNOWN}: {commit.subject}"
         yield from _indented(commit.body)
@@ -75,6 +77,8 @@ def _add(facts: Facts, kind: str, name: str | None, value: str) -> Commit | Pull
         facts.succeeded = value == "succeeded"
     elif kind == "edited":
         facts.files.append(value)
+    elif kind == "handed":
+        facts.handed += value.split()
     elif name and value in ("passed", "failed"):
         facts.checks.append(Check(name, value == "passed"))
     return None
