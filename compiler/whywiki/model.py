@@ -18,6 +18,7 @@ class Commit(Struct):
     subject: str
     body: str = ""
     sha: str | None = None  # as short as git printed it
+    is_amend: bool = False  # it took the place of the commit before it
 
 
 class PullRequest(Struct):
@@ -39,6 +40,7 @@ class Facts(Struct):
     commits: list[Commit] = []
     pull_requests: list[PullRequest] = []
     checks: list[Check] = []
+    handed: list[str] = []  # digests of the tasks that it gave and of the agents that it started
 
 
 class Turn(Struct):

@@ -31,6 +31,29 @@ class HandOff(NamedTuple):
     target: Episode
 
 
+class HandOffs:
+    """Every hand-off, in the order in which the work was taken up."""
+
+    def __init__(self, handoffs: Iterable[HandOff]) -> None:
+        self._from: defaultdict[str, list[HandOff]] = defaultdict(list)
+        self._to: dict[tuple[str, str], HandOff] = {}
+        for handoff in handoffs:
+            self._from[handoff.source.record_id].append(handoff)
+            self._to[handoff.target.record_id, handoff.target.id] = handoff
+
+    def from_record(self, record_id: str) -> list[HandOff]:
+        """Return the work that a record handed on."""
+        return self._from.get(record_id, [])
+
+    def from_episode(self, episode: Episode) -> list[HandOff]:
+        """Return the work that an episode handed on."""
+        return [h for h in self.from_record(episode.record_id) if h.source.id == episode.id]
+
+    def to_episode(self, episode: Episode) -> HandOff | None:
+        """Return the hand-off that an episode took up, if it is known."""
+        return self._to.get((episode.record_id, episode.id))
+
+
 def given_in(turns: Iterable[Turn], record: Record) -> list[Given]:
     """Return the plans and tasks in an episode's turns that another session may have taken up."""
     given = []
@@ -64,14 +87,14 @@ class _Offer(NamedTuple):
 
 def find_handoffs(
     records: Iterable[Record], episodes_of: Callable[[Record], list[Episode]]
-) -> list[HandOff]:
-    """Return every hand-off, in the order in which the work was taken up."""
+) -> HandOffs:
+    """Join what each episode gave to what a later one took."""
     by_id = {record.id: record for record in records}
     episodes = [episode for record in by_id.values() for episode in episodes_of(record)]
     linker = _Linker(by_id, episodes_of, episodes)
     starts = [(start, e) for e in episodes if (start := instant(e.asked or e.started))]
     starts.sort(key=lambda pair: (pair[0], bool(by_id[pair[1].record_id].parent_id), pair[1].id))
-    return list(filter(None, (linker.handoff_to(episode, start) for start, episode in starts)))
+    return HandOffs(filter(None, (linker.handoff_to(episode, start) for start, episode in starts)))
 
 
 def instant(time: str | None) -> datetime | None:

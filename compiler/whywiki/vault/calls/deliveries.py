@@ -33,6 +33,9 @@ def commits_of(call: Call, commands: list[Command]) -> list[Commit]:
             commits.append(Commit(commit.subject, commit.body, sha))
         elif _has_worked(command, call) and len(commits) < len(asked):
             commits.append(commit)
+    if len(committing) == len(commits):
+        for command, made in zip(committing, commits, strict=True):
+            made.is_amend = "--amend" in command.words
     return commits
 
 

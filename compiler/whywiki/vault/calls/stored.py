@@ -12,7 +12,9 @@ VERSION = 1
 _OPENING = "whywiki facts, version "
 _INDENT = "  | "
 _UNKNOWN = "-"
-_LINE = re.compile(r"(call|edited|check|handed|commit|pull request)(?: (\S+))?:(?: (.*))?")
+_LINE = re.compile(
+    r"(call|edited|check|handed|commit|amended commit|pull request)(?: (\S+))?:(?: (.*))?"
+)
 
 
 def stored_facts(facts: Facts) -> str:
@@ -31,7 +33,8 @@ def _lines(facts: Facts) -> Iterator[str]:
     if facts.handed:
         yield f"handed: {' '.join(facts.handed)}"
     for commit in facts.commits:
-        yield f"commit {commit.sha or _UNKNOWN}: {commit.subject}"
+        kind = "amended commit" if commit.is_amend else "commit"
+        yield f"{kind} {commit.sha or _UNKNOWN}: {commit.subject}"
         yield from _indented(commit.body)
     for request in facts.pull_requests:
         yield f"pull request {request.url or _UNKNOWN}: {request.title}"
@@ -67,8 +70,8 @@ def read_stored(text: str) -> Facts:
 
 def _add(facts: Facts, kind: str, name: str | None, value: str) -> Commit | PullRequest | None:
     """Add one fact. Return it if the lines below are its body."""
-    if kind == "commit":
-        facts.commits.append(Commit(value, sha=name))
+    if kind in ("commit", "amended commit"):
+        facts.commits.append(Commit(value, sha=name, is_amend=kind != "commit"))
         return facts.commits[-1]
     if kind == "pull request":
         facts.pull_requests.append(PullRequest(value, url=name))
