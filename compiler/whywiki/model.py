@@ -66,6 +66,7 @@ class Record(Struct, kw_only=True):
     path: str = ""  # relative to the vault; unmasked, so pages use `shown_path`
     shown_path: str
     title: str
+    written_title: str | None = None  # the note's own, where `title` is a better one
     date: str | None = None  # YYYY-MM-DD in the wiki's time zone
     source: str | None = None
     session_id: str | None = None

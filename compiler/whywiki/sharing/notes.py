@@ -51,7 +51,7 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
     is_renamed = portable(stem) != stem and not record.is_transcript
     is_known_by_path = record_id(record.session_id or "") != record.id
     fields = {
-        "title": record.title,
+        "title": record.written_title or record.title,
         "date": record.date,
         "source": record.source,
         "session_id": _session(record),
@@ -90,7 +90,7 @@ def _as_written(record: Record) -> dict[str, list[str]]:
 def _body(record: Record) -> Iterator[str]:
     spoken = [turn for turn in record.turns if turn.role != "note"]
     if spoken:
-        yield f"# {record.title}"
+        yield f"# {record.written_title or record.title}"
     yield from (turn.text for turn in record.turns if turn.role == "note")
     if spoken:
         yield "## Transcript"

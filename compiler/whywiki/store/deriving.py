@@ -112,9 +112,13 @@ def load_group(project: Project, group: Group) -> TiedRecord | Skip:
         from whywiki.vault.reflections.load import load_day
 
         return load_day(first, project)
+    from whywiki.knowledge.episodes.extract import retitle
     from whywiki.vault.load import load
 
-    return load(project.vault, [entry.path for entry in group], project, first.around)
+    loaded = load(project.vault, [entry.path for entry in group], project, first.around)
+    if isinstance(loaded, Record):
+        retitle(loaded)
+    return loaded
 
 
 def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:

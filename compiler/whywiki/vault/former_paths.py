@@ -37,5 +37,6 @@ class FormerPaths:
             paths.append(earlier)
         folder, name = posixpath.split(record.path)
         paths += [posixpath.join(other, name) for other in self._folders]
-        paths += [posixpath.join(folder, f"{stem}.md") for stem in (record.title, *record.aliases)]
+        stems = (record.written_title or record.title, *record.aliases)
+        paths += [posixpath.join(folder, f"{stem}.md") for stem in stems]
         return [path for path in paths if path not in self._present]

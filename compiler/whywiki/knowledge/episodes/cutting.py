@@ -1,26 +1,45 @@
 """Cutting a transcript where a prompt takes up a new matter.
 
-A cut depends only on the prompt and on what came before it, so it lasts as the session grows.
+Whether a prompt may begin an episode depends only on what came before it. It does begin one as
+soon as its stretch has something to be called by. Neither can be undone by a later turn, so a cut
+lasts as the session grows.
 """
 
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from whywiki.knowledge.episodes import wording
-from whywiki.model import Turn
+from whywiki.knowledge.episodes.headlines import (
+    REPORTS_WORK,
+    WORD_FLAGS,
+    bare_words,
+    headlines_of,
+    is_chore,
+    matter_terms,
+)
+from whywiki.knowledge.episodes.plans import plan_title
+from whywiki.model import Commit, Turn
 from whywiki.text.code import blank_fences
-from whywiki.text.words import terms_of
-from whywiki.vault.speech.injected import is_command
+from whywiki.text.cues import Cue
+from whywiki.text.words import root
+from whywiki.vault.speech.injected import is_command, without_injected
 
-_ROUTINE_TERMS = terms_of(wording.ROUTINE)
 _NOT_THE_REQUEST = re.compile(r"^>.*|\[image\]|\A/[\w:.-]+", re.M)
+_COMMIT_TYPE = re.compile(r"\A\w+(?:\([^()]*\))?!?: +")
+_THANKS = Cue("episodes.thanks", r"\A(?:{}[\s,.!、。！]*)+", whole_words=True, flags=WORD_FLAGS)
+_CARRIES_ON = Cue("episodes.carries_on", whole_words=True, flags=WORD_FLAGS)
+_MOVES_ON = Cue("episodes.moves_on", whole_words=True)
+_CHANGES_SUBJECT = Cue("episodes.changes_subject", whole_words=True)
+_ROUTINE_SUBJECT = Cue("episodes.routine_subject", whole_words=True)
+
 _PROMPT_CHARS = 600  # a long prompt names its matter at the start
+_REPORT_CHARS = 200  # and a reply reports its work there
+_LEADING_SENTENCES = 3
 _REMEMBERED_CHARS = 6000  # of each turn that a prompt may refer to
-_MIN_TERMS = 2
+_MIN_TERMS_OF_NEW_MATTER = 3
 _LONG_PAUSE = timedelta(hours=8)
-# A prompt starts a new episode if less than this share of its terms is known from the last one.
-_KNOWN_IN_DISCUSSION, _KNOWN_AFTER_EDITS, _KNOWN_AFTER_DELIVERY = 0.2, 0.5, 0.8
+# A prompt takes up a new matter if less than this share of its terms is known from the last one.
+_KNOWN_IN_DISCUSSION, _KNOWN_AFTER_WORK, _KNOWN_AFTER_DELIVERY = 0.2, 0.4, 0.8
 
 
 def matter_of(prompt: str) -> frozenset[str]:
@@ -28,8 +47,7 @@ def matter_of(prompt: str) -> frozenset[str]:
     if is_command(prompt):
         return frozenset()
     words = _NOT_THE_REQUEST.sub("", blank_fences(prompt[: 4 * _PROMPT_CHARS])).strip()
-    terms = terms_of(words[:_PROMPT_CHARS]) - _ROUTINE_TERMS
-    return terms if len(terms) >= _MIN_TERMS else frozenset()
+    return matter_terms(words[:_PROMPT_CHARS])
 
 
 def is_prompt(turn: Turn) -> bool:
@@ -37,62 +55,113 @@ def is_prompt(turn: Turn) -> bool:
     return turn.role == "user" and not turn.label
 
 
+def as_exported(turn: Turn) -> Turn:
+    """Return a prompt without injected blocks, so that a vault and its export are cut alike."""
+    if turn.role != "user" or "</" not in turn.text:
+        return turn
+    return Turn(turn.role, without_injected(turn.text) or "…", turn.anchor, turn.time, turn.label)
+
+
+def is_routine(commit: Commit) -> bool:
+    """Tell whether a commit only keeps the books of another, as a merge or a changelog does."""
+    subject = _COMMIT_TYPE.sub("", commit.subject)
+    return bool(_ROUTINE_SUBJECT.match(subject)) or not matter_terms(commit.subject)
+
+
+def reports_work(reply: Turn) -> bool:
+    """Tell whether a reply opens by reporting work. A `## Q1` note has no other sign of it."""
+    opening = reply.text[:_REPORT_CHARS].lstrip("*# \n").partition("\n\n")[0]
+    return bool(REPORTS_WORK.search(opening))
+
+
+def _states_matter(prompt: Turn) -> bool:
+    """Whether a prompt opens with an order or a question that a stranger would understand."""
+    return any(
+        headline.mood != "statement" and len(matter_terms(headline.words)) >= _MIN_TERMS_OF_NEW_MATTER
+        for headline in headlines_of(prompt, _LEADING_SENTENCES)
+    )
+
+
 class _Stretch:
-    """The turns of the episode in hand, and how far it has come."""
+    """The turns from one possible cut to the next, and how far their matter has come."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stands: bool) -> None:
         self.turns: list[Turn] = []
-        self._has_matter = self._has_edits = self._is_delivered = self._is_cleared = False
+        self.stands = stands  # as an episode, and does not continue the one before
+        self._has_matter = self._has_work = self._is_delivered = self._is_cleared = False
+        self._has_calls = False
         self._prompts: list[str] = []
-        self._last_reply = ""
+        self._plan: str | None = None
+        self._last_reply: Turn | None = None
 
-    def add(self, turn: Turn) -> None:
+    def add(self, turn: Turn, said: Turn) -> None:
         self.turns.append(turn)
-        if is_prompt(turn):
-            self._has_matter = self._has_matter or bool(matter_of(turn.text))
-            self._is_cleared = turn.text.strip() in ("/clear", "/new")
-            self._prompts = [*self._prompts[:1], turn.text[:_REMEMBERED_CHARS]]
+        if plan := plan_title(said):
+            self._plan, self.stands = plan, True
+        if is_prompt(said):
+            self._add_prompt(said)
         elif turn.role == "assistant":
-            self._last_reply = turn.text[:_REMEMBERED_CHARS]
+            self._last_reply = turn
         elif facts := turn.facts:
-            self._has_edits = self._has_edits or bool(facts.files)
-            if facts.commits or facts.pull_requests:
-                self._is_delivered = True
-            elif facts.files:
-                self._is_delivered = False
+            self._has_calls = True
+            self.stands = self.stands or not all(map(is_routine, facts.commits))
+            if facts.commits or facts.pull_requests or facts.files:
+                self._has_work = True
+                self._is_delivered = bool(facts.commits or facts.pull_requests)
 
-    def ends_before(self, prompt: Turn) -> bool:
-        has_begun = self._has_edits or self._is_delivered or (self._has_matter and self._last_reply)
-        if not has_begun:
-            return False
-        if self._is_cleared:
-            return True
-        if wording.CHANGES_SUBJECT.match(prompt.text[:_PROMPT_CHARS]):
-            return bool(matter_of(prompt.text))
+    def _add_prompt(self, prompt: Turn) -> None:
+        if matter_of(prompt.text):
+            self._has_matter, self._is_cleared = True, False
+            self._prompts = [*self._prompts[:1], *self._prompts[1:][-1:], prompt.text]
+            self.stands = self.stands or _states_matter(prompt)
+        elif prompt.text.strip() in ("/clear", "/new"):
+            self._is_cleared = True
+
+    def next_from(self, prompt: Turn) -> "_Stretch | None":
+        """Return a new stretch if this prompt may begin one."""
+        if not (self._has_work or (self._has_matter and self._last_reply)):
+            return None
+        if not (terms := matter_of(prompt.text)):
+            return None
+        if plan := plan_title(prompt):
+            return None if plan == self._plan else _Stretch(stands=True)
+        opening = _THANKS.sub("", prompt.text[:_PROMPT_CHARS])
+        if self._is_cleared or _CHANGES_SUBJECT.match(opening):
+            return _Stretch(stands=True)
         is_closed = self._is_delivered or _pause(self.turns[-1], prompt) > _LONG_PAUSE
-        if not is_closed and (prompt.text.startswith(">") or self._is_answered_by(prompt)):
-            return False
-        terms = matter_of(prompt.text)
-        if not terms:
-            return False
-        said = "\n".join([*self._prompts, self._last_reply]).lower()
-        known = sum(term in said for term in terms) / len(terms)
-        if is_closed:
-            return known < _KNOWN_AFTER_DELIVERY
-        return known < (_KNOWN_AFTER_EDITS if self._has_edits else _KNOWN_IN_DISCUSSION)
+        if is_closed or _MOVES_ON.match(opening):
+            is_new = self._known_share(terms) < _KNOWN_AFTER_DELIVERY
+            is_new = is_new and not is_chore(bare_words(opening.partition("\n")[0]))
+        elif opening.startswith(">") or _CARRIES_ON.match(opening):
+            is_new = False
+        else:
+            is_new = self._known_share(terms) < self._known_limit() and _states_matter(prompt)
+        return _Stretch(stands=False) if is_new else None
 
-    def _is_answered_by(self, prompt: Turn) -> bool:
-        return bool(wording.CARRIES_ON.match(prompt.text[:_PROMPT_CHARS]))
+    def _known_limit(self) -> float:
+        is_reported = not self._has_calls and self._last_reply and reports_work(self._last_reply)
+        return _KNOWN_AFTER_WORK if self._has_work or is_reported else _KNOWN_IN_DISCUSSION
+
+    def _known_share(self, terms: frozenset[str]) -> float:
+        texts = [*self._prompts, self._last_reply.text if self._last_reply else ""]
+        said = "\n".join(text[:_REMEMBERED_CHARS] for text in texts).lower()
+        return sum(root(term) in said for term in terms) / len(terms)
 
 
 def stretches_of(turns: Iterable[Turn]) -> list[list[Turn]]:
     """Divide a transcript's turns, all of them, into the turns of each episode."""
-    stretches = [_Stretch()]
+    stretches = [_Stretch(stands=True)]
     for turn in turns:
-        if is_prompt(turn) and stretches[-1].ends_before(turn):
-            stretches.append(_Stretch())
-        stretches[-1].add(turn)
-    return [stretch.turns for stretch in stretches if stretch.turns]
+        said = as_exported(turn)
+        if is_prompt(said) and (following := stretches[-1].next_from(said)):
+            stretches.append(following)
+        stretches[-1].add(turn, said)
+    episodes: list[list[Turn]] = []
+    for stretch in stretches:
+        if stretch.stands:
+            episodes.append([])
+        episodes[-1] += stretch.turns
+    return [turns for turns in episodes if turns]
 
 
 def _pause(earlier: Turn, later: Turn) -> timedelta:

@@ -1,42 +1,102 @@
 """The episodes of one record."""
 
 import hashlib
+from collections.abc import Iterator
 
-from whywiki.knowledge.episodes.cutting import is_prompt, stretches_of
+from msgspec.structs import replace
+
+from whywiki.knowledge.episodes.cutting import as_exported, is_prompt, stretches_of
 from whywiki.knowledge.episodes.handoffs import given_in, taken_with
-from whywiki.knowledge.episodes.model import Episode, MadeCommit, OpenedPullRequest
-from whywiki.knowledge.episodes.parts import opening_passage, request_turn, result_turn
-from whywiki.knowledge.episodes.titles import title_of
+from whywiki.knowledge.episodes.headlines import stands_alone
+from whywiki.knowledge.episodes.model import SUMMARIES, Episode, MadeCommit, OpenedPullRequest
+from whywiki.knowledge.episodes.passages import reports_in, request_of, result_of
+from whywiki.knowledge.episodes.record_titles import is_titled_by_prompt
+from whywiki.knowledge.episodes.titles import Setting, title_of
 from whywiki.model import Record, Turn
 from whywiki.vault.speech.injected import is_command
+
+_ID_CHARS = 10
+_NAMING_CHARS = 200
 
 
 def episodes_of(record: Record) -> list[Episode]:
     """Divide a transcript into episodes, in order. A plain note has none."""
-    stretches = stretches_of(turn for turn in record.turns if turn.role != "note")
-    return [_episode(turns, record, is_first=not n) for n, turns in enumerate(stretches)]
+    return list(_episodes(record))
 
 
-def _episode(turns: list[Turn], record: Record, *, is_first: bool) -> Episode:
-    title, title_source = title_of(turns, record, is_first=is_first)
+def retitle(record: Record) -> None:
+    """Give a session that is named only after its first prompt the title of its first episode."""
+    if not record.is_transcript or record.findings or not is_titled_by_prompt(record):
+        return
+    is_clear = stands_alone(record.title)
+    if is_clear and not any(turn.facts or turn.label for turn in record.turns):
+        return  # a plain chat holds no summary that would be better
+    first = next(_episodes(record), None)
+    if first and (first.title_source in SUMMARIES or not (is_clear or first.title.endswith("…"))):
+        record.written_title, record.title = record.title, first.title
+
+
+def _episodes(record: Record) -> Iterator[Episode]:
+    stretches = stretches_of(as_exported(turn) for turn in record.turns if turn.role != "note")
+    if not stretches:
+        return
+    name = record.id if record.session_id else _name_by_content(record, stretches[0])
+    is_prompt_title = record.written_title or is_titled_by_prompt(record)
+    setting = Setting(None if is_prompt_title else record.title, has_earlier_commits=False)
+    for turns in stretches:
+        episode = _episode(turns, record, name, setting)
+        yield episode
+        has_commits = setting.has_earlier_commits or bool(episode.commits)
+        setting = Setting(None, has_commits and not episode.pull_requests)
+
+
+def _name_by_content(record: Record, turns: list[Turn]) -> str:
+    """A note with no session id gets another record id when it is renamed or exported."""
+    spoken = [turn.text[:_NAMING_CHARS] for turn in turns if turn.role in ("user", "assistant")]
+    return " ".join([record.date or "", *spoken[:2]])
+
+
+def _episode(turns: list[Turn], record: Record, name: str, setting: Setting) -> Episode:
     times = [turn.time for turn in turns if turn.time]
     episode = Episode(
-        id=hashlib.sha256(f"{record.id} {turns[0].anchor}".encode()).hexdigest()[:10],
+        id=hashlib.sha256(f"{name} {turns[0].anchor}".encode()).hexdigest()[:_ID_CHARS],
         record_id=record.id,
-        title=title,
-        title_source=title_source,
+        title="",
+        title_source="record",
         first=turns[0].anchor,
         last=turns[-1].anchor,
         started=times[0] if times else None,
         ended=times[-1] if times else None,
-        request=opening_passage(request_turn(turns)),
-        result=opening_passage(result_turn(turns)),
+        request=request_of(turns),
+        given=given_in(turns, record),
     )
     _add_work(episode, turns)
-    episode.given = given_in(turns, record)
-    if prompt := next((t for t in turns if is_prompt(t) and not is_command(t.text)), None):
+    episode.commits = _without_repeats(episode.commits)
+    reports = reports_in(turns)
+    title = title_of(episode, turns, reports, setting)
+    episode.title = title.words or record.written_title or record.title
+    episode.title_source = title.source
+    episode.result = result_of(turns, reports, title.summary)
+    prompt = next((t for t in turns if is_prompt(t) and not is_command(t.text)), None)
+    if prompt and prompt.time:
         episode.taken, episode.asked = taken_with(prompt.text), prompt.time
     return episode
+
+
+def _without_repeats(commits: list[MadeCommit]) -> list[MadeCommit]:
+    """A commit that was amended, or made again with the same subject, shows as it ended."""
+    kept: dict[str, MadeCommit] = {}
+    for made in commits:
+        commit = made.commit
+        earlier = kept.pop(commit.subject, None)
+        if not earlier and commit.is_amend and kept:
+            _, earlier = kept.popitem()
+        if earlier:
+            made.former = [*earlier.former, earlier.commit]
+            if not commit.body and commit.subject == earlier.commit.subject:
+                made.commit = replace(commit, body=earlier.commit.body)
+        kept[commit.subject] = made
+    return list(kept.values())
 
 
 def _add_work(episode: Episode, turns: list[Turn]) -> None:

@@ -9,6 +9,7 @@ from whywiki.text.excerpt import Excerpt
 
 # Where a title came from. All but the last three were written to sum the work up.
 TitleSource = Literal["pull request", "plan", "commit", "record", "request", "reply", "files"]
+SUMMARIES: tuple[TitleSource, ...] = ("pull request", "plan", "commit")
 HandOffKind = Literal["sub-agent", "plan", "dispatch"]
 
 
@@ -16,6 +17,7 @@ class MadeCommit(Struct, array_like=True):
     commit: Commit
     anchor: str
     time: str | None
+    former: list[Commit] = []  # those that it amended or repeated
 
 
 class OpenedPullRequest(Struct, array_like=True):
@@ -45,7 +47,7 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     started: str | None = None  # the times of those turns
     ended: str | None = None
     request: Excerpt | None = None
-    result: Excerpt | None = None  # from the closing reply, if there was work to report
+    result: Excerpt | None = None  # from a commit's body or a reply, if there was work
     commits: list[MadeCommit] = []
     pull_requests: list[OpenedPullRequest] = []
     files: list[str] = []

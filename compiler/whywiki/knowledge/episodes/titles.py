@@ -3,101 +3,168 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from whywiki.knowledge.episodes import wording
-from whywiki.knowledge.episodes.cutting import is_prompt, matter_of
-from whywiki.knowledge.episodes.model import TitleSource
-from whywiki.knowledge.episodes.parts import opening_sentences, request_turn
-from whywiki.model import Record, Turn
+from whywiki.knowledge.episodes.cutting import is_prompt, is_routine
+from whywiki.knowledge.episodes.headlines import (
+    Mood,
+    bare_words,
+    headlines_of,
+    matter_terms,
+    opening_sentences,
+)
+from whywiki.knowledge.episodes.model import Episode, MadeCommit, TitleSource
+from whywiki.knowledge.episodes.passages import asking_prompts
+from whywiki.knowledge.episodes.plans import PLAN, REJECTED, plan_title
+from whywiki.model import Turn
+from whywiki.text import lexicon
+from whywiki.text.excerpt import Excerpt
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
+from whywiki.text.words import is_in_japanese, terms_of
 
 _COMMIT_TYPE = re.compile(
-    r"(?:feat|fix|docs|chore|refactor|test|build|ci|perf|style)(?:\(([^()]+)\))?!?: +", re.I
+    r"(feat|fix|docs|chore|refactor|test|build|ci|perf|style)(?:\(([^()]+)\))?!?: +", re.I
 )
-_PLAN_HEADING = re.compile(r"^# +(.+)", re.M)
-_PLAN_HEADING_WITHIN = 200  # characters from the start of a turn
-_COMMAND_OR_PICTURE = re.compile(r"\A/[\w:.-]+ +|\[image\]")
-_COMPARED_CHARS = 24
 _MAX_NAMED_FILES = 3
+_REPORT_SENTENCES = 4  # later ones are details
+_SILENT_REJECTION = "(rejected)"
 
 
-def title_of(turns: list[Turn], record: Record, *, is_first: bool) -> tuple[str, TitleSource]:
-    """Return the best title for the episode that these turns make up, and its source."""
-    for words, source in _candidates(turns, record, is_first):
-        if title := _capitalised(fitted(plain(words))):
-            return title, source
-    return record.title, "request"
+class Title(NamedTuple):
+    words: str
+    source: TitleSource
+    summary: Excerpt | None = None  # the body of the commit or pull request that gave it
 
 
-def is_titled_by_prompt(record: Record) -> bool:
-    """Tell whether a record's title is only the start of something that was said in it."""
-    start = _letters(record.title)[:_COMPARED_CHARS]
-    openings = (turn.text[:400] for turn in record.turns if turn.role in ("user", "assistant"))
-    return any(start in _letters(opening) for opening in openings)
+class Setting(NamedTuple):
+    """What an episode's title depends on outside it."""
+
+    session_title: str | None  # a person's or the agent's, for the first episode
+    has_earlier_commits: bool  # that no pull request has taken yet
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).lower()
+def title_of(episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting) -> Title:
+    """Return the best title for the episode that these turns make up."""
+    for title in _candidates(episode, turns, reports, setting):
+        if words := _capitalised(fitted(plain(title.words))):
+            return title._replace(words=words)
+    return Title("", "request")
 
 
 def _candidates(
-    turns: list[Turn], record: Record, is_first: bool
-) -> Iterator[tuple[str, TitleSource]]:
-    facts = [turn.facts for turn in turns if turn.facts]
-    subjects = [_without_type(c.subject) for known in facts for c in known.commits]
-    for known in facts:
-        for pull_request in known.pull_requests:
-            yield _without_type(pull_request.title), "pull request"
-    for heading in _plan_headings(turns):
-        yield heading, "plan"
-    for subject in subjects:
-        if not wording.ROUTINE_SUBJECT.match(subject):
-            yield subject, "commit"
-    if is_first and not is_titled_by_prompt(record):
-        yield record.title, "record"
-    request = request_turn(turns)
-    for sentence in opening_sentences(request) if request else ():
-        if matter_of(words := _COMMAND_OR_PICTURE.sub("", sentence.text).strip()):
-            polite = wording.POLITE_OPENING.match(words)
-            yield words[polite.end() if polite else 0 :], "request"
-    for subject in subjects:
-        yield subject, "commit"
+    episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting
+) -> Iterator[Title]:
+    prompts = asking_prompts(turns)
+    commits = _by_bearing(episode.commits, prompts)
+    requests = [
+        Title(_without_type(o.pull_request.title), "pull request", Excerpt(o.pull_request.body, o.anchor))
+        for o in episode.pull_requests
+    ]
+    main = [_from_commit(made) for made in commits if not is_routine(made.commit)]
+    plan, is_turned_down = _last_plan(turns)
+    has_work = bool(episode.files or commits or reports)
+
+    if not setting.has_earlier_commits:
+        yield from requests
+    if plan and not is_turned_down:
+        words = plan if has_work else _worded("planned", plan, plan)
+        yield Title(words, "plan", main[0].summary if main else None)
+    yield from main
+    if setting.session_title:
+        yield Title(setting.session_title, "record")
+    yield from _said(prompts[:1], "order")
+    if has_work:
+        yield from _said(reports[:1], "report")
+    else:
+        yield from _said(prompts[:1], "question")
+    if plan:
+        yield Title(_worded("planned", plan, plan), "plan")
+    yield from _said(prompts[:1], "question", "statement")
+    yield from _said(prompts[1:], "order", "question")
+    yield from _said(reports[1:], "report")
+    yield from requests
+    yield from map(_from_commit, commits)
+    yield from _last_resorts(episode, turns, prompts)
+
+
+def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
+    for turn in turns:
+        is_asked = turn.role == "user"
+        for headline in headlines_of(turn) if is_asked else headlines_of(turn, _REPORT_SENTENCES):
+            if headline.mood in moods and (is_asked or not headline.sentence.marker):
+                yield Title(headline.words, "request" if is_asked else "reply")
+
+
+def _last_resorts(episode: Episode, turns: list[Turn], prompts: list[Turn]) -> Iterator[Title]:
+    typed = [turn for turn in turns if is_prompt(turn)]
+    names = list(dict.fromkeys(map(posixpath.basename, episode.files)))
+    if names:
+        listed = ", ".join(names[:_MAX_NAMED_FILES])
+        wording = "edited_more" if len(names) > _MAX_NAMED_FILES else "edited"
+        yield Title(_worded(wording, listed, "".join(turn.text for turn in typed[:3])), "files")
     replies = [turn for turn in turns if turn.role == "assistant"]
-    for sentence in opening_sentences(replies[-1]) if replies else ():
-        if matter_of(sentence.text):
-            yield sentence.text, "reply"
-    names = dict.fromkeys(posixpath.basename(path) for known in facts for path in known.files)
-    yield ", ".join(list(names)[:_MAX_NAMED_FILES]), "files"
-    if request:
-        yield request.text[:200], "request"
+    yield from _said(prompts[1:], "statement")
+    for prompt in prompts:
+        spoken = (bare_words(sentence.text) for sentence in opening_sentences(prompt))
+        yield from (Title(words, "request") for words in spoken if matter_terms(words))
+    yield from _said(replies[-1:], "report", "statement")
+    for turn in [*typed, *replies]:
+        yield Title(turn.text.strip().partition("\n")[0][:400], "request")
 
 
-def _plan_headings(turns: list[Turn]) -> Iterator[str]:
-    """The last plan comes first. A prompt may carry one in from another session."""
-    for turn in reversed(turns):
-        if turn.label != "Plan" and not is_prompt(turn):
-            continue
-        heading = _PLAN_HEADING.search(turn.text, 0, 2 * _PLAN_HEADING_WITHIN)
-        if not heading or heading.start() > _PLAN_HEADING_WITHIN:
-            continue
-        if "```" not in turn.text[: heading.start()] and not wording.STOCK_HEADING.match(
-            heading[1]
-        ):
-            prefix = wording.PLAN_PREFIX.match(heading[1])
-            yield heading[1][prefix.end() if prefix else 0 :]
+def _worded(name: str, words: str, sample: str) -> str:
+    """Put words into one of the lexicon's forms of title, in the language of the sample."""
+    forms = lexicon.entries("episodes", "ja" if is_in_japanese(sample) else "en")
+    return forms[name][0].replace("{}", words)
+
+
+def _last_plan(turns: list[Turn]) -> tuple[str | None, bool]:
+    """Return the last plan's title, and whether the person turned that plan down.
+
+    Claude Code also logs a wordless rejection when a plan goes on to a new session.
+    """
+    title, is_turned_down, is_unanswered = None, False, False
+    for turn in turns:
+        if named := plan_title(turn):
+            title, is_turned_down, is_unanswered = named, False, False
+        elif turn.label == REJECTED:
+            is_unanswered = turn.text == _SILENT_REJECTION
+            is_turned_down = not is_unanswered
+        elif turn.label == PLAN:
+            title = None
+        elif is_unanswered and turn.role == "assistant":
+            is_turned_down = True
+    return title, is_turned_down
+
+
+def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeCommit]:
+    """A feature comes first, and then the commit that is most like the request."""
+    if len(commits) < 2:
+        return commits
+    asked = terms_of(prompts[0].text[:1000]) if prompts else frozenset()
+
+    def bearing(made: MadeCommit) -> int:
+        subject = made.commit.subject
+        return len(asked & terms_of(subject)) + subject.lower().startswith("feat")
+
+    return sorted(commits, key=bearing, reverse=True)
+
+
+def _from_commit(made: MadeCommit) -> Title:
+    return Title(_without_type(made.commit.subject), "commit", Excerpt(made.commit.body, made.anchor))
 
 
 def _without_type(subject: str) -> str:
-    """Turn `feat(cli): add x` into `cli: add x`. The type `fix` is kept where it is the verb."""
+    """Turn `feat(cli): add x` into `cli: add x`. The types `fix` and `docs` tell what was done."""
     prefix = _COMMIT_TYPE.match(subject)
-    if not prefix or subject.lower().startswith("fix"):
+    if not prefix or prefix[1].lower() in ("fix", "docs", "test"):
         return subject
     rest = subject[prefix.end() :]
-    return f"{prefix[1]}: {rest}" if prefix[1] else rest
+    return f"{prefix[2]}: {rest}" if prefix[2] else rest
 
 
 def _capitalised(title: str) -> str:
     first = title.partition(" ")[0]
-    is_plain_word = title.isascii() and first.isalpha() and first.islower()
+    is_plain_word = not is_in_japanese(title) and first.isalpha() and first.islower()
     return title[0].upper() + title[1:] if is_plain_word else title
