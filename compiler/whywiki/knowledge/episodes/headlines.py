@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 from whywiki.model import Turn
 from whywiki.text import lexicon
 from whywiki.text.cues import Cue
-from whywiki.text.fitting import TITLE_WIDTH, blank_brackets, fitted, width
+from whywiki.text.fitting import blank_brackets, fitted, width
 from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence, sentences_of
 from whywiki.text.words import is_in_japanese, telling, terms_of
 
 Mood = Literal["order", "question", "report", "statement"]
 
+TITLE_WIDTH = 130  # a long title is better than half of one
 _OPENING_CHARS = 3000
 _SENTENCES_READ = 14
 _MIN_TERMS = 2
@@ -32,6 +33,10 @@ _ORDER = Cue("episodes.order", whole_words=True)
 _WISH = Cue("episodes.wish", whole_words=True)
 _QUESTION = Cue("episodes.question")
 _LEANS = Cue("episodes.leans", whole_words=True)
+_POINTS_BACK = Cue("episodes.points_back", whole_words=True)
+_CLAUSE_BREAK = Cue("episodes.clause_break", "{}|[,;] ")
+_LESSER_CLAUSE = Cue("episodes.lesser_clause")
+_SUBORDINATE = Cue("episodes.subordinate", whole_words=True)
 _SMALL_TALK = Cue("episodes.small_talk", whole_words=True)
 _NEW_STATE = Cue("episodes.new_state", whole_words=True)
 REPORTS_WORK = Cue("episodes.reports_work", whole_words=True)
@@ -45,8 +50,7 @@ _MENTIONED_PATH = re.compile(
 )
 _FILE_NAME = re.compile(r"(?<![!-~])[!-~]*[/.]\w[!-~]*", re.A)
 _ONE_TERM = " filename "  # a path has many terms, but names one thing
-_TERMINAL = re.compile(r"[$➜❯%{<\[|★─]|\w+@\w+:")
-_LESSER_CLAUSE = re.compile(r", | (?:and|by|instead of|to avoid|using|which|that|from|with|in) ")
+_TERMINAL = re.compile(r"\A(?:[$%{<\[|]|\w+@\w+:)|[➜❯★\u2500-\u259f]")
 
 
 class Headline(NamedTuple):
@@ -106,19 +110,35 @@ def is_chore(words: str) -> bool:
 @lru_cache(512)
 def _headline(sentence: str, is_prompt: bool) -> tuple[str, Mood] | None:
     whole = bare_words(sentence).rstrip("。.!！ ")
-    if _TERMINAL.match(whole) or not matter_terms(whole):
+    if _TERMINAL.search(whole) or not matter_terms(whole):
         return None
-    if (is_chore(whole) or _SMALL_TALK.search(whole)) if is_prompt else NO_NEWS.search(whole):
-        return None
-    mood = _mood_of_request(whole) if is_prompt else _mood_of_reply(whole)
-    words = _shortened(_AFTERWARDS.sub("", whole))
-    if not words or width(words) < _MIN_WIDTH or _LEANS.search(blank_brackets(words)):
+    if not is_prompt:
+        words = None if NO_NEWS.search(whole) else _clear(whole)
+        return (words, _mood_of_reply(whole)) if words else None
+    if not is_chore(whole) and not _SMALL_TALK.search(whole) and (words := _clear(whole)):
+        mood = _mood_of_request(whole)
+        is_polite_order = mood == "order" and not is_in_japanese(words)  # "Can you…?"
+        return words.rstrip("? ") if is_polite_order else words, mood
+    # People run a remark and an order together.
+    for clause in _CLAUSE_BREAK.split(whole)[1:]:
+        clause = _LEAD_IN.sub("", clause.strip())
+        if _ORDER.match(clause) and not is_chore(clause) and (words := _clear(clause)):
+            return words.rstrip("? "), "order"
+    return None
+
+
+def _clear(sentence: str) -> str | None:
+    """Fit a sentence to a title, if what is left needs nothing that came before it."""
+    words = _shortened(_AFTERWARDS.sub("", sentence))
+    if not words or width(words) < _MIN_WIDTH:
         return None
     if not matter_terms(_FILE_NAME.sub(_ONE_TERM, words)):
         return None
-    if mood == "order" and not is_in_japanese(words):  # it was put as "Can you…?"
-        words = words.rstrip("? ")
-    return words, mood
+    unquoted = blank_brackets(words)
+    pointer = _POINTS_BACK.search(unquoted)
+    if _LEANS.search(unquoted) or (pointer and not matter_terms(words[: pointer.start()])):
+        return None
+    return words
 
 
 def _mood_of_request(words: str) -> Mood:
@@ -137,10 +157,13 @@ def _mood_of_reply(words: str) -> Mood:
 
 def _shortened(words: str) -> str | None:
     """Fit the words to a title in whole clauses, or give up."""
-    if not (title := fitted(words)).endswith("…"):
-        return title
-    if is_in_japanese(words):
+    if width(words) <= TITLE_WIDTH:
+        return fitted(words, TITLE_WIDTH)
+    if _SUBORDINATE.match(words):
         return None
-    heads = [words[: clause.start()] for clause in _LESSER_CLAUSE.finditer(blank_brackets(words))]
-    fitting = [head for head in heads if _MIN_CLAUSE_WIDTH <= width(head) <= TITLE_WIDTH]
-    return fitting[0] if fitting else None
+    if not (title := fitted(words, TITLE_WIDTH)).endswith("…"):
+        return title
+    blanked = blank_brackets(words)
+    ends = [end.start() for cue in (_LESSER_CLAUSE, _CLAUSE_BREAK) for end in cue.regex.finditer(blanked)]
+    heads = [words[:end] for end in sorted(ends, reverse=True)]
+    return next((head for head in heads if _MIN_CLAUSE_WIDTH <= width(head) <= TITLE_WIDTH), None)

@@ -23,6 +23,7 @@ from whywiki.text.sentences import Sentence
 from whywiki.vault.speech.injected import is_command
 
 _ENOUGH_WIDTH, _MAX_WIDTH = 120, 360
+_TELLING_WIDTH = 60
 _MIN_RESULT_WIDTH = 24
 _PROMPTS_READ = 3
 _BODY_CHARS = 3000
@@ -52,7 +53,7 @@ def _requests(turns: list[Turn]) -> Iterator[Excerpt | None]:
     for prompt in prompts[:1]:
         if plan_title(prompt):
             yield _first_passage(problem_of(prompt))
-        elif any(headlines_of(prompt)) or width(prompt.text) >= _ENOUGH_WIDTH:
+        elif any(headlines_of(prompt)) or width(prompt.text) >= _TELLING_WIDTH:
             yield _first_passage(prompt)
     for turn in turns:
         if turn.label == PLAN:

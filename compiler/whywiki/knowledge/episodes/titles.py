@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from whywiki.knowledge.episodes.cutting import is_prompt, is_routine
 from whywiki.knowledge.episodes.headlines import (
+    TITLE_WIDTH,
     Mood,
     bare_words,
     headlines_of,
@@ -22,13 +23,18 @@ from whywiki.text.excerpt import Excerpt
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
 from whywiki.text.words import is_in_japanese, terms_of
+from whywiki.vault.speech.injected import is_command
 
 _COMMIT_TYPE = re.compile(
     r"(feat|fix|docs|chore|refactor|test|build|ci|perf|style)(?:\(([^()]+)\))?!?: +", re.I
 )
+_FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
+_MIN_REPORT_TERMS = 3
 _MAX_NAMED_FILES = 3
 _REPORT_SENTENCES = 4  # later ones are details
 _SILENT_REJECTION = "(rejected)"
+
+_Verdict = Literal["stands", "unclear", "turned down"]
 
 
 class Title(NamedTuple):
@@ -47,7 +53,7 @@ class Setting(NamedTuple):
 def title_of(episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting) -> Title:
     """Return the best title for the episode that these turns make up."""
     for title in _candidates(episode, turns, reports, setting):
-        if words := _capitalised(fitted(plain(title.words))):
+        if words := _capitalised(fitted(plain(title.words), TITLE_WIDTH)):
             return title._replace(words=words)
     return Title("", "request")
 
@@ -62,26 +68,27 @@ def _candidates(
         for o in episode.pull_requests
     ]
     main = [_from_commit(made) for made in commits if not is_routine(made.commit)]
-    plan, is_turned_down = _last_plan(turns)
+    plan, verdict = _last_plan(turns)
     has_work = bool(episode.files or commits or reports)
+    only_planned = [Title(_worded("planned", plan, plan), "plan")] if plan else []
 
     if not setting.has_earlier_commits:
         yield from requests
-    if plan and not is_turned_down:
-        words = plan if has_work else _worded("planned", plan, plan)
-        yield Title(words, "plan", main[0].summary if main else None)
+    if plan and verdict == "stands" and has_work:
+        yield Title(plan, "plan", main[0].summary if main else None)
     yield from main
+    if verdict != "turned down":
+        yield from only_planned
     if setting.session_title:
         yield Title(setting.session_title, "record")
     yield from _said(prompts[:1], "order")
     if has_work:
         yield from _said(reports[:1], "report")
-    else:
-        yield from _said(prompts[:1], "question")
-    if plan:
-        yield Title(_worded("planned", plan, plan), "plan")
-    yield from _said(prompts[:1], "question", "statement")
-    yield from _said(prompts[1:], "order", "question")
+    yield from _said(prompts[:1], "question")
+    yield from _said(prompts[:1], "statement")
+    yield from only_planned
+    yield from _named_file(turns) if has_work else ()
+    yield from _said(prompts[1:], "order")
     yield from _said(reports[1:], "report")
     yield from requests
     yield from map(_from_commit, commits)
@@ -92,7 +99,8 @@ def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
     for turn in turns:
         is_asked = turn.role == "user"
         for headline in headlines_of(turn) if is_asked else headlines_of(turn, _REPORT_SENTENCES):
-            if headline.mood in moods and (is_asked or not headline.sentence.marker):
+            is_detail = headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
+            if headline.mood in moods and (is_asked or not is_detail):
                 yield Title(headline.words, "request" if is_asked else "reply")
 
 
@@ -104,7 +112,7 @@ def _last_resorts(episode: Episode, turns: list[Turn], prompts: list[Turn]) -> I
         wording = "edited_more" if len(names) > _MAX_NAMED_FILES else "edited"
         yield Title(_worded(wording, listed, "".join(turn.text for turn in typed[:3])), "files")
     replies = [turn for turn in turns if turn.role == "assistant"]
-    yield from _said(prompts[1:], "statement")
+    yield from _said(prompts[1:], "question", "statement")
     for prompt in prompts:
         spoken = (bare_words(sentence.text) for sentence in opening_sentences(prompt))
         yield from (Title(words, "request") for words in spoken if matter_terms(words))
@@ -119,23 +127,26 @@ def _worded(name: str, words: str, sample: str) -> str:
     return forms[name][0].replace("{}", words)
 
 
-def _last_plan(turns: list[Turn]) -> tuple[str | None, bool]:
-    """Return the last plan's title, and whether the person turned that plan down.
+def _named_file(turns: list[Turn]) -> Iterator[Title]:
+    """A prompt may be only the name of a file that holds the task."""
+    first = next((t.text for t in turns if is_prompt(t) and not is_command(t.text)), "")
+    if named := _FILE_ALONE.fullmatch(first.strip()):
+        yield Title(_worded("followed", named[1], named[1]), "files")
+
+
+def _last_plan(turns: list[Turn]) -> tuple[str | None, _Verdict]:
+    """Return the last plan's title, and what the person made of that plan.
 
     Claude Code also logs a wordless rejection when a plan goes on to a new session.
     """
-    title, is_turned_down, is_unanswered = None, False, False
+    title = None
+    verdict: _Verdict = "stands"
     for turn in turns:
-        if named := plan_title(turn):
-            title, is_turned_down, is_unanswered = named, False, False
+        if (named := plan_title(turn)) or turn.label == PLAN:
+            title, verdict = named, "stands"
         elif turn.label == REJECTED:
-            is_unanswered = turn.text == _SILENT_REJECTION
-            is_turned_down = not is_unanswered
-        elif turn.label == PLAN:
-            title = None
-        elif is_unanswered and turn.role == "assistant":
-            is_turned_down = True
-    return title, is_turned_down
+            verdict = "unclear" if turn.text == _SILENT_REJECTION else "turned down"
+    return title, verdict
 
 
 def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeCommit]:
