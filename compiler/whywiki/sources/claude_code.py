@@ -1,5 +1,6 @@
 """Claude Code's transcripts: sessions, sub-agents, teammates and chat channels."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from whywiki.sources.claude_thread import Thread
 from whywiki.sources.log import Entry
 from whywiki.sources.reader import Reader
-from whywiki.sources.values import amount
+from whywiki.sources.values import amount, dig, text_of
 
 # The best source of a title comes first.
 _TITLES = {
@@ -117,3 +118,13 @@ class ClaudeCode(Reader):
         for thread in self._threads.values():
             found = (titles.get((thread, kind)) for kind in _TITLES)
             thread.session.title = next((str(title) for title in found if title), None)
+        if first and self._stem.startswith("agent-") and not first.session.title:
+            first.session.title = self.beside("description", self._description)
+
+    def _description(self) -> str | None:
+        """What the call that started a sub-agent named its task. It is stored beside the log."""
+        try:
+            meta = json.loads(self.log.path.with_suffix(".meta.json").read_bytes())
+        except (OSError, ValueError):
+            return None
+        return text_of(dig(meta, "description")) or None

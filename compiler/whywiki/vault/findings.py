@@ -59,10 +59,25 @@ class StoredDecision(Struct, kw_only=True, omit_defaults=True):
     amended_by: list[str] = []
 
 
+class Origin(Struct):
+    kind: Literal["sub-agent", "plan", "dispatch"]
+    episode: Digest  # the one that handed the work on
+
+
+class StoredEpisode(Struct, kw_only=True, omit_defaults=True):
+    id: Digest
+    first: str
+    last: str
+    title: str = ""  # only if a page shows it
+    result: Passage | None = None
+    origin: Origin | None = None
+
+
 class Findings(Struct, omit_defaults=True):
     decisions: list[StoredDecision] = []
     quotes: list[StoredQuote] = []
     prompt_count: Annotated[int, Meta(ge=0, le=10**9)] = 0  # in the whole record
+    episodes: list[StoredEpisode] = []
 
 
 PASSAGE_LISTS = ("choice", "reasons", "rejected", "outcome", "deliveries", "reversals")
@@ -139,4 +154,9 @@ def vetted(findings: Findings, record: Record, clean: Callable[[str], str]) -> F
         for part in LINK_LISTS:
             setattr(kept, part, [clean(target) for target in getattr(decision, part)])
         decisions.append(kept)
-    return replace(findings, decisions=decisions, quotes=borne_out(findings.quotes))
+    episodes = [
+        replace(episode, title=clean(episode.title), result=next(iter(borne_out([episode.result])), None))
+        for episode in findings.episodes
+        if episode.first in said and episode.last in said
+    ]
+    return replace(findings, decisions=decisions, quotes=borne_out(findings.quotes), episodes=episodes)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from whywiki.config import Project
 from whywiki.knowledge.cited.reduction import Cited, reduced
+from whywiki.knowledge.cited.stored_episodes import cited_episodes
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.model import Record
 from whywiki.site.pages.page import items_of
@@ -39,7 +40,7 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
     while True:
         for key in changed:
             records[key] = reduced(records[key], cited[key], zone)
-        kept = _with_ancestors((k for k in cited if cited[k].findings or cited[k].quotes), records)
+        kept = _with_ancestors((k for k in cited if cited[k].findings or cited[k].quotes or cited[k].episodes), records)
         result = ReducedCatalog(catalog, {key: records[key] for key in kept} | reflections)
         items = items_of(Wiki(project, found=found, draft=result).pages)
         shown = {(item.quote.url, item.quote.text) for item in items if item.quote}
@@ -65,6 +66,7 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
             if decision in replaced_by_hidden:  # nothing that goes out would tell
                 finding.status = "superseded"
             findings[source.record.id].append(finding)
+    episodes = cited_episodes(h for d in graph.decisions for h in graph.work_after(d))
     cited = {}
     for record in whole.records:
         if not is_reflections(record):
@@ -72,7 +74,7 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
             # Decisions of the same moment are listed in the order in which they were found.
             places = {finding.id: place for place, finding in enumerate(gist.findings)}
             own = sorted(findings[record.id], key=lambda finding: places.get(finding.id, 0))
-            cited[record.id] = Cited(own, gist.quotes, gist.prompt_count)
+            cited[record.id] = Cited(own, gist.quotes, gist.prompt_count, episodes.get(record.id, ()))
     return cited
 
 
@@ -93,7 +95,8 @@ def _citable(catalog: Catalog, whole: Wiki, cited: Mapping[str, Cited]) -> dict[
     for batch in catalog.batches:
         records |= catalog.part(batch, CITABLE, dict[str, Record])
     for key, own in cited.items():
-        if any(finding.rule == "added" for finding in own.findings):  # it may quote any turn
+        # These may quote any turn.
+        if own.episodes or any(finding.rule == "added" for finding in own.findings):
             records[key] = whole.load(key)
     return records
 

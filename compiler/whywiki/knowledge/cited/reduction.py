@@ -16,7 +16,7 @@ from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import without_links
 from whywiki.text.sentences import sentences_of
 from whywiki.vault.dates import local_time
-from whywiki.vault.findings import PASSAGE_LISTS, SINGLE_PASSAGES, encode, letters
+from whywiki.vault.findings import PASSAGE_LISTS, SINGLE_PASSAGES, StoredEpisode, encode, letters
 from whywiki.vault.write import NUMBER_KEYS
 
 LEFT_OUT = "…"
@@ -30,6 +30,7 @@ class Cited(NamedTuple):
     findings: Sequence[Finding]
     quotes: Sequence[Quote]
     prompt_count: int
+    episodes: Sequence[StoredEpisode] = ()
 
 
 def citable(record: Record, settings: Settings) -> Record:
@@ -50,6 +51,11 @@ def reduced(record: Record, cited: Cited, zone: tzinfo) -> Record:
             passages[excerpt.anchor].append(without_links(excerpt.text))
     for quote in cited.quotes:
         passages[quote.anchor].append(_as_written(quote, by_anchor[quote.anchor]))
+    for episode in cited.episodes:
+        for anchor in (episode.first, episode.last):
+            passages.setdefault(anchor, [])
+        if episode.result:
+            passages[episode.result.anchor].append(without_links(episode.result.text))
     for turn in _ends(record):
         passages.setdefault(turn.anchor, [])
     turns = [
@@ -60,7 +66,9 @@ def reduced(record: Record, cited: Cited, zone: tzinfo) -> Record:
     result = with_only(record, turns, zone)
     # A correction adds its decision anew in every wiki that reads it.
     found = [finding for finding in findings if finding.rule != "added"]
-    result.findings = encode(stored(found, cited.quotes, cited.prompt_count))
+    kept = stored(found, cited.quotes, cited.prompt_count)
+    kept.episodes = list(cited.episodes)
+    result.findings = encode(kept)
     if any(finding.rule == "record" for finding in findings):
         # A decision record is named after its decision, and the others refer to it by that name.
         result.title, result.shown_path = record.title, record.shown_path

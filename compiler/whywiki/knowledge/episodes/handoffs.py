@@ -49,6 +49,16 @@ class HandOffs:
         """Return the work that an episode handed on."""
         return [h for h in self.from_record(episode.record_id) if h.source.id == episode.id]
 
+    def after(self, record_id: str, time: str | None) -> list[HandOff]:
+        """Return what the episode that was under way at this time handed on from then on."""
+        found = []
+        for handoff in self.from_record(record_id):
+            source, target = handoff.source, handoff.target
+            times = [source.started, time, source.ended], [time, target.asked or target.started]
+            if all(map(_is_in_order, times)):
+                found.append(handoff)
+        return found
+
     def to_episode(self, episode: Episode) -> HandOff | None:
         """Return the hand-off that an episode took up, if it is known."""
         return self._to.get((episode.record_id, episode.id))
@@ -106,6 +116,11 @@ def instant(time: str | None) -> datetime | None:
     return moment if moment.tzinfo else None
 
 
+def _is_in_order(times: list[str | None]) -> bool:
+    moments = list(filter(None, map(instant, times)))
+    return len(moments) == len(times) and moments == sorted(moments)
+
+
 class _Linker:
     def __init__(
         self,
@@ -114,6 +129,7 @@ class _Linker:
         episodes: list[Episode],
     ) -> None:
         self._records, self._episodes_of = records, episodes_of
+        self._by_id = {episode.id: episode for episode in episodes}
         self._used: set[tuple[str, datetime, str]] = set()
         self._offers: defaultdict[str, list[_Offer]] = defaultdict(list)
         for episode in episodes:
@@ -126,6 +142,10 @@ class _Linker:
             offers.sort(key=lambda o: (o.time, not records[o.episode.record_id].parent_id))
 
     def handoff_to(self, target: Episode, start: datetime) -> HandOff | None:
+        if target.origin:
+            kind, source_id = target.origin
+            source = self._by_id.get(source_id)
+            return HandOff(kind, source, None, target) if source else None
         record = self._records[target.record_id]
         parent = self._records.get(record.parent_id or "")
         if parent and _is_sub_agent(record) and target is self._episodes_of(record)[0]:
@@ -148,7 +168,7 @@ class _Linker:
         for digest, offer in self._offers_before([agent_digest(agent_id), *target.taken], start):
             if offer.episode.record_id == parent.id and self._take(digest, offer):
                 return HandOff("sub-agent", offer.episode, offer.given.anchor, target)
-        source = episode_at(self._episodes_of(parent), start)
+        source = _episode_at(self._episodes_of(parent), start)
         return HandOff("sub-agent", source, None, target) if source else None
 
     def _offers_before(self, digests: list[str], start: datetime) -> Iterator[tuple[str, _Offer]]:
@@ -173,7 +193,7 @@ def _is_sub_agent(record: Record) -> bool:
     return record.value("entry_point") in ("subagent", "teammate", "review")
 
 
-def episode_at(episodes: list[Episode], moment: datetime) -> Episode | None:
+def _episode_at(episodes: list[Episode], moment: datetime) -> Episode | None:
     """Return the one of a record's episodes that began last before this moment."""
     for episode in reversed(episodes):
         if (start := instant(episode.started)) and start <= moment:

@@ -42,6 +42,7 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     record_id: str
     title: str
     title_source: TitleSource
+    title_anchor: str = ""  # of the turn whose sentence it is, if any
     first: str  # the anchor of its first turn
     last: str
     started: str | None = None  # the times of those turns
@@ -56,6 +57,7 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     given: list[Given] = []
     taken: list[str] = []  # digests of its first prompt
     asked: str | None = None  # that prompt's time
+    origin: tuple[HandOffKind, str] | None = None  # as a note of cited passages states it
 
     @property
     def url(self) -> str:

@@ -31,7 +31,7 @@ _COMMIT_TYPE = re.compile(
 _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
 _MIN_REPORT_TERMS = 3
 _MAX_NAMED_FILES = 3
-_REPORT_SENTENCES = 4  # later ones are details
+_FIRST_SENTENCES = 4  # later ones are details
 _SILENT_REJECTION = "(rejected)"
 
 _Verdict = Literal["stands", "unclear", "turned down"]
@@ -41,6 +41,7 @@ class Title(NamedTuple):
     words: str
     source: TitleSource
     summary: Excerpt | None = None  # the body of the commit or pull request that gave it
+    anchor: str = ""
 
 
 class Setting(NamedTuple):
@@ -98,10 +99,11 @@ def _candidates(
 def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
     for turn in turns:
         is_asked = turn.role == "user"
-        for headline in headlines_of(turn) if is_asked else headlines_of(turn, _REPORT_SENTENCES):
+        is_anywhere = is_asked and "statement" not in moods
+        for headline in headlines_of(turn) if is_anywhere else headlines_of(turn, _FIRST_SENTENCES):
             is_detail = headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
             if headline.mood in moods and (is_asked or not is_detail):
-                yield Title(headline.words, "request" if is_asked else "reply")
+                yield Title(headline.words, "request" if is_asked else "reply", anchor=turn.anchor)
 
 
 def _last_resorts(episode: Episode, turns: list[Turn], prompts: list[Turn]) -> Iterator[Title]:
