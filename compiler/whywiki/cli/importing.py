@@ -64,6 +64,7 @@ def import_(
         kind=environment_kind() if paths else "",
         writing=not dry_run,
         restore=restore,
+        completing=not paths,
     )
     if as_json:
         for outcome in report.outcomes:

@@ -14,14 +14,14 @@ from whywiki.errors import SkipFile, WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
 from whywiki.ingest.describe import one_line
 from whywiki.ingest.folders import data_path, make_private
-from whywiki.ingest.keep import keep, kept_under
+from whywiki.ingest.keep import KEPT_LOGS, keep, kept_under
 from whywiki.ingest.kept_log_repair import recover
 from whywiki.ingest.kinds import checked, saved_kind
 from whywiki.ingest.reading import Reading, Spooled, read_logs
 from whywiki.ingest.record import Recorder, Status
 from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
-from whywiki.sources.find import READ_ERRORS, failure
+from whywiki.sources.find import READ_ERRORS, failure, find_logs
 from whywiki.sources.log import Log
 from whywiki.sources.session import Session
 from whywiki.sources.spool import Spool, temporary_spool
@@ -60,6 +60,7 @@ class _Seen(NamedTuple):
 
     stamp: str
     sessions: list[str]
+    readers_version: int = 0
 
 
 def import_logs(
@@ -69,8 +70,12 @@ def import_logs(
     kind: str = "",
     writing: bool = True,
     restore: bool = False,
+    completing: bool = False,
 ) -> Report:
-    """`kind` is RECORD_KIND for these logs. `restore` brings back deleted records."""
+    """`kind` is RECORD_KIND for these logs. `restore` brings back deleted records.
+
+    With `completing`, notes that older readers wrote are completed from their kept logs.
+    """
     state = data_path("vaults", record_id(str(project.vault)))
     if writing:
         refuse_committed_vault(project)
@@ -81,6 +86,8 @@ def import_logs(
                 (state / "seen.json").read_bytes(), type=dict[str, _Seen]
             )
         run.record_all(list(read_logs(run.changed(found, force=bool(kind or restore)), spool)))
+        if completing:
+            run.complete_from_kept_logs()
         if writing:
             write_atomically(state / "seen.json", msgspec.json.encode(run.seen), durable=False)
     return run.report
@@ -124,13 +131,14 @@ class _Run:
         report = self.report
         report.skips += [reading.failure for reading in readings if reading.failure]
         report.faults = {str(r.log): r.faults for r in readings if r.faults}
-        waiting = [(spooled, r.log) for r in readings for spooled in r.sessions]
-        waiting.sort(key=lambda pair: (pair[0].is_abridged, pair[0].started, pair[0].times))
+        waiting = _oldest_first(readings)
         failed = {skip.path for skip in report.skips}  # the next import tries these again
         sessions: dict[str, list[str]] = {}
         for spooled, log in track(waiting, len(waiting), "Recording"):
             try:
-                sessions.setdefault(str(log), []).append(self._record(spooled, log))
+                session = self._session(spooled, log)
+                self._record(session, spooled, log)
+                sessions.setdefault(str(log), []).append(session.id)
             except READ_ERRORS as error:
                 report.skips.append(failure(log, error))
                 failed.add(str(log))
@@ -139,21 +147,46 @@ class _Run:
         failed |= {outcome.log for outcome in report.outcomes if outcome.path in report.gaps}
         for log in (reading.log for reading in readings if str(reading.log) not in failed):
             held = sessions.get(str(log), [])
-            self.seen[_name(log)] = _Seen(self._stamp(log, held), held)
+            self.seen[_name(log)] = _Seen(self._stamp(log, held), held, _READERS_VERSION)
 
-    def _record(self, spooled: Spooled, log: Log) -> str:
+    def complete_from_kept_logs(self) -> None:
+        """Read once the kept log of each note whose own log today's readers have not seen.
+
+        Every vault shares the kept logs, so no session is recorded that this one lacks.
+        """
+        current = [seen for seen in self.seen.values() if seen.readers_version == _READERS_VERSION]
+        done = {session for seen in current for session in seen.sessions}
+        done |= {outcome.session_id for outcome in self.report.outcomes}
+        noted = self._recorder.notes.by_session
+        stale = {s for s in noted if s not in done and self._recorder.ledger.has(s)}
+        folders = (data_path(KEPT_LOGS, record_id(session)) for session in sorted(stale))
+        found = (log for folder in folders if folder.is_dir() for log in find_logs(folder))
+        readings = list(read_logs([log for log in found if isinstance(log, Log)], self._spool))
+        self.report.skips += [reading.failure for reading in readings if reading.failure]
+        for spooled, log in _oldest_first(readings):
+            try:
+                session = self._session(spooled, log)
+                if session.id in stale:
+                    self._record(session, spooled, log)
+                    self.seen[f"kept {record_id(session.id)}"] = _Seen("", [session.id], _READERS_VERSION)
+            except READ_ERRORS as error:
+                self.report.skips.append(failure(log, error))
+
+    def _session(self, spooled: Spooled, log: Log) -> Session:
         session: Session = self._spool.take(spooled.place)
         session.id, session.parent = one_line(session.id), one_line(session.parent or "") or None
         if not session.id:
             raise SkipFile("a session's id is blank", broken=True)
         if log.facts is None and (filed_under := kept_under(log)):
             recover(session, filed_under, self._recorder.ledger, self._recorder.notes)
+        return session
+
+    def _record(self, session: Session, spooled: Spooled, log: Log) -> None:
         status, path = self._recorder.record(session, spooled.reader, self._kind_of(session, log))
         self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
         if self._recorder.writing and path and str(log) not in self._kept:
             self._kept.add(str(log))
             keep(log, session)
-        return session.id
 
     def _kind_of(self, session: Session, log: Log) -> str | None:
         try:
@@ -170,6 +203,11 @@ class _Run:
             for s in sessions
         ]
         return digest(log.stamp, self._settings, held)
+
+
+def _oldest_first(readings: list[Reading]) -> list[tuple[Spooled, Log]]:
+    waiting = [(spooled, reading.log) for reading in readings for spooled in reading.sessions]
+    return sorted(waiting, key=lambda pair: (pair[0].is_abridged, pair[0].started, pair[0].times))
 
 
 def _name(log: Log) -> str:
