@@ -50,7 +50,7 @@ _MENTIONED_PATH = re.compile(
 )
 _FILE_NAME = re.compile(r"(?<![!-~])[!-~]*[/.]\w[!-~]*", re.A)
 _ONE_TERM = " filename "  # a path has many terms, but names one thing
-_TERMINAL = re.compile(r"\A(?:[^\w"'“「（(#.@/-]|\w+@\w+:)|[➜❯★\u2500-\u259f]")
+_TERMINAL = re.compile(r"""\A(?:[^\w"'“「（(#.@/-]|\w+@\w+:)|[➜❯★\u2500-\u259f]""")
 
 
 class Headline(NamedTuple):
