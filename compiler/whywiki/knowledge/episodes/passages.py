@@ -128,11 +128,14 @@ def _news_in(reply: Turn) -> Excerpt | None:
     sentences = opening_sentences(reply)
     for place, sentence in enumerate(sentences):
         words = plain(sentence.text)
-        if not _is_prose(sentence) or _LABEL_ALONE.fullmatch(sentence.text):
-            continue
-        if width(words) >= _MIN_RESULT_WIDTH and matter_terms(words) and not NO_NEWS.search(words):
+        if _is_news(sentence) and width(words) >= _MIN_RESULT_WIDTH and matter_terms(words):
             return _passage(reply, sentences[place:])
     return None
+
+
+def _is_news(sentence: Sentence) -> bool:
+    is_label = _LABEL_ALONE.fullmatch(sentence.text)
+    return _is_prose(sentence) and not is_label and not NO_NEWS.search(plain(sentence.text))
 
 
 def _is_prose(sentence: Sentence) -> bool:
@@ -152,7 +155,7 @@ def _passage(turn: Turn, sentences: Sequence[Sentence], at_least: int = 1) -> Ex
             break
         further = place + len(sentence.text)
         is_full = width(turn.text[start:end]) >= _ENOUGH_WIDTH or width(turn.text[start:further]) > _MAX_WIDTH
-        is_aside = turn.role == "assistant" and _LABEL_ALONE.fullmatch(sentence.text)
+        is_aside = turn.role == "assistant" and not _is_news(sentence)
         if count >= at_least and (is_full or is_aside):
             break
         end = further
