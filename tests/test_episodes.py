@@ -72,7 +72,9 @@ def test_an_amended_or_repeated_commit_shows_once(wiki, tmp_path):
     commit(log, "Wind the warp beam", "ccccccc")
     wiki.run("import", log.save())
     [episode] = wiki.rows("episodes")
-    assert [(c["sha"], c["subject"]) for c in episode["commits"]] == [("ccccccc", "Wind the warp beam")]
+    assert [(c["sha"], c["subject"]) for c in episode["commits"]] == [
+        ("ccccccc", "Wind the warp beam")
+    ]
 
 
 def test_a_record_named_after_its_prompt_shows_a_better_title_everywhere(wiki, tmp_path):
@@ -96,7 +98,10 @@ def test_a_persons_title_stays(wiki, tmp_path, title):
     assert wiki.rows("list")[0]["title"] == title
 
 
-@pytest.mark.parametrize(("meta", "title"), [('{"description": "Count spools"}', "Count spools"), ("{", "Execute this task.")])
+@pytest.mark.parametrize(
+    ("meta", "title"),
+    [('{"description": "Count spools"}', "Count spools"), ("{", "Execute this task.")],
+)
 def test_a_sub_agent_is_called_by_its_description(wiki, tmp_path, meta, title):
     log = ClaudeLog(tmp_path, isSidechain=True, agentId="a1").talk("Execute this task.", "Nine.")
     log.file = tmp_path / "loom-1/subagents/agent-a1.jsonl"
@@ -120,7 +125,9 @@ def test_a_hidden_decision_names_no_episode_and_no_record(wiki):
 
 def test_filters(wiki):
     wiki.add("a.md", session("Which warp?", "Linen.", session_id="a", project="loom"))
-    wiki.add("b.md", session("Which dye?", "Woad.", session_id="b", project="vat", date="2026-05-02"))
+    wiki.add(
+        "b.md", session("Which dye?", "Woad.", session_id="b", project="vat", date="2026-05-02")
+    )
 
     def listed(*options):
         return [row["session_id"] for row in wiki.rows("episodes", *options)]

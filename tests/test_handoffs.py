@@ -9,7 +9,7 @@ from conftest import Wiki, session
 from import_logs import ClaudeLog
 from test_cited import planted_in, text_of
 
-TASK = "Move the loan store to SQLite, and don't touch the \"fines\" table."
+TASK = 'Move the loan store to SQLite, and don\'t touch the "fines" table.'
 CHOICE = "Decision: use SQLite for the loan store because it needs no server."
 PLAN = "# Move loans to SQLite\n\n## Context\n\nThe loan store needs a server today."
 RESULT = "Moved the loan store to a single SQLite database."
@@ -30,7 +30,9 @@ def worker(folder, prompt=TASK, hour=19, name="worker"):
 
 
 def secretary(folder, command=f"dispatch {QUOTED}", *, error=False):
-    log = ClaudeLog(folder, "secretary").talk("Zqprompt: which store?", "SQLite or Postgres.", CHOICE)
+    log = ClaudeLog(folder, "secretary").talk(
+        "Zqprompt: which store?", "SQLite or Postgres.", CHOICE
+    )
     return log.call("Bash", command=command).result("Zqoutput", error=error).save()
 
 
@@ -70,7 +72,10 @@ def test_a_dispatched_session_in_another_repository(wiki, tmp_path, command):
     ids=["japanese", "wrapped", "cut by import"],
 )
 def test_other_forms_of_task(wiki, tmp_path, task, prompt):
-    logs = secretary(tmp_path, f"dispatch {shlex.quote(task)}"), worker(tmp_path, prompt.format(task))
+    logs = (
+        secretary(tmp_path, f"dispatch {shlex.quote(task)}"),
+        worker(tmp_path, prompt.format(task)),
+    )
     wiki.run("import", *logs)
     assert len(links(wiki)) == 1
 
@@ -91,7 +96,9 @@ def test_order_and_evidence_are_required(wiki, tmp_path, given, taken):
 
 
 def test_a_task_that_is_typed_again_was_not_dispatched_again(wiki, tmp_path):
-    wiki.run("import", secretary(tmp_path), worker(tmp_path), worker(tmp_path, hour=21, name="again"))
+    wiki.run(
+        "import", secretary(tmp_path), worker(tmp_path), worker(tmp_path, hour=21, name="again")
+    )
     assert [link[3] for link in links(wiki)] == ["worker"]
 
 
@@ -127,7 +134,9 @@ def test_only_a_sub_agent_that_started_after_a_decision_is_its_work(wiki, tmp_pa
 def test_a_team_gets_the_same_episodes_from_an_export(wiki, tmp_path):
     wiki.configure(recording={"author": "Aki"})
     log = ClaudeLog(tmp_path, "committer").talk("/commit")
-    log.call("Bash", command='git commit --amend -m "Index the loans" -m "Lookups by member were slow."')
+    log.call(
+        "Bash", command='git commit --amend -m "Index the loans" -m "Lookups by member were slow."'
+    )
     log.result("[main abc1234] Index the loans")
     wiki.run("import", secretary(tmp_path), worker(tmp_path), log.save())
     wiki.add("chat.md", session("Which dye keeps best?", "Woad."))
@@ -136,7 +145,10 @@ def test_a_team_gets_the_same_episodes_from_an_export(wiki, tmp_path):
     assert "Zqoutput" not in text_of(team.vault)
 
     def episodes(of):
-        rows = [row | {"path": None, "url": row["session_id"] and row["url"]} for row in of.rows("episodes")]
+        rows = [
+            row | {"path": None, "url": row["session_id"] and row["url"]}
+            for row in of.rows("episodes")
+        ]
         return sorted(rows, key=lambda row: row["id"])
 
     assert episodes(team) == episodes(wiki)
@@ -154,4 +166,6 @@ def test_cited_passages_bring_the_work_that_a_decision_page_shows(wiki, tmp_path
         each.run("build")
         assert RESULT in each.page(each.rows("decisions")[0]["url"])
         assert planted_in(each.site) == planted_in(team.vault) == set()
-    assert {row["id"] for row in team.rows("episodes")} == {row["id"] for row in wiki.rows("episodes")}
+    assert {row["id"] for row in team.rows("episodes")} == {
+        row["id"] for row in wiki.rows("episodes")
+    }

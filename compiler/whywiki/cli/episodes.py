@@ -39,10 +39,14 @@ def episodes(project: Project, record: str | None, filters: Filters, as_json: bo
     found = queries.episodes(record, filters)
     if as_json:
         for episode in found:
-            print_json(episode_row(episode, graph.by_id[episode.record_id]) | _handoffs(episode, graph))
+            print_json(
+                episode_row(episode, graph.by_id[episode.record_id]) | _handoffs(episode, graph)
+            )
     else:
         projects = (graph.by_id[episode.record_id].value("project") for episode in found)
-        rows = ((e.id, graph.day_of(e), name, e.title) for e, name in zip(found, projects, strict=True))
+        rows = (
+            (e.id, graph.day_of(e), name, e.title) for e, name in zip(found, projects, strict=True)
+        )
         print_table(("ID", "DATE", "PROJECT", "TITLE"), rows)
 
 

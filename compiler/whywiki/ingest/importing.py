@@ -168,7 +168,9 @@ class _Run:
                 session = self._session(spooled, log)
                 if session.id in stale:
                     self._record(session, spooled, log)
-                    self.seen[f"kept {record_id(session.id)}"] = _Seen("", [session.id], _READERS_VERSION)
+                    self.seen[f"kept {record_id(session.id)}"] = _Seen(
+                        "", [session.id], _READERS_VERSION
+                    )
             except READ_ERRORS as error:
                 self.report.skips.append(failure(log, error))
 

@@ -12,6 +12,8 @@ from whywiki.config import Settings, TopicSettings, listed
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.episodes.handoffs import HandOff, HandOffs, find_handoffs
+from whywiki.knowledge.episodes.hiding import hide_in_title, without_hidden
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
@@ -23,6 +25,7 @@ from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visit
 from whywiki.knowledge.topics.discovery import Topic, find_topics
 from whywiki.knowledge.topics.names import topic_key
 from whywiki.model import Record
+from whywiki.vault.dates import parse_day
 
 _SHORT_SESSION_PROMPTS = 4
 
@@ -48,6 +51,7 @@ class Graph:
         self._note_gists, self._reflection_gists = cache(note_gists), reflection_gists
         self._attachments, self._curation = attachments, curation
         self._settings, self._zone, self._introductions = settings, settings.zone, introductions
+        self._episodes: dict[str, list[Episode]] = {}
         self._decision_topics: dict[Decision, list[Topic]] = {}
 
     @cached_property
@@ -111,9 +115,38 @@ class Graph:
         return found
 
     def episodes_of(self, record: Record) -> list[Episode]:
-        """Return a record's episodes, in order."""
+        """Return a record's episodes, in order, without the words of hidden decisions."""
+        if record.id not in self._episodes:
+            found = self._written_episodes(record)
+            if self._curation.corrections and (hidden := self.decision_log.hidden):
+                found = [without_hidden(episode, record, hidden) for episode in found]
+            self._episodes[record.id] = found
+        return self._episodes[record.id]
+
+    def _written_episodes(self, record: Record) -> list[Episode]:
         gist = self._note_gists().get(record.id)
         return gist.episodes if gist else []
+
+    def hide_in_titles(self) -> None:
+        """Change the titles that records took from a decision which is now hidden."""
+        if self._curation.corrections and (hidden := self.decision_log.hidden):
+            for record in self.records:
+                hide_in_title(record, self._written_episodes(record), hidden)
+
+    def day_of(self, episode: Episode) -> str | None:
+        """Return the day on which an episode began, or else its record's."""
+        day = episode.started and parse_day(episode.started, self._zone)
+        return day or self.by_id[episode.record_id].date
+
+    @cached_property
+    def handoffs(self) -> HandOffs:
+        """The work that episodes handed on to other sessions."""
+        return find_handoffs(self.records, self.episodes_of)
+
+    def work_after(self, decision: Decision) -> list[HandOff]:
+        """Return the work that a decision's episode handed on after it."""
+        sources = decision.sources
+        return [h for s in sources for h in self.handoffs.after(s.record.id, s.finding.time)]
 
     @cached_property
     def episodes(self) -> list[Episode]:

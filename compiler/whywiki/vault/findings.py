@@ -155,8 +155,14 @@ def vetted(findings: Findings, record: Record, clean: Callable[[str], str]) -> F
             setattr(kept, part, [clean(target) for target in getattr(decision, part)])
         decisions.append(kept)
     episodes = [
-        replace(episode, title=clean(episode.title), result=next(iter(borne_out([episode.result])), None))
+        replace(
+            episode,
+            title=clean(episode.title),
+            result=next(iter(borne_out([episode.result])), None),
+        )
         for episode in findings.episodes
         if episode.first in said and episode.last in said
     ]
-    return replace(findings, decisions=decisions, quotes=borne_out(findings.quotes), episodes=episodes)
+    return replace(
+        findings, decisions=decisions, quotes=borne_out(findings.quotes), episodes=episodes
+    )

@@ -166,7 +166,7 @@ class Wiki:
 
         catalog, settings = self._catalog, self.project.settings
         days = {batch.key for batch in catalog.reflection_batches}
-        return Graph(
+        graph = Graph(
             self.records,
             lambda: self._gists([batch for batch in catalog.batches if batch.key not in days]),
             lambda: self._gists([batch for batch in catalog.batches if batch.key in days]),
@@ -176,6 +176,8 @@ class Wiki:
             self._introductions,
             [skip.path for skip in self.skips if skip.withheld_ids],
         )
+        graph.hide_in_titles()
+        return graph
 
     def _gists(self, batches: list[Batch]) -> dict[str, Gist]:
         from whywiki.knowledge.gist import Gist

@@ -40,7 +40,9 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
     while True:
         for key in changed:
             records[key] = reduced(records[key], cited[key], zone)
-        kept = _with_ancestors((k for k in cited if cited[k].findings or cited[k].quotes or cited[k].episodes), records)
+        kept = _with_ancestors(
+            (k for k in cited if cited[k].findings or cited[k].quotes or cited[k].episodes), records
+        )
         result = ReducedCatalog(catalog, {key: records[key] for key in kept} | reflections)
         items = items_of(Wiki(project, found=found, draft=result).pages)
         shown = {(item.quote.url, item.quote.text) for item in items if item.quote}
@@ -74,7 +76,9 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
             # Decisions of the same moment are listed in the order in which they were found.
             places = {finding.id: place for place, finding in enumerate(gist.findings)}
             own = sorted(findings[record.id], key=lambda finding: places.get(finding.id, 0))
-            cited[record.id] = Cited(own, gist.quotes, gist.prompt_count, episodes.get(record.id, ()))
+            cited[record.id] = Cited(
+                own, gist.quotes, gist.prompt_count, episodes.get(record.id, ())
+            )
     return cited
 
 

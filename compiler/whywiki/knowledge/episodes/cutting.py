@@ -77,7 +77,8 @@ def reports_work(reply: Turn) -> bool:
 def _states_matter(prompt: Turn) -> bool:
     """Whether a prompt opens with an order or a question that a stranger would understand."""
     return any(
-        headline.mood != "statement" and len(matter_terms(headline.words)) >= _MIN_TERMS_OF_NEW_MATTER
+        headline.mood != "statement"
+        and len(matter_terms(headline.words)) >= _MIN_TERMS_OF_NEW_MATTER
         for headline in headlines_of(prompt, _LEADING_SENTENCES)
     )
 

@@ -96,7 +96,7 @@ def stands_alone(title: str) -> bool:
 
 
 def bare_words(sentence: str) -> str:
-    """Return a sentence without its marks, its lead-in, and the long parts of paths and addresses."""
+    """Return a sentence without its marks and its lead-in, and with paths and addresses short."""
     words = _NUMBERED_ADDRESS.sub(r"#\1", _NOT_WORDS.sub("", plain(sentence)))
     words = _MENTIONED_PATH.sub("", _ADDRESS.sub(r"\1", words))
     return _LEAD_IN.sub("", " ".join(words.split()))
@@ -164,6 +164,10 @@ def _shortened(words: str) -> str | None:
     if not (title := fitted(words, TITLE_WIDTH)).endswith("…"):
         return title
     blanked = blank_brackets(words)
-    ends = [end.start() for cue in (_LESSER_CLAUSE, _CLAUSE_BREAK) for end in cue.regex.finditer(blanked)]
+    ends = [
+        end.start()
+        for cue in (_LESSER_CLAUSE, _CLAUSE_BREAK)
+        for end in cue.regex.finditer(blanked)
+    ]
     heads = [words[:end] for end in sorted(ends, reverse=True)]
     return next((head for head in heads if _MIN_CLAUSE_WIDTH <= width(head) <= TITLE_WIDTH), None)

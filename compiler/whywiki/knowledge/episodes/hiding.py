@@ -28,4 +28,6 @@ def hide_in_title(record: Record, episodes: list[Episode], hidden: Hidden) -> No
 
 
 def _neutral_title(record: Record) -> str:
-    return " · ".join(filter(None, (record.value("project"), record.source, record.date))) or record.id
+    return (
+        " · ".join(filter(None, (record.value("project"), record.source, record.date))) or record.id
+    )

@@ -98,7 +98,9 @@ def _failure_in(reply: Turn) -> Excerpt | None:
         if not is_aside and _FAILURE.search(words):
             # What did get done, on the same line, belongs to the result too.
             follows = place and sentences[place - 1].line == sentence.line
-            return _passage(reply, sentences[place - 1 if follows else place :], at_least=2 if follows else 1)
+            return _passage(
+                reply, sentences[place - 1 if follows else place :], at_least=2 if follows else 1
+            )
     return None
 
 
@@ -121,7 +123,7 @@ def _by_work_reported(turns: list[Turn], reports: list[Turn]) -> list[Turn]:
         if turn.anchor in sizes:
             sizes[turn.anchor] = len(edited)
             edited.clear()
-    return sorted(reversed(reports), key=lambda reply: -sizes[reply.anchor])
+    return sorted(reports[::-1], key=lambda reply: -sizes[reply.anchor])
 
 
 def _news_in(reply: Turn) -> Excerpt | None:
@@ -149,12 +151,17 @@ def _passage(turn: Turn, sentences: Sequence[Sentence], at_least: int = 1) -> Ex
         return None
     end = start + len(first.text)
     for count, sentence in enumerate(sentences[1:], 1):
-        is_listed = sentence.marker and _is_prose(sentence) and (first.marker or first.text[-1] in ":：")
+        is_listed = (
+            sentence.marker and _is_prose(sentence) and (first.marker or first.text[-1] in ":：")
+        )
         place = turn.text.find(sentence.text, end)
         if place < 0 or not (sentence.line == first.line or is_listed):
             break
         further = place + len(sentence.text)
-        is_full = width(turn.text[start:end]) >= _ENOUGH_WIDTH or width(turn.text[start:further]) > _MAX_WIDTH
+        is_full = (
+            width(turn.text[start:end]) >= _ENOUGH_WIDTH
+            or width(turn.text[start:further]) > _MAX_WIDTH
+        )
         is_aside = turn.role == "assistant" and not _is_news(sentence)
         if count >= at_least and (is_full or is_aside):
             break

@@ -65,7 +65,11 @@ def _candidates(
     prompts = asking_prompts(turns)
     commits = _by_bearing(episode.commits, prompts)
     requests = [
-        Title(_without_type(o.pull_request.title), "pull request", Excerpt(o.pull_request.body, o.anchor))
+        Title(
+            _without_type(o.pull_request.title),
+            "pull request",
+            Excerpt(o.pull_request.body, o.anchor),
+        )
         for o in episode.pull_requests
     ]
     main = [_from_commit(made) for made in commits if not is_routine(made.commit)]
@@ -101,7 +105,9 @@ def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
         is_asked = turn.role == "user"
         is_anywhere = is_asked and "statement" not in moods
         for headline in headlines_of(turn) if is_anywhere else headlines_of(turn, _FIRST_SENTENCES):
-            is_detail = headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
+            is_detail = (
+                headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
+            )
             if headline.mood in moods and (is_asked or not is_detail):
                 yield Title(headline.words, "request" if is_asked else "reply", anchor=turn.anchor)
 
@@ -165,7 +171,9 @@ def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeComm
 
 
 def _from_commit(made: MadeCommit) -> Title:
-    return Title(_without_type(made.commit.subject), "commit", Excerpt(made.commit.body, made.anchor))
+    return Title(
+        _without_type(made.commit.subject), "commit", Excerpt(made.commit.body, made.anchor)
+    )
 
 
 def _without_type(subject: str) -> str:
