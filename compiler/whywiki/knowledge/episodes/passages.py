@@ -123,7 +123,7 @@ def _by_work_reported(turns: list[Turn], reports: list[Turn]) -> list[Turn]:
         if turn.anchor in sizes:
             sizes[turn.anchor] = len(edited)
             edited.clear()
-    return sorted(reports[::-1], key=lambda reply: -sizes[reply.anchor])
+    return sorted(reports, key=lambda reply: sizes[reply.anchor])[::-1]
 
 
 def _news_in(reply: Turn) -> Excerpt | None:
