@@ -48,7 +48,7 @@ def shell(command, output="", succeeded=True):
         ("git -C warp commit -F - <<'M'\nUse linen\n\nIt lasts\nM", REPORTED, True,
          [Commit("Use linen", "It lasts", "1a2b3c4")]),
         ("sudo sh -c 'git commit -m \"Use linen\"'", "", True, [Commit("Use linen")]),
-        ("git commit --amend --no-edit", REPORTED, True, [Commit("Use linen", "", "1a2b3c4", True)]),
+        ("git commit --amend -C HEAD", REPORTED, True, [Commit("Use linen", "", "1a2b3c4", True)]),
     ],
 )  # fmt: skip
 def test_a_commit_needs_evidence(command, output, succeeded, commits):

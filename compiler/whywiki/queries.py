@@ -17,6 +17,7 @@ from whywiki.wiki import Wiki
 
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
+    from whywiki.knowledge.episodes.model import Episode
     from whywiki.knowledge.topics.discovery import Topic
     from whywiki.search.document import Document
     from whywiki.search.engine import Results
@@ -76,6 +77,29 @@ class Queries:
         for name in dict(filters):
             tests = [self._test(name, value) for other, value in filters if other == name]
             found = [decision for decision in found if any(test(decision) for test in tests)]
+        return found
+
+    def episodes(self, record: str | None, filters: Filters = ()) -> list[Episode]:
+        """The episodes of one record or of all, by `project`, `from` and `to`."""
+        from whywiki.knowledge.topics.names import topic_key
+
+        graph = self.wiki.graph
+        found = graph.episodes_of(self.record(record)) if record else graph.episodes
+        present = {topic_key(old): topic_key(new) for old, new in graph.former_projects.items()}
+
+        def fits(episode: Episode, name: str, value: str) -> bool:
+            if name == "project":
+                project = graph.by_id[episode.record_id].value("project") or ""
+                return topic_key(project) == present.get(topic_key(value), topic_key(value))
+            day = graph.day_of(episode)
+            return bool(day) and (
+                str(day) >= value if name == "from" else str(day)[: len(value)] <= value
+            )
+
+        filters = self._checked(filters)
+        for name in dict(filters):
+            values = [value for other, value in filters if other == name]
+            found = [e for e in found if any(fits(e, name, value) for value in values)]
         return found
 
     def topic(self, name: str) -> Topic:

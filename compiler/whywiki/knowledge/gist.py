@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.config import Settings
+from whywiki.knowledge.cited.stored_episodes import restored_episodes
 from whywiki.knowledge.cited.stored_findings import restored_findings, restored_quotes
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Finding
@@ -82,6 +83,7 @@ def _stored_gist(record: Record, data: str, settings: Settings) -> Gist:
         findings,
         _turns_at(record, settings),
         stored.prompt_count,
+        episodes=restored_episodes(stored, record),
     )
 
 

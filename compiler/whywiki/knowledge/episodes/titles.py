@@ -22,7 +22,7 @@ from whywiki.text import lexicon
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
-from whywiki.text.words import is_in_japanese, terms_of
+from whywiki.text.words import is_in_japanese, likeness, terms_of
 from whywiki.vault.speech.injected import is_command
 
 _COMMIT_TYPE = re.compile(
@@ -30,6 +30,8 @@ _COMMIT_TYPE = re.compile(
 )
 _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
 _MIN_REPORT_TERMS = 3
+_COMPARED_CHARS = 1000
+_LIKE_THE_PLAN = 0.5
 _MAX_NAMED_FILES = 3
 _FIRST_SENTENCES = 4  # later ones are details
 _SILENT_REJECTION = "(rejected)"
@@ -82,6 +84,8 @@ def _candidates(
     if plan and verdict == "stands" and has_work:
         yield Title(plan, "plan", main[0].summary if main else None)
     yield from main
+    if plan and verdict == "unclear" and _is_carried_out(plan, reports):
+        yield Title(plan, "plan")
     if verdict != "turned down":
         yield from only_planned
     if setting.session_title:
@@ -92,6 +96,7 @@ def _candidates(
     yield from _said(prompts[:1], "question")
     yield from _said(prompts[:1], "statement")
     yield from only_planned
+    yield from _said(reports[:1], "statement")
     yield from _named_file(turns) if has_work else ()
     yield from _said(prompts[1:], "order")
     yield from _said(reports[1:], "report")
@@ -157,11 +162,16 @@ def _last_plan(turns: list[Turn]) -> tuple[str | None, _Verdict]:
     return title, verdict
 
 
+def _is_carried_out(plan: str, reports: list[Turn]) -> bool:
+    reported = terms_of("\n".join(reply.text[:_COMPARED_CHARS] for reply in reports))
+    return likeness(terms_of(plan), reported) >= _LIKE_THE_PLAN
+
+
 def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeCommit]:
     """A feature comes first, and then the commit that is most like the request."""
     if len(commits) < 2:
         return commits
-    asked = terms_of(prompts[0].text[:1000]) if prompts else frozenset()
+    asked = terms_of(prompts[0].text[:_COMPARED_CHARS]) if prompts else frozenset()
 
     def bearing(made: MadeCommit) -> int:
         subject = made.commit.subject
