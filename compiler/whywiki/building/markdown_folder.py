@@ -1,15 +1,14 @@
 """The folder of a Markdown wiki, which may hold other people's files too."""
 
-import contextlib
 import hashlib
 import os
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 
 from whywiki.files import write_atomically
+from whywiki.own_folder import OwnFolder, folded
 from whywiki.vault.note import GENERATED_MARK
 from whywiki.vault.privacy.last_scan import check_output
 from whywiki.vault.privacy.masking import Masker
@@ -22,56 +21,54 @@ _HEAD_OF_EARLIER_RELEASES = f"---\n{GENERATED_MARK}\n---\n\n"
 _INSTRUCTIONS = ("/agents.md", "/claude.md", "/gemini.md")
 
 
-class Folder:
+class MarkdownFolder:
+    """Each page says in its frontmatter that it is ours, so there is no list to lose."""
+
     def __init__(self, root: Path, edits_dir: Path, masker: Masker) -> None:
         """A page that someone edited is copied to `edits_dir` before it is replaced or deleted."""
-        self._root, self._edits_dir = root, edits_dir
-        self._masker = masker
+        self._root, self._edits_dir, self._masker = root, edits_dir, masker
+        ours = (name for name, entry in _entries(root) if _is_ours(name, entry))
+        self._folder = OwnFolder(root, ours)
         self.saved: list[Path] = []
-        self._ours: set[str] = set()
-        self._taken: set[str] = set()
         self.displaced: list[str] = []  # the names that were asked for, and are someone else's
-        for name, entry in _entries(root):
-            if _is_ours(name, entry):
-                self._ours.add(name)
-            else:
-                self._taken.add(_folded(name))
 
     def free_name(self, wanted: str) -> str:
-        """`wanted`, or a name beside it if that one is not ours to write."""
-        if _folded(wanted) in self._taken:
+        """Return `wanted`, or a name beside it if that one is not ours to write."""
+        if self._folder.is_taken(wanted):
             self.displaced.append(wanted)
         elif not wanted.endswith(_INSTRUCTIONS):
             return wanted
-        others = (f"{wanted[:-3]}.whywiki{number or ''}.md" for number in count())
-        return next(name for name in others if _folded(name) not in self._taken)
+        stem = wanted.removesuffix(".md")
+        others = (f"{stem}.whywiki{number or ''}.md" for number in count())
+        return next(name for name in others if not self._folder.is_taken(name))
 
-    def keep_only(self, names: Iterable[str]) -> None:
-        for name in self._ours.difference(names):
+    def keep_only(self, names: Collection[str]) -> None:
+        """Remove our other pages."""
+        for name in self._folder.ours.difference(names):
             self._save_if_edited(name)
-            (self._root / name).unlink(missing_ok=True)
-            self._ours.remove(name)
-            if folder := name.rpartition("/")[0]:
-                with contextlib.suppress(OSError):  # it still holds other files
-                    (self._root / folder).rmdir()
+        self._folder.keep_only(names)
 
     def write(self, name: str, markdown: str) -> None:
-        """`name` came from `free_name`. An unchanged file is left alone, for sync tools' sake."""
+        """Write a page under a name from `free_name`. Sync tools see only those that changed."""
         head, rest = _HEAD.format(name), f"---\n\n{markdown}"
-        file, data = self._root / name, f"{head}checksum: {_checksum(head + rest)}\n{rest}".encode()
-        if name not in self._ours or file.read_bytes() != data:
-            check_output(name, data, self._masker)
-            if name in self._ours:
-                self._save_if_edited(name)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(file, data, mode=0o644, durable=False)
+        data = f"{head}checksum: {_checksum(head + rest)}\n{rest}".encode()
+        exists = name in self._folder.ours
+        if exists and (self._root / name).read_bytes() == data:
+            return
+        check_output(name, data, self._masker)
+        if exists:
+            self._save_if_edited(name)
+        self._folder.write(name, data)
 
     def _save_if_edited(self, name: str) -> None:
         """The copy leaves the folder, where it could go on showing what has been withheld."""
         file = self._root / name
         text = file.read_text("utf-8-sig", "replace")
         written = _CHECKSUM.search(text)
-        if written and written[1] != (actual := _checksum(text.replace(written[0], "", 1))):
+        if not written:
+            return
+        actual = _checksum(text.replace(written[0], "", 1))
+        if actual != written[1]:
             copy = self._edits_dir / f"{name.removesuffix('.md')}.{actual}.md"
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(copy, file.read_bytes())
@@ -98,10 +95,5 @@ def _is_ours(name: str, entry: os.DirEntry[str]) -> bool:
         return False
     # Read as text, since git or an editor may have changed the line endings.
     with open(entry, encoding="utf-8-sig", errors="replace") as text:
-        head = _folded(text.read(2 * len(_HEAD + name)))
-    return head.startswith((_folded(_HEAD.format(name)), _HEAD_OF_EARLIER_RELEASES))
-
-
-def _folded(name: str) -> str:
-    """A vault is synced to machines on which `SQLite.md` and `sqlite.md` are one file."""
-    return unicodedata.normalize("NFC", name).casefold()
+        head = folded(text.read(2 * len(_HEAD + name)))
+    return head.startswith((folded(_HEAD.format(name)), _HEAD_OF_EARLIER_RELEASES))

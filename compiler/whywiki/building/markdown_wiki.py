@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from whywiki.building.markdown_folder import Folder
+from whywiki.building.markdown_folder import MarkdownFolder
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.site.pages.compose import Composer
@@ -34,14 +34,15 @@ class MarkdownWiki:
 
     def write(self, root: Path, edits_dir: Path, masker: Masker) -> str:
         """Make `root` hold this wiki and nothing of an earlier one. Return a line that says so."""
-        folder = Folder(root, edits_dir, masker)
+        folder = MarkdownFolder(root, edits_dir, masker)
         wanted = {url: file_of(url) for url in (*self._pages, *self._anchors)} | {LOG_URL: "log.md"}
         names = {url: folder.free_name(name) for url, name in wanted.items()}
         folder.keep_only(names.values())  # first, so that a failure leaves nothing withheld
         # Without the dot, Obsidian would look at the vault's root first.
         top, inner = (PageWriter(partial(self._address, names, up)) for up in ("./", "../"))
         for url, page in self._pages.items():
-            writer, note = inner if "/" in names[url] else top, page.introduction
+            writer = inner if "/" in names[url] else top
+            note = page.introduction
             body = [self._linked(note_markdown(note), note, writer)] if note else []
             folder.write(names[url], writer.page(page, body))
         for record in self._records:

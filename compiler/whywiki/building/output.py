@@ -1,6 +1,5 @@
 """Replacing a built site. Nothing in it changes until every new file has been written."""
 
-import contextlib
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple, TypeVarTuple
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.own_folder import OwnFolder
 from whywiki.vault.privacy.last_scan import check_output
 from whywiki.vault.privacy.masking import masker_of
 
@@ -24,6 +24,7 @@ Ledger = dict[str, Stamps]  # by key, what each job wrote
 
 
 def check_site_dir(project: Project) -> None:
+    """Refuse a site_dir that holds anything which a build did not write."""
     site = project.site_dir
     if project.vault.is_relative_to(site):
         raise WhywikiError(f"site_dir {site} holds the vault, and a build would empty it.")
@@ -53,28 +54,27 @@ class Output:
         return True
 
     def run(self, key: str, job: Callable[[*Arguments], Files], *arguments: *Arguments) -> None:
-        """`key` must change with anything that the job's files depend on."""
+        """Start a job. `key` must change with anything that the job's files depend on."""
         if not self.reuses(key):
             self._jobs[key] = self._pool.submit(self._stage.run, partial(job, *arguments))
 
     def written_by(self, key: str) -> Stamps:
+        """Wait for a job, and return its files."""
         job = self._jobs[key]
         return job if isinstance(job, dict) else job.result()
 
     def add(self, files: Files) -> None:
+        """Stage files that no job makes."""
         self._others |= self._stage.write(files)
 
     def replace_site(self) -> Ledger:
+        """Move the staged files into the site, and remove those that are no longer made."""
         ledger = {key: self.written_by(key) for key in self._jobs}
         site = self._stage.project.site_dir
         site.mkdir(parents=True, exist_ok=True)
         (site / MARKER).touch()
-        # Removals come first: a file system that ignores case may take a new name for an old one.
-        for name in set(self._present.result()).difference(self._others, *ledger.values()):
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(site / name)
-            with contextlib.suppress(OSError):  # it still holds other files
-                os.removedirs((site / name).parent)
+        kept = set(self._others).union(*ledger.values())
+        OwnFolder(site, self._present.result()).keep_only(kept)
         if os.path.isdir(self._stage.folder):
             moves = list(_moves(self._stage.folder, str(site)))
             with ThreadPoolExecutor(_MOVERS) as movers:
@@ -96,9 +96,11 @@ class _Stage(NamedTuple):
         masker = masker_of(self.project.settings)
         for name, data in files:
             check_output(name, data, masker)
-            if not (self.has_site and _holds(path := f"{site}/{name}", data)):
+            path = f"{site}/{name}"
+            if not (self.has_site and _holds(path, data)):
                 path = f"{self.folder}/{name}"
-                if (folder := path.rpartition("/")[0]) not in folders:
+                folder = path.rpartition("/")[0]
+                if folder not in folders:
                     folders.add(folder)
                     _make_folder(folder)
                 with open(path, "wb") as file:

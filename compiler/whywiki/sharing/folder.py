@@ -1,6 +1,6 @@
 """A folder that holds an export, perhaps among other people's files."""
 
-import contextlib
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ import msgspec
 from whywiki.errors import WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
 from whywiki.model import record_id
+from whywiki.own_folder import OwnFolder
 from whywiki.sharing.marks import is_private, with_marks_of
 
 FINDINGS = "findings"
@@ -36,19 +37,22 @@ class ExportFolder:
         self._folder = folder
         self._list = folder / f".whywiki-export-{record_id(author)}.json"
         try:
-            data = self._list.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            data = self._list.read_bytes().removeprefix(BOM_UTF8)
             self._ours = msgspec.json.decode(data, type=dict[str, str])
         except FileNotFoundError:
             self._ours = {}
         except msgspec.DecodeError as error:
             raise WhywikiError(f"{self._list}: {error}. Restore it from git.") from None
+        self._files = OwnFolder(folder, self._ours)
         self.record_ids = set(filter(None, self._ours.values()))
 
     def update(self, files: Mapping[str, Shared], *, writing: bool) -> list[Change]:
+        """Return how the folder differs from `files`. If `writing`, make it hold just those."""
         stale = sorted(self._ours.keys() - files.keys())
         for name in (*files, *stale):
             # The list comes back through git, so it may name anything.
-            if (file := self._folder / name).resolve() != file or Path(name).is_absolute():
+            file = self._folder / name
+            if file.resolve() != file or Path(name).is_absolute():
                 raise WhywikiError(f"{file} leads out of the folder, or through a link.")
         files = self._with_marks(files, stale)
         changes = [self._change(name, shared) for name, shared in sorted(files.items())]
@@ -70,13 +74,13 @@ class ExportFolder:
 
     def _change(self, name: str, shared: Shared) -> Change:
         file = self._folder / name
-        if not file.exists():
-            return Change(name, "new")
-        if name not in self._ours and not self._is_ours_in_another_case(file):
+        if self._files.is_taken(name):
             raise WhywikiError(
                 f"{file} is not from your export, so nothing was written. "
                 "Give each person a folder of their own."
             )
+        if not file.exists():
+            return Change(name, "new")
         old, new = file.read_bytes(), shared.read()
         # A copy stays as its marker left it, unless it may hold more than the cited passages.
         if shared.needs != FINDINGS and name in self._ours and is_private(file):
@@ -85,26 +89,15 @@ class ExportFolder:
             return Change(name, "unchanged" if name in self._ours else "updated")
         return Change(name, "updated")
 
-    def _is_ours_in_another_case(self, file: Path) -> bool:
-        twins = (self._folder / name for name in self._ours)
-        return any(
-            str(twin).casefold() == str(file).casefold() and twin.exists() and twin.samefile(file)
-            for twin in twins
-        )
-
     def _apply(self, changes: list[Change], files: Mapping[str, Shared]) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
         remove_abandoned(self._folder.rglob(".tmp-*"))
         listed = {name: shared.origin for name, shared in files.items()}
         self._save(self._ours | listed)  # first, so that an interrupted run can be repeated
-        for name in (change.path for change in changes if change.status == "removed"):
-            (self._folder / name).unlink(missing_ok=True)
-            with contextlib.suppress(OSError):  # it still holds other files
-                for parent in Path(name).parents[:-1]:
-                    (self._folder / parent).rmdir()
-        for name in (change.path for change in changes if change.status in ("new", "updated")):
-            (file := self._folder / name).parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(file, files[name].read(), mode=0o644, durable=False)
+        self._files.keep_only(files)
+        for change in changes:
+            if change.status in ("new", "updated"):
+                self._files.write(change.path, files[change.path].read())
         self._save(listed)
 
     def _save(self, listed: dict[str, str]) -> None:
