@@ -96,7 +96,6 @@ def _candidates(
     yield from _said(prompts[:1], "question")
     yield from _said(prompts[:1], "statement")
     yield from only_planned
-    yield from _said(reports[:1], "statement")
     yield from _named_file(turns) if has_work else ()
     yield from _said(prompts[1:], "order")
     yield from _said(reports[1:], "report")
