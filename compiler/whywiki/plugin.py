@@ -180,7 +180,7 @@ class WhywikiPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         pages = {file.page.url: file.page for file in files.documentation_pages() if file.page}
         self._top_pages = {url: pages[url] for url in self._top_urls}
         missing = [page for page in self._top_pages.values() if page not in nav.pages]
-        position = int(bool(nav.items) and nav.items[0] is pages[""])
+        position = 1 if nav.items and nav.items[0] is pages[""] else 0
         nav.items[position:position] = missing
         nav.homepage = pages[""]
 

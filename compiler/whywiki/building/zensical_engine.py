@@ -60,7 +60,9 @@ def build_with_zensical(build: Build, *, strict: bool) -> None:
 
     file = build.stage / "mkdocs.yml"
     file.write_text(yaml.dump(config, Dumper=_Dumper, sort_keys=False), "utf-8")
-    command = [sys.executable, "-m", "zensical", "build", "-f", str(file), *["--strict"] * strict]
+    command = [sys.executable, "-m", "zensical", "build", "-f", str(file)]
+    if strict:
+        command.append("--strict")
     done = subprocess.run(command, cwd=project.root, stdout=subprocess.DEVNULL)
     if done.returncode:
         raise WhywikiError("Zensical failed, so the site was left as it is.")
@@ -175,7 +177,8 @@ def _outline(names: list[str], prefix: str = "") -> list[Any]:
 
 def _files_in(nav: object) -> Iterator[object]:
     if isinstance(nav, dict | list):
-        for entry in nav.values() if isinstance(nav, dict) else nav:
+        entries = nav.values() if isinstance(nav, dict) else nav
+        for entry in entries:
             yield from _files_in(entry)
     else:
         yield nav

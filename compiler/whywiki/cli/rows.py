@@ -29,6 +29,7 @@ def record_row(record: Record) -> dict[str, Any]:
 
 def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
     has_preface = record.is_transcript and turns[0].role == "note"
+    spoken = turns[1:] if has_preface else turns
     rows = [
         {
             "role": "user" if turn.role == "note" else turn.role,
@@ -38,7 +39,7 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
             "label": turn.label,
             "facts": _plain(turn.facts),
         }
-        for turn in turns[has_preface:]
+        for turn in spoken
     ]
     preface = turns[0].text if has_preface else None
     return {"properties": record.properties, "preface": preface, "turns": rows}

@@ -27,12 +27,12 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]')
 
 
 def portable(path: str) -> str:
-    """One such name would stop every checkout of the repository on Windows."""
+    """Replace what Windows refuses in a path: one such name stops a whole checkout."""
     return _NOT_ON_WINDOWS.sub("_", path)
 
 
 def note_name(record: Record, *, is_linked: bool) -> str:
-    """A session's file is named after its first prompt, which may since have been hidden."""
+    """Name an exported note. A session's own name may quote a prompt that is now hidden."""
     path = PurePosixPath(record.shown_path)
     if record.is_transcript and not is_linked:
         path = path.with_name(f"{record.date or 'undated'}_{record.id}.md")
@@ -61,7 +61,7 @@ def note_text(record: Record, author: str, parent: Record | None) -> str:
         "record_kind": record.kind,
         "record_kind_auto": is_guess and Verdict(record.kind, record.rule).auto,
         "tags": record.tags,
-        "aliases": record.aliases + [stem] * is_renamed,
+        "aliases": [*record.aliases, stem] if is_renamed else record.aliases,
         "author": record.is_transcript and mask(author),
         **{key: v[0] if len(v) == 1 else v for key, v in _as_written(record).items()},
         REPOSITORY_KEY: record.repository,

@@ -28,6 +28,7 @@ class IndexKey(NamedTuple):
     stamp: str  # of its inputs. Another index with the same prefix replaces it
 
     def entry_of(self, file: str) -> str:
+        """Name the cache entry that holds a file of the index."""
         series = file.rstrip("0123456789")
         return f"{self.prefix}.index-{series}{int(file[len(series) :] or 0) // _FILES_PER_ENTRY}"
 
@@ -55,7 +56,7 @@ def page_segment(documents: list[Document]) -> bytes:
 
 
 def index_half(sources: IndexSources, half: str) -> Iterator[File]:
-    """The two halves can be made side by side."""
+    """Make and cache the index's words or its texts. The two can be made side by side."""
     from whywiki.search.writer import text_files, word_files
 
     cache, key = Cache(sources.project), sources.key
@@ -64,7 +65,8 @@ def index_half(sources: IndexSources, half: str) -> Iterator[File]:
         word_files(sources.segments, sources.legend) if is_words else text_files(sources.segments)
     )
     for entry, group in groupby(files, lambda file: key.entry_of(file[0])):
-        cache.put(entry, (key.stamp, held := dict(group)))
+        held = dict(group)
+        cache.put(entry, (key.stamp, held))
         yield from held.items()
 
 

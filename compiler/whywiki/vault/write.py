@@ -46,9 +46,10 @@ def fenced(text: str, language: str = "") -> str:
 
 
 def with_values(text: str, values: dict[str, str]) -> str:
-    """Edit lines, never re-dump: the vault's own scripts read frontmatter line by line."""
+    """Set frontmatter values by editing their lines, as the vault's own scripts read lines."""
     block = read_block(text)
-    newline = found[0] if (found := _LINE_END.search(text)) else "\n"
+    line_end = _LINE_END.search(text)
+    newline = line_end[0] if line_end else "\n"
     source = text[block.start : block.end]
     for key, value in values.items():
         starts = [start for name, start, _ in entry_spans(source) if name == key]
