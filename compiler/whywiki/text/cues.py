@@ -36,12 +36,23 @@ class Cue:
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
+        return re.compile(self._pattern(), self._flags)
+
+    @cached_property
+    def _set(self) -> Any:
+        return _compiled([self._pattern()])
+
+    def _pattern(self) -> str:
         subject, _, own = self._key.partition(".")
 
         def wordings(place: re.Match[str]) -> str:
             return lexicon.pattern(f"{subject}.{place[1] or own}", self._spaced)
 
-        return re.compile(_PLACE.sub(wordings, self._within), self._flags)
+        return _PLACE.sub(wordings, self._within)
+
+    def is_in(self, text: str) -> bool:
+        """Search a long text much faster, with RE2: no flags, no lookaround, no `^` and no `$`."""
+        return bool(self._set.Match(text.encode()))
 
     def search(self, text: str) -> re.Match[str] | None:
         return self.regex.search(text)
@@ -138,8 +149,17 @@ class CueSet:
 
 def _bare(text: str, table: bytes | None = _ONE_LINE) -> bytes:
     """Prepare a text for RE2. Line breaks stand for its ends, since `^` and `$` are slower."""
-    text = plain_spaces(text).replace("’", "'").lower()
-    return b" \n%b\n\n" % text.encode().translate(table, b"*`")
+    text = plain_spaces(text).replace("’", "'")
+    if _has_cased_script():
+        text = text.lower()
+    return b" \n%b\n\n" % text.encode().translate(table, b"*`").lower()
+
+
+@cache
+def _has_cased_script() -> bool:
+    """Tell whether a language has letters past ASCII in two cases. Bytes are lowered faster."""
+    scripts = "".join(map(lexicon.script, lexicon.languages()))
+    return scripts != scripts.upper()
 
 
 def _compiled(patterns: Iterable[str]) -> Any:

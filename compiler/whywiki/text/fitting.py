@@ -11,13 +11,15 @@ _BRACKETED = re.compile(r"`[^`]+`|「[^「」]*」|（[^（）]*）|\([^()]*\)")
 _LAST_STOP = re.compile(r"(?<![./ ])\.{1,3}$")  # not that of `git add .` or `./...`
 _ASIDE = re.compile(r"(?: |(?<![!-~]))\([^()]+\)|（[^（）]*）")
 _FOLDERS = re.compile(r"(?<![!-~])(?![!-~]*\*)(?:[!-.0-~]*/){2,}(?=[!-.0-~])")  # not a glob's
-_POLITE_ENDING = Cue("clauses.polite_ending")
+_POLITE_ENDING = Cue("clauses.polite_ending", flags=0)
 _CLAUSE_END = Cue("clauses.end", "{}|; | [—–-] |。", flags=0)
-_CLAUSE_START = Cue("clauses.start")
+_CLAUSE_START = Cue("clauses.start", flags=0)
 
 
 def width(text: str) -> int:
     """Measure a text in letters. A Japanese character says about as much as two."""
+    if text.isascii():
+        return len(text)
     return (len(text) + len(text.encode())) // 2
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from whywiki.text import lexicon
@@ -70,7 +71,7 @@ def terms_of(text: str) -> frozenset[str]:
 
     Japanese stop words stay, since a pair may be part of a longer word. `telling` removes them.
     """
-    return frozenset().union(*map(_terms_in_word, _TERM.findall(text.lower())))
+    return frozenset(chain.from_iterable(map(_terms_in_word, _TERM.findall(text.lower()))))
 
 
 @lru_cache(1 << 14)

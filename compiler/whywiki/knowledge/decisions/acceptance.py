@@ -14,7 +14,7 @@ from whywiki.text.sentences import Sentence, all_terms, holding
 from whywiki.text.words import likeness
 
 _NAME = r"{option_before}?\(?([a-e1-5])\)?{option_after}?"
-_OPTION = Cue("answers.option_before", _NAME + r"(?:[.):]| [-—–(]|(?<=[)\x80-\uffff]) )")
+_OPTION = Cue("answers.option_before", _NAME + r"(?:[.):]| [-—–(]|(?<![ -(*-~]) )")
 _AFTER_PICK = r"(?:[.!。]?$|[,、]|(?<!\d)\. |{after_pick}| [^ -~])"
 _PICK = Cue("answers.before_pick", "{}{0,2}" + _NAME + _AFTER_PICK)
 _NAMED = re.compile(r"(?<![\w`'-])([A-E])(?![\w`'-])(?! [a-z]{4})", re.A)

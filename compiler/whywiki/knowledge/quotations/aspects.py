@@ -44,6 +44,8 @@ class Scanner:
     def judge(self, sentence: str) -> tuple[Aspect, int]:
         """Return the aspect whose cues weigh most, and their weight."""
         found = _CUES.found_in(sentence)
+        if not found:
+            return "why", 0
         weights: Counter[Aspect] = Counter()
         for name in self._names:
             aspect, weight = _MARKS[name]

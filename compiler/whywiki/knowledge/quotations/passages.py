@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from whywiki.knowledge.quotations.aspects import CHANGE, Scanner
+from whywiki.knowledge.quotations.aspects import CHANGE, Aspect, Scanner
 from whywiki.knowledge.quotations.clarity import MAX_CHARS, clarity, leans
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.model import Turn
@@ -44,8 +45,15 @@ def opening(turn: Turn, scanner: Scanner) -> tuple[str, bool] | None:
     return None
 
 
-def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, bool]]:
-    """Each sentence with a cue near the turn's start, its passage, and whether it is in a list.
+class Candidate(NamedTuple):
+    aspect: Aspect
+    text: str
+    weight: float
+    is_listed: bool  # whether it is an item of a list
+
+
+def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[Candidate]:
+    """Yield the passage of each sentence with a cue near the turn's start.
 
     Only the lines that hold a cue are cut into sentences.
     """
@@ -54,12 +62,16 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[tuple[str, str, b
     text = blank_fences(turn.text if end < 0 else turn.text[:end])
     if not scanner.is_cued(text):
         return
-    for line in scanner.cued(blank_set_aside(text).split(line_break)):
+    lines = list(filter(None, blank_set_aside(text).split(line_break)))
+    for line in scanner.cued(lines) if len(lines) > 1 else lines:
         sentences = list(sentences_of(Turn(turn.role, line)))
         for place, sentence in enumerate(sentences):
-            is_prose = not sentence.is_heading and sentence.marker != "|"
-            if is_prose and (len(sentences) == 1 or scanner.is_cued(sentence.text)):
-                yield sentence.text, _passage(sentences, place, scanner), bool(sentence.marker)
+            if sentence.is_heading or sentence.marker == "|":
+                continue
+            aspect, weight = scanner.judge(sentence.text)
+            if weight:
+                passage = _passage(sentences, place, scanner)
+                yield Candidate(aspect, passage, weight, bool(sentence.marker))
 
 
 def left_to_do(note: Turn) -> Iterator[str]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from whywiki.knowledge.quotations.aspects import CHANGE, DONE, Aspect, Scanner
 from whywiki.knowledge.quotations.clarity import clarity
-from whywiki.knowledge.quotations.passages import cued, left_to_do, opening
+from whywiki.knowledge.quotations.passages import Candidate, cued, left_to_do, opening
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
@@ -143,12 +143,10 @@ def _heard(
     return tuple(aspect for aspect in aspects if is_told.get(aspect, role != "user"))
 
 
-def _candidates(
-    turn: Turn, aspects: Collection[Aspect], is_last: bool
-) -> Iterator[tuple[Aspect, str, float, bool]]:
-    """Passages with their aspect, their weight, and whether they are an item of a list."""
+def _candidates(turn: Turn, aspects: Collection[Aspect], is_last: bool) -> Iterator[Candidate]:
+    """Yield a note's tasks, the opening of a report, and the passages with a cue."""
     if turn.role == "note":
-        yield from (("open", text, _LEFT_TO_DO, False) for text in left_to_do(turn))
+        yield from (Candidate("open", text, _LEFT_TO_DO, False) for text in left_to_do(turn))
     scanner = Scanner(aspects)
     is_answer = turn.role == "assistant"
     is_report = (
@@ -159,9 +157,6 @@ def _candidates(
         aspect, weight = scanner.judge(text)
         if aspect in ("why", "outcome"):
             aspect, weight = "outcome", _REPORT if CHANGE.search(text.lower()) else _REMARK
-        yield aspect, text, weight, is_listed
+        yield Candidate(aspect, text, weight, is_listed)
     chars = _LAST_ANSWER_CHARS if is_answer and is_last else _READ_CHARS[turn.role]
-    for sentence, passage, is_listed in cued(turn, scanner, chars):
-        aspect, weight = scanner.judge(sentence)
-        if weight:
-            yield aspect, passage, weight, is_listed
+    yield from cued(turn, scanner, chars)

@@ -24,7 +24,7 @@ _MAX_LABEL_CHARS = 200
 
 def blank_set_aside(text: str) -> str:
     """Return the text with those parts' lines emptied. Fenced code must be blank already."""
-    if not _MAY_HOLD.search(text.lower()):
+    if not _MAY_HOLD.is_in(text.lower()):
         return text
     lines = [_Line(line) for line in text.split("\n")]
     kept: list[str] = []
