@@ -76,6 +76,19 @@ def test_a_commit_made_by_hand_is_guessed_from_files_and_time(wiki, clone):
     assert why(wiki, clone.commit("later", "02T19:00", "綜絖 a.py")) == []
 
 
+def test_each_edit_counts_at_its_own_time(wiki, clone):
+    Coding(wiki, "s").edit("a.py", "c.py", "b.py").end()
+    early = clone.commit("wip", "01T18:02", "b.py")
+    assert why(wiki, early) == []
+    assert why(wiki, clone.commit("wip", "01T19:00", "b.py")) == [("s", "files and time")]
+
+
+def test_an_amended_commit_is_traced_under_its_first_hash_too(wiki, clone):
+    log = Coding(wiki, "s").edit("a.py").commit("Warp")
+    log.shell("git commit --amend -m Weft", "[main 1b1b1b1] Weft").end()
+    assert why(wiki, "0a0a0a0") == why(wiki, "1b1b1b1") == [("s", "hash")]
+
+
 def test_another_project_is_no_evidence(wiki, clone):
     other = Coding(wiki, "s", cwd="/srv/kiln").edit("a.py").commit("Update the lock file")
     other.open("https://github.com/potters/kiln/pull/7").end()

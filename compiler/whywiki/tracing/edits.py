@@ -28,7 +28,7 @@ class Edits:
         found = []
         for episode in self._editors.get(path, ()):
             # An edit with no time counts only where there is no start to be after.
-            times = [seconds(time) or 0 for time in [episode.started]]
+            times = [seconds(time) or 0 for time in episode.edit_times.get(path, [""])]
             if within := [t for t in times if start + _CLOCK_STEP <= t < end + _CLOCK_STEP]:
                 found.append((max(within), episode))
         return sorted(found, key=lambda pair: pair[0], reverse=True)

@@ -59,12 +59,14 @@ class Deliveries:
         self._by_title: defaultdict[str, list[_Recorded]] = defaultdict(list)
         self._by_number: defaultdict[int, list[_Recorded]] = defaultdict(list)
         for episode in everyone:
-            for sha in filter(None, (made.commit.sha for made in episode.commits)):
+            versions = (one for made in episode.commits for one in (made.commit, *made.former))
+            for sha in filter(None, (version.sha for version in versions)):
                 self._by_hash[sha[:_SHORT_HASH]].append(_Recorded(episode, None, sha))
         for episode in episodes:
             for made in episode.commits:
                 recorded = _Recorded(episode, seconds(made.time), made.commit.sha or "")
-                self._by_subject[subject_key(made.commit.subject)].append(recorded)
+                for key in {subject_key(one.subject) for one in (made.commit, *made.former)}:
+                    self._by_subject[key].append(recorded)
             for opened in episode.pull_requests:
                 recorded = _Recorded(episode, seconds(opened.time))
                 self._by_title[subject_key(opened.pull_request.title)].append(recorded)

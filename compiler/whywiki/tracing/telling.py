@@ -46,9 +46,8 @@ def explanation(lead: Lead) -> str:
 def facts_of(lead: Lead, graph: Graph) -> str:
     """Say when, where and with which agent an episode took place."""
     record = graph.by_id[lead.episode.record_id]
-    return " · ".join(
-        filter(None, (record.date or "undated", record.value("project"), record.source))
-    )
+    day = graph.day_of(lead.episode) or "undated"
+    return " · ".join(filter(None, (day, record.value("project"), record.source)))
 
 
 def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:

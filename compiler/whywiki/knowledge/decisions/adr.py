@@ -68,7 +68,7 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
     )
     return Finding(
         id=decision_id(record.id, ""),
-        mark=mark_of(record.value("project"), " ".join(context[:1] + choice[:1]) or record.title),
+        mark=mark_of(record.written_project, " ".join(context[:1] + choice[:1]) or record.title),
         rule="record",
         title=plain(adr_sections.NUMBER.sub("", readable_title(record.title, path))),
         status=status,

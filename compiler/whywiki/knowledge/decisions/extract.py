@@ -60,7 +60,7 @@ def _found(draft: Draft, exchange: Exchange, record: Record, zone: tzinfo) -> Fi
     is_dispatched = record.kind == "agent_work" and draft.rule in _SPOKEN_RULES
     return Finding(
         id=decision_id(record.id, draft.seed),
-        mark=mark_of(record.value("project"), draft.seed),
+        mark=mark_of(record.written_project, draft.seed),
         other_ids=[decision_id(record.id, seed) for seed in draft.other_seeds],
         is_doubtful=draft.is_doubtful,
         rule=draft.rule,

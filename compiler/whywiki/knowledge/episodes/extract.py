@@ -105,6 +105,8 @@ def _add_work(episode: Episode, turns: list[Turn]) -> None:
         if not turn.facts:
             continue
         episode.files += turn.facts.files
+        for path in turn.facts.files if turn.time else ():
+            episode.edit_times.setdefault(path, []).append(str(turn.time))
         checks.update({check.kind: check for check in turn.facts.checks})
         for commit in turn.facts.commits:
             episode.commits.append(MadeCommit(commit, turn.anchor, turn.time))

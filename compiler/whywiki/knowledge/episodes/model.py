@@ -52,6 +52,7 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     commits: list[MadeCommit] = []
     pull_requests: list[OpenedPullRequest] = []
     files: list[str] = []
+    edit_times: dict[str, list[str]] = {}  # by file, in order
     checks: list[Check] = []  # the last verdict of each kind
     # The two ends of hand-offs, which `Graph.handoffs` joins.
     given: list[Given] = []
