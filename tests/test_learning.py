@@ -5,9 +5,9 @@ from datetime import UTC, date
 import pytest
 
 from reflecting import compiled, opened, run, write
+from whywiki.knowledge.learning.certainty import is_measured
 from whywiki.knowledge.learning.playbook import priorities
 from whywiki.knowledge.learning.strategy import review
-from whywiki.knowledge.learning.wording import is_measured
 from whywiki.vault.reflections.parse import reflection_of
 from whywiki.vault.reflections.spellings import verdict_of
 

@@ -29,7 +29,7 @@ from whywiki.building.frame import (
     PLACEHOLDER,
     placeholder_source,
 )
-from whywiki.building.markdown_folders import write_markdown_folders
+from whywiki.building.markdown_renewal import write_markdown_folders
 from whywiki.building.preview import Preview
 from whywiki.building.site_files import SCRIPT, STYLESHEET
 from whywiki.config import Project, load_project, parse_settings

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from whywiki.brief.sheet import Line
+from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
-from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels
 from whywiki.text.tokens import within_tokens
 from whywiki.vault.privacy.masking import masker_of

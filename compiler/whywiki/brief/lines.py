@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from whywiki.brief import line_kinds
 from whywiki.brief.sheet import Line
+from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.hypotheses import gather
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
 from whywiki.knowledge.learning.selection import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.strategy import review
-from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels
 from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import Reflection, is_reflections

@@ -39,7 +39,7 @@ def build(project: Project, strict: bool, engine: str, markdown: Path | None) ->
     whywiki build --engine zensical --markdown ~/Second-Brain/_generated/wiki
     """
     from whywiki.building.build import Build
-    from whywiki.building.markdown_folders import write_markdown_folders
+    from whywiki.building.markdown_renewal import write_markdown_folders
 
     for folder in (project.docs_dir, project.site_dir):
         if markdown and markdown.resolve().is_relative_to(folder):

@@ -14,7 +14,7 @@ from filelock import FileLock
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.ingest import reflection_schema
-from whywiki.knowledge.learning.wording import doubt
+from whywiki.knowledge.learning.certainty import doubt
 from whywiki.store.cache import Cache
 from whywiki.vault.reflections.files import FILE_NAME, reflection_files
 from whywiki.vault.reflections.model import Reflection

@@ -6,9 +6,9 @@ from datetime import tzinfo
 
 from msgspec.structs import replace
 
+from whywiki.knowledge.learning.certainty import doubt, has_failed
 from whywiki.knowledge.learning.news import declared_news
 from whywiki.knowledge.learning.tally import Tally
-from whywiki.knowledge.learning.wording import doubt, has_failed
 from whywiki.knowledge.quotations.aspects import Aspect
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from whywiki.knowledge.learning.certainty import doubt
 from whywiki.knowledge.learning.terms import Claim, claim_of
-from whywiki.knowledge.learning.wording import doubt
 from whywiki.vault.reflections.model import Reflection, Verdict
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
+from whywiki.knowledge.learning.certainty import doubt
 from whywiki.knowledge.learning.hypotheses import Hypothesis, gather
 from whywiki.knowledge.learning.retries import retries
-from whywiki.knowledge.learning.wording import doubt
 from whywiki.vault.reflections.model import Reflection
 
 Kind = Literal["overdue", "no_outcome", "guess", "retried", "dangling"]

@@ -4,9 +4,9 @@ entry's `worry` or the strategy's target decides."""
 from typing import Literal
 
 from whywiki.config.learning import Strategy
+from whywiki.knowledge.learning.certainty import numbers_in
 from whywiki.knowledge.learning.hypotheses import Hypothesis
 from whywiki.knowledge.learning.strategy import measured_value, meets_target
-from whywiki.knowledge.learning.wording import numbers_in
 from whywiki.vault.reflections.model import Verdict
 
 News = Literal["good", "bad"]

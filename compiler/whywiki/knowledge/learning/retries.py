@@ -4,10 +4,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from whywiki.knowledge.learning.certainty import doubt
 from whywiki.knowledge.learning.hypotheses import Hypothesis
 from whywiki.knowledge.learning.terms import claim_of
 from whywiki.knowledge.learning.thesaurus import concepts
-from whywiki.knowledge.learning.wording import doubt
 from whywiki.text import lexicon
 from whywiki.text.words import stem
 from whywiki.vault.reflections.model import Reflection

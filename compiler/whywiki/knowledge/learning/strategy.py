@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from whywiki.config.learning import Strategy
-from whywiki.knowledge.learning.wording import is_measured
+from whywiki.knowledge.learning.certainty import is_measured
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.spellings import squeezed
 

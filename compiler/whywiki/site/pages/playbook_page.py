@@ -1,8 +1,8 @@
 """The playbook. Every line is a reflection's own words, and links to it."""
 
+from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.playbook import Contradiction, Play, Playbook
 from whywiki.knowledge.learning.strategy import Review
-from whywiki.knowledge.learning.wording import has_failed
 from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, citations, cited, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
