@@ -82,7 +82,9 @@ def _checksum(text: str) -> str:
 
 def _entries(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
     """The two levels at which pages stand."""
-    for entry in os.scandir(root) if root.exists() else ():
+    if not root.exists():
+        return
+    for entry in os.scandir(root):
         yield entry.name, entry
         if entry.name.isalpha() and entry.is_dir() and os.access(entry, os.R_OK):
             yield from ((f"{entry.name}/{inner.name}", inner) for inner in os.scandir(entry))

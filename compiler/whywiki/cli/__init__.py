@@ -12,6 +12,8 @@ import click
 from whywiki.cli.hook import run_for_agent, show_failures
 from whywiki.errors import WhywikiError
 
+_SHORT_HELP_CHARS = 200
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 COMMANDS = {
     "init": "starting:init",
     "import": "importing:import_",
@@ -57,7 +59,7 @@ class _Commands(click.Group):
         module, _, name = COMMANDS[cmd_name].partition(":")
         command: click.Command = getattr(import_module(f"whywiki.cli.{module}"), name)
         # Click would cut the first sentence short in the list of commands, rather than wrap it.
-        command.short_help = command.get_short_help_str(limit=200)
+        command.short_help = command.get_short_help_str(limit=_SHORT_HELP_CHARS)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -98,7 +100,7 @@ def main() -> None:
     if run_for_agent(sys.argv[1:]):
         return
     # The collector would spend a tenth of a query walking objects that live to its end anyway.
-    gc.set_threshold(200_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         whywiki(prog_name="whywiki")
     finally:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from whywiki.knowledge.memory.model import Memory, Perspective
     from whywiki.locales import Labels
 
+_EVIDENCE_CHARS = 80
 _WHY = {
     "named": "named in the question",
     "table": "routing table",
@@ -81,7 +82,7 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
         is_vague = bool(memory.perspectives) and not picks
         print_json({"question": asked, "too_vague": is_vague, "perspectives": rows})
     elif picks:
-        whys = [f"{_WHY[pick.why]}: {shortened(pick.evidence, 80)}" for pick in picks]
+        whys = [f"{_WHY[pick.why]}: {shortened(pick.evidence, _EVIDENCE_CHARS)}" for pick in picks]
         cells = ((p.name, p.path, why) for (p, _, _), why in zip(picks, whys, strict=True))
         print_table(("NAME", "FULL TEXT", "WHY"), cells)
     elif memory.perspectives:

@@ -17,6 +17,7 @@ from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
 
 T = TypeVar("T")
 
+_KEY_CHARS = 24
 LASTING = "lasting"  # the key of entries that outlive a change to the vault
 # Their output is cached.
 _CHECKSUM_BYTES = 4
@@ -71,7 +72,7 @@ class Cache:
 
 def cache_key(*inputs: object) -> str:
     """Name what this code would derive from `inputs`."""
-    return hashlib.sha256(msgspec.msgpack.encode((_code_stamp(), inputs))).hexdigest()[:24]
+    return hashlib.sha256(msgspec.msgpack.encode((_code_stamp(), inputs))).hexdigest()[:_KEY_CHARS]
 
 
 def _checksum(data: bytearray | memoryview) -> bytes:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from whywiki.search.segment import Segment
     from whywiki.search.writer import File, Legend
 
+_ENTRIES_IN_MEMORY = 512
 _FILES_PER_ENTRY = 64  # of the cache: a query then reads and checks a small part of the index
 
 
@@ -80,7 +81,7 @@ class StoredIndex:
         self, project: Project, key: IndexKey, sources: Callable[[], IndexSources]
     ) -> None:
         self._cache, self._key, self._sources = Cache(project), key, sources
-        self._entry = lru_cache(512)(self._read)
+        self._entry = lru_cache(_ENTRIES_IN_MEMORY)(self._read)
 
     def __getitem__(self, name: str) -> bytes:
         return self._entry(self._key.entry_of(name))[name]

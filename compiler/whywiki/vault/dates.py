@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime, tzinfo
 
+_MAX_DATE_CHARS = 100
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # Other years are slips, or a program's way of saying "none".
 _YEAR = r"(?P<y>(?:19|2\d)\d\d)"
@@ -33,7 +34,7 @@ def local_time(text: str, zone: tzinfo) -> datetime | None:
 
 def parse_day(text: str, zone: tzinfo) -> str | None:
     """Return YYYY-MM-DD. A time with an offset is filed under its day in `zone`."""
-    text = unicodedata.normalize("NFKC", text[:100])
+    text = unicodedata.normalize("NFKC", text[:_MAX_DATE_CHARS])
     local = local_time(text, zone)
     return day_in_name(str(local.date())) if local else _first_day(text.lower(), _SPELLINGS)
 

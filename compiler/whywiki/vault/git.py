@@ -8,6 +8,8 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.vault.scan import RECORDS_FOLDER
 
+_TIMEOUT_SECONDS = 20
+
 
 def git(folder: Path, *arguments: str) -> str | None:
     """Return the command's output, or None if it fails or git is not installed."""
@@ -15,7 +17,9 @@ def git(folder: Path, *arguments: str) -> str | None:
     environment = {k: v for k, v in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE")}
     command = ["git", "-C", str(folder), *arguments]
     try:
-        done = subprocess.run(command, capture_output=True, env=environment, timeout=20, check=True)
+        done = subprocess.run(
+            command, capture_output=True, env=environment, timeout=_TIMEOUT_SECONDS, check=True
+        )
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
     return done.stdout.decode(errors="replace").strip()

@@ -66,13 +66,17 @@ def _pushes_to_origin(call: Call) -> Iterator[tuple[str, str]]:
         named = [word for word in words[words.index("push") + 1 :] if not word.startswith("-")]
         if named[:1] not in ([], ["origin"]):
             return
-    for owner, name in _PUSHED_TO.findall(call.output) if pushes else ():
+    if not pushes:
+        return
+    for owner, name in _PUSHED_TO.findall(call.output):
         yield owner.lower(), name.lower()
 
 
 def _requests(call: Call) -> Iterator[tuple[str, str]]:
     if any(command.values(*_NAMED_REPOSITORY) for command in commands_in(call.input)):
         return
-    for request in call.turn.facts.pull_requests if call.turn.facts else ():
+    if not call.turn.facts:
+        return
+    for request in call.turn.facts.pull_requests:
         if address := _REQUEST_AT.search((request.url or "").replace("/-/", "/").lower()):
             yield address[1], address[2]

@@ -19,10 +19,19 @@ import re2
 
 from whywiki.errors import WhywikiError
 from whywiki.vault.privacy.context_rules import CONTEXTS
-from whywiki.vault.privacy.masking import BUILT_IN, KEY_MARK, OWN_PATTERN, PRIVATE_KEY, Masker
+from whywiki.vault.privacy.masking import (
+    BUILT_IN,
+    KEY_MARK,
+    OWN_PATTERN,
+    PRIVATE_KEY,
+    RE2_MEMORY,
+    Masker,
+)
 from whywiki.vault.privacy.placeholders import is_random
 from whywiki.vault.privacy.secret_rules import KEYS, NAMES
 
+_SNIFFED_BYTES = 1000  # a zero among them marks a binary file
+_CONTEXT_BYTES = 200
 _THEME_FILE = re.compile(r"assets/(?:javascripts|stylesheets)/.*\.min\.(?:js|css)(?:\.map)?")
 _INLINE_TAG = r"</?(?:span|em|strong|code|wbr)[^<>]*>"
 _TAG = re.compile(r"<[^<>]*>")
@@ -47,8 +56,8 @@ _MAX_STREAM_BYTES = 25_000_000
 
 
 def check_output(name: str, data: bytes | memoryview, masker: Masker) -> None:
-    """`name` is the file's path in the output. The error never quotes the secret."""
-    if b"\0" in bytes(data[:1000]) or _THEME_FILE.fullmatch(name):
+    """Fail if an output file holds a secret. The error names the file, never the secret."""
+    if b"\0" in bytes(data[:_SNIFFED_BYTES]) or _THEME_FILE.fullmatch(name):
         return
     data = bytes(data)
     is_page = name.endswith(".html") and name != "404.html"  # whose words are the theme's
@@ -90,7 +99,7 @@ def _keys(data: bytes) -> Iterator[str]:
         text = _as_read(found[0])
         if text.startswith(";") or _EXAMPLE.search(text) or not is_random(text):
             continue
-        before = data[max(0, found.start() - 200) : found.start()]
+        before = data[max(0, found.start() - _CONTEXT_BYTES) : found.start()]
         if text.islower() and _ANCHOR.search(before):
             continue
         if re.match(KEY_MARK, text):
@@ -107,10 +116,14 @@ def _as_read(html: bytes) -> str:
 
 
 def _in_own_text(page: bytes, masker: Masker) -> Iterator[str]:
-    """An article is someone's own up to where the compiled part begins."""
+    """Yield the kinds of secrets in what a person wrote above a page's compiled part."""
     start = page.find(b"<article")
+    if start < 0:
+        return
     end = page.find(b'<div id="ww-content"', start)
-    article = page[start : end if end >= 0 else page.rfind(b"</article>")] if start >= 0 else b""
+    if end < 0:
+        end = page.rfind(b"</article>")
+    article = page[start:end]
     text = unescape(_TAG.sub("", article.decode(errors="replace"))).strip()
     if not text:
         return
@@ -126,7 +139,7 @@ def _in_own_text(page: bytes, masker: Masker) -> Iterator[str]:
 def _shapes() -> Any:
     """One automaton for all shapes, which steps over inline tags and reads escaped signs."""
     options = re2.Options()
-    options.max_mem, options.never_capture = 64 << 20, True
+    options.max_mem, options.never_capture = RE2_MEMORY, True
     options.encoding = re2.Options.Encoding.LATIN1
     shapes = [_TOKEN.sub(_as_html, rule.pattern) for rule in KEYS.values()]
     begin = _TOKEN.sub(_as_html, KEY_MARK.replace("|END", ""))

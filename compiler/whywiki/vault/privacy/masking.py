@@ -17,6 +17,7 @@ from whywiki.vault.privacy.secret_rules import HOME, KEYS, NAMES
 from whywiki.vault.privacy.secret_rules import MASKS as MASKS
 from whywiki.vault.privacy.secret_rules import SECRET as SECRET
 
+RE2_MEMORY = 64 * 1024 * 1024  # bytes for each automaton
 PRIVATE_KEY, OWN_PATTERN = "private key", "match of a `mask:` pattern"
 _PERSONAL = {*NAMES, "chat account"}
 _SHAPES = list((KEYS | NAMES).items())
@@ -104,7 +105,8 @@ def _find_secrets(text: str, own: str) -> list[Secret]:
     if "PRIVATE KEY" in text:
         number = 1
         for _, original, masked in _around_key_marks(visible(text)):
-            found += [Secret(number, PRIVATE_KEY)] if masked != original else []
+            if masked != original:
+                found.append(Secret(number, PRIVATE_KEY))
             number += original.count("\n")
     return sorted(set(found))
 
@@ -131,7 +133,7 @@ _mask_short = lru_cache(1000)(_mask)  # most are the same few sources, kinds and
 @cache
 def _compiled(patterns: tuple[str, ...], *, captures: bool = False, one_line: bool = True) -> Any:
     options = re2.Options()
-    options.max_mem = 64 << 20
+    options.max_mem = RE2_MEMORY
     options.never_capture, options.never_nl = not captures, one_line
     return re2.compile(("(?m)" + "|".join(filter(None, patterns))).encode(), options)
 
@@ -140,7 +142,7 @@ def _compiled(patterns: tuple[str, ...], *, captures: bool = False, one_line: bo
 def _context_set(one_line: bool) -> Any:
     """A set tells in one pass which of a table's rules match."""
     options = re2.Options()
-    options.max_mem, options.never_capture = 64 << 20, True
+    options.max_mem, options.never_capture = RE2_MEMORY, True
     patterns = re2.Set.SearchSet(options)
     for _, rule in _CONTEXT_TABLES[one_line]:
         patterns.Add(f"(?m){rule.pattern}".encode())
@@ -235,9 +237,11 @@ def _matches(compiled: Any, data: bytes) -> Iterator[tuple[int, int, str]]:
     """The group that matched, where it starts in characters, and its text."""
     position = counted = 0  # in bytes, and the same in characters
     while found := compiled.search(data, position):
-        start, end = found.span(group := found.lastindex or 0)
+        group = found.lastindex or 0
+        start, end = found.span(group)
         if start == end:  # a pattern such as `\b`
             return
         counted += len(data[position:start].decode())
-        yield group, counted, (value := data[start:end].decode())
+        value = data[start:end].decode()
+        yield group, counted, value
         position, counted = end, counted + len(value)

@@ -13,6 +13,8 @@ from whywiki.vault.dates import local_time, parse_day
 from whywiki.vault.reflections.model import Metric, Reflection
 from whywiki.vault.reflections.spellings import NO_VERDICT, fields_of, squeezed, verdict_of
 
+_YEARS = range(1900, 3000)
+_MAX_NUMBER, _MAX_NUMBER_CHARS = 1e15, 50
 MAX_LINE_BYTES = 1_000_000
 TEXTS = tuple(
     "task_id title status hypothesis outcome root_cause lesson next_action project author".split()
@@ -63,7 +65,7 @@ def when(written: object, zone: tzinfo) -> tuple[str | None, str | None]:
             seconds /= 1000
         text = datetime.fromtimestamp(seconds, UTC).isoformat()
     local = ":" in text and local_time(text.replace("/", "-").replace(" UTC", "Z"), zone)
-    if local and 1900 <= local.year < 3000:
+    if local and local.year in _YEARS:
         time = (local if local.tzinfo else local.replace(tzinfo=zone)).isoformat(timespec="seconds")
         return time[:10], time
     return parse_day(text, zone), None
@@ -118,10 +120,12 @@ def text_of(value: object) -> str:
 def number_of(value: object) -> float | None:
     """Read a number, also one in quotes or with a unit. `about 12` is none."""
     if isinstance(value, str):
-        found = _AMOUNT.fullmatch(unicodedata.normalize("NFKC", value[:50]).strip().lower())
+        found = _AMOUNT.fullmatch(
+            unicodedata.normalize("NFKC", value[:_MAX_NUMBER_CHARS]).strip().lower()
+        )
         value = found and float(found[1].replace(",", ""))
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return float(value) if abs(value) < 1e15 else None  # nor NaN
+        return float(value) if abs(value) < _MAX_NUMBER else None  # nor NaN
     return None
 
 
