@@ -147,3 +147,9 @@ def test_a_note_of_0_2_0_gains_its_whole_commit_from_the_kept_log(wiki):
     after = wiki.rows("episodes", "lead")
     assert after[0]["id"] == before[0]["id"]
     assert "The last line." in after[0]["commits"][0]["body"]
+
+
+def test_a_title_that_was_cut_from_the_prompt_is_made_whole(wiki):
+    prompt = "草木染めで藍と茜を重ねるときに色落ちを防ぐための媒染剤の選び方は何ですか？"
+    wiki.add("a.md", session(prompt, "明礬です。", title=prompt[:30]))
+    assert wiki.rows("list")[0]["title"] == prompt

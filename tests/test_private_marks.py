@@ -158,7 +158,7 @@ def test_a_commit_message_that_speaks_of_marks_stays(wiki, tmp_path):
     subject = "Explain #private and %% in help.md"
     log = ClaudeLog(tmp_path).talk("Commit").call("Bash", command=f"git commit -m '{subject}'")
     imported(wiki, log.result(f"[main 1a2b3c4] {subject}"))
-    assert shown(wiki).count(subject) == 2
+    assert shown(wiki).count(subject) == 3  # the title too
 
 
 def test_a_span_whose_end_an_earlier_release_cut_off(wiki):

@@ -43,8 +43,8 @@ def restored_episodes(findings: Findings, record: Record) -> list[Episode]:
             last=stored.last,
             started=record.turns[places[stored.first]].time,
             ended=record.turns[places[stored.last]].time,
-            result=stored.result and Excerpt(stored.result.text, stored.result.anchor),
-            origin=stored.origin and (stored.origin.kind, stored.origin.episode),
+            result=Excerpt(stored.result.text, stored.result.anchor) if stored.result else None,
+            origin=(stored.origin.kind, stored.origin.episode) if stored.origin else None,
         )
         for stored in sorted(findings.episodes, key=lambda stored: places[stored.first])
     ]

@@ -8,8 +8,10 @@ lasts as the session grows.
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from whywiki.knowledge.episodes.headlines import (
+    CACHED,
     REPORTS_WORK,
     WORD_FLAGS,
     bare_words,
@@ -42,6 +44,7 @@ _LONG_PAUSE = timedelta(hours=8)
 _KNOWN_IN_DISCUSSION, _KNOWN_AFTER_WORK, _KNOWN_AFTER_DELIVERY = 0.2, 0.4, 0.8
 
 
+@lru_cache(CACHED)
 def matter_of(prompt: str) -> frozenset[str]:
     """Return the terms with which a prompt names a matter. "Yes" and "commit it" have none."""
     if is_command(prompt):
@@ -145,7 +148,8 @@ class _Stretch:
 
     def _known_share(self, terms: frozenset[str]) -> float:
         texts = [*self._prompts, self._last_reply.text if self._last_reply else ""]
-        said = "\n".join(text[:_REMEMBERED_CHARS] for text in texts).lower()
+        said = "\n".join(text[:_REMEMBERED_CHARS] for text in texts)
+        said = said.encode().lower().decode()  # only ASCII has cases here, and this is far faster
         return sum(root(term) in said for term in terms) / len(terms)
 
 

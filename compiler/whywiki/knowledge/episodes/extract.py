@@ -10,7 +10,7 @@ from whywiki.knowledge.episodes.handoffs import given_in, taken_with
 from whywiki.knowledge.episodes.headlines import stands_alone
 from whywiki.knowledge.episodes.model import SUMMARIES, Episode, MadeCommit, OpenedPullRequest
 from whywiki.knowledge.episodes.passages import reports_in, request_of, result_of
-from whywiki.knowledge.episodes.record_titles import is_titled_by_prompt
+from whywiki.knowledge.episodes.record_titles import prompt_in_title, whole_opening
 from whywiki.knowledge.episodes.titles import Setting, title_of
 from whywiki.model import Record, Turn
 from whywiki.vault.speech.injected import is_command
@@ -25,15 +25,18 @@ def episodes_of(record: Record) -> list[Episode]:
 
 
 def retitle(record: Record) -> None:
-    """Give a session that is named only after its first prompt the title of its first episode."""
-    if not record.is_transcript or record.findings or not is_titled_by_prompt(record):
+    """Give a session that is named only after its first prompt a title that makes sense alone."""
+    if not record.is_transcript or record.findings or not (repeated := prompt_in_title(record)):
         return
-    is_clear = stands_alone(record.title)
-    if is_clear and not any(turn.facts or turn.label for turn in record.turns):
-        return  # a plain chat holds no summary that would be better
-    first = next(_episodes(record), None)
-    if first and (first.title_source in SUMMARIES or not (is_clear or first.title.endswith("…"))):
-        record.written_title, record.title = record.title, first.title
+    is_clear = repeated == "whole" and stands_alone(record.title)
+    title = None
+    if not any(turn.facts or turn.label for turn in record.turns):
+        # A plain chat holds no summary, so a clear opening is the best that it has.
+        title = record.title if is_clear else whole_opening(record)
+    if not title and (first := next(_episodes(record), None)):
+        title = record.title if is_clear and first.title_source not in SUMMARIES else first.title
+    if title and title != record.title:
+        record.written_title, record.title = record.title, title
 
 
 def _episodes(record: Record) -> Iterator[Episode]:
@@ -41,7 +44,7 @@ def _episodes(record: Record) -> Iterator[Episode]:
     if not stretches:
         return
     name = record.id if record.session_id else _name_by_content(record, stretches[0])
-    is_prompt_title = record.written_title or is_titled_by_prompt(record)
+    is_prompt_title = record.written_title or prompt_in_title(record)
     setting = Setting(None if is_prompt_title else record.title, has_earlier_commits=False)
     for turns in stretches:
         episode = _episode(turns, record, name, setting)

@@ -12,14 +12,16 @@ from whywiki.text.cues import Cue
 from whywiki.text.fitting import blank_brackets, fitted, width
 from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence, sentences_of
-from whywiki.text.words import is_in_japanese, telling, terms_of
+from whywiki.text.words import is_in_japanese, stop_words, telling, terms_of
 
 Mood = Literal["order", "question", "report", "statement"]
 
 TITLE_WIDTH = 130  # a long title is better than half of one
+CACHED = 1024  # prompts; a batch's are read for its records' titles, and again for its episodes
 _OPENING_CHARS = 3000
 _SENTENCES_READ = 14
 _MIN_TERMS = 2
+_TELLING_TERMS = 4
 _MIN_WIDTH = 18
 _MIN_CLAUSE_WIDTH = 36
 _MAX_SENTENCE_CHARS = 400
@@ -34,6 +36,7 @@ _WISH = Cue("episodes.wish", whole_words=True)
 _QUESTION = Cue("episodes.question")
 _LEANS = Cue("episodes.leans", whole_words=True)
 _POINTS_BACK = Cue("episodes.points_back", whole_words=True)
+_POINTS_AHEAD = Cue("episodes.points_ahead", whole_words=True)
 _CLAUSE_BREAK = Cue("episodes.clause_break", "{}|[,;] ")
 _LESSER_CLAUSE = Cue("episodes.lesser_clause")
 _SUBORDINATE = Cue("episodes.subordinate", whole_words=True)
@@ -61,12 +64,15 @@ class Headline(NamedTuple):
 
 @cache
 def _routine_terms() -> frozenset[str]:
-    return terms_of(" ".join(lexicon.listed("episodes.routine")))
+    """The words of routine, and the Japanese stop words, which `terms_of` keeps."""
+    return terms_of(" ".join(lexicon.listed("episodes.routine"))) | (
+        stop_words() - telling(stop_words())
+    )
 
 
 def matter_terms(words: str) -> frozenset[str]:
     """Return the terms that name a matter, or none if there are too few to name one."""
-    terms = telling(terms_of(words)) - _routine_terms()
+    terms = terms_of(words) - _routine_terms()
     return terms if len(terms) >= _MIN_TERMS else frozenset()
 
 
@@ -75,7 +81,7 @@ def opening_sentences(turn: Turn) -> tuple[Sentence, ...]:
     return _sentences(turn.text[:_OPENING_CHARS], turn.anchor)
 
 
-@lru_cache(64)
+@lru_cache(CACHED)
 def _sentences(text: str, anchor: str) -> tuple[Sentence, ...]:
     return tuple(islice(sentences_of(Turn("user", text, anchor)), _SENTENCES_READ))
 
@@ -107,7 +113,7 @@ def is_chore(words: str) -> bool:
     return bool(_CHORE.match(words.rstrip("。.!！")))
 
 
-@lru_cache(512)
+@lru_cache(4 * CACHED)
 def _headline(sentence: str, is_prompt: bool) -> tuple[str, Mood] | None:
     whole = bare_words(sentence).rstrip("。.!！ ")
     if _TERMINAL.search(whole) or not matter_terms(whole):
@@ -132,7 +138,8 @@ def _clear(sentence: str) -> str | None:
     words = _shortened(_AFTERWARDS.sub("", sentence))
     if not words or width(words) < _MIN_WIDTH:
         return None
-    if not matter_terms(_FILE_NAME.sub(_ONE_TERM, words)):
+    terms = matter_terms(_FILE_NAME.sub(_ONE_TERM, words))
+    if not terms or (len(terms) < _TELLING_TERMS and _POINTS_AHEAD.search(words)):
         return None
     unquoted = blank_brackets(words)
     pointer = _POINTS_BACK.search(unquoted)

@@ -53,7 +53,7 @@ def _requests(turns: list[Turn]) -> Iterator[Excerpt | None]:
     for prompt in prompts[:1]:
         if plan_title(prompt):
             yield _first_passage(problem_of(prompt))
-        elif any(headlines_of(prompt)) or width(prompt.text) >= _TELLING_WIDTH:
+        elif width(prompt.text) >= _TELLING_WIDTH or any(headlines_of(prompt)):
             yield _first_passage(prompt)
     for turn in turns:
         if turn.label == PLAN:

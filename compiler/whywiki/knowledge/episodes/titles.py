@@ -56,7 +56,7 @@ class Setting(NamedTuple):
 def title_of(episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting) -> Title:
     """Return the best title for the episode that these turns make up."""
     for title in _candidates(episode, turns, reports, setting):
-        if words := _capitalised(fitted(plain(title.words), TITLE_WIDTH)):
+        if words := capitalised(fitted(plain(title.words), TITLE_WIDTH)):
             return title._replace(words=words)
     return Title("", "request")
 
@@ -90,10 +90,10 @@ def _candidates(
         yield from only_planned
     if setting.session_title:
         yield Title(setting.session_title, "record")
-    yield from _said(prompts[:1], "order")
     if has_work:
+        yield from _said(prompts[:1], "order")
         yield from _said(reports[:1], "report")
-    yield from _said(prompts[:1], "question")
+    yield from _said(prompts[:1], "order", "question")
     yield from _said(prompts[:1], "statement")
     yield from only_planned
     yield from _named_file(turns) if has_work else ()
@@ -194,7 +194,8 @@ def _without_type(subject: str) -> str:
     return f"{prefix[2]}: {rest}" if prefix[2] else rest
 
 
-def _capitalised(title: str) -> str:
+def capitalised(title: str) -> str:
+    """Give a title a capital, unless it opens with a name from code."""
     first = title.partition(" ")[0]
     is_plain_word = not is_in_japanese(title) and first.isalpha() and first.islower()
     return title[0].upper() + title[1:] if is_plain_word else title
