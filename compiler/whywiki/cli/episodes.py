@@ -29,7 +29,6 @@ def episodes(project: Project, record: str | None, filters: Filters, as_json: bo
 
     \b
     whywiki episodes --project loom --from 2026-04
-    whywiki episodes 3fa9c1d2e4b7 --json
     """
     from whywiki.queries import Queries
     from whywiki.wiki import FOR_TOPICS, Wiki

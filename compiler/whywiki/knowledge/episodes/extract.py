@@ -13,6 +13,7 @@ from whywiki.knowledge.episodes.passages import reports_in, request_of, result_o
 from whywiki.knowledge.episodes.record_titles import prompt_in_title, whole_opening
 from whywiki.knowledge.episodes.titles import Setting, title_of
 from whywiki.model import Record, Turn
+from whywiki.vault.findings import letters
 from whywiki.vault.speech.injected import is_command
 
 _ID_CHARS = 10
@@ -35,7 +36,7 @@ def retitle(record: Record) -> None:
         title = record.title if is_clear else whole_opening(record)
     if not title and (first := next(_episodes(record), None)):
         title = record.title if is_clear and first.title_source not in SUMMARIES else first.title
-    if title and title != record.title:
+    if title and letters(title).lower() != letters(record.title).lower():
         record.written_title, record.title = record.title, title
 
 
