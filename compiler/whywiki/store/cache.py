@@ -21,7 +21,7 @@ _KEY_CHARS = 24
 LASTING = "lasting"  # the key of entries that outlive a change to the vault
 # Their output is cached.
 _CHECKSUM_BYTES = 4
-_LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "math_core", "pygments")
+_LIBRARIES = ("comrak", "isal", "jinja2", "markdown_it", "math_core", "pygments", "pystemmer")
 _NOT_CODE = {"__pycache__", "vendor"}  # a vendored file is large, and is only ever copied
 
 

@@ -40,7 +40,7 @@ class Cue:
 
     @cached_property
     def _set(self) -> Any:
-        return _compiled([self._pattern()])
+        return _compiled(self._pattern())
 
     def _pattern(self) -> str:
         subject, _, own = self._key.partition(".")
@@ -137,14 +137,14 @@ class CueSet:
 
     def _compile_all(self, languages: tuple[str, ...]) -> Any:
         latin = [code for code in lexicon.languages() if not lexicon.script(code)]
-        return _compiled(self._pattern(name, languages or latin) for name in self._names)
+        return _compiled(*(self._pattern(name, languages or latin) for name in self._names))
 
     def _compile_any(self, names: tuple[str, ...], openings: tuple[str, ...] | None) -> Any:
         patterns = [self._pattern(name) for name in names]
         if openings is not None:  # in a whole turn, a sentence may start anywhere
             patterns = [_START.sub("", pattern) for pattern in patterns]
             patterns += [rf"\A ?(?:{self._pattern(name)})" for name in openings]
-        return _compiled(["|".join(patterns)])
+        return _compiled("|".join(patterns))
 
 
 def _bare(text: str, table: bytes | None = _ONE_LINE) -> bytes:
@@ -162,7 +162,9 @@ def _has_cased_script() -> bool:
     return scripts != scripts.upper()
 
 
-def _compiled(patterns: Iterable[str]) -> Any:
+@cache
+def _compiled(*patterns: str) -> Any:
+    """Compile patterns into a set. Equal sets are shared, since each warms up as it is used."""
     import re2
 
     options = re2.Options()
