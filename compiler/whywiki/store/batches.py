@@ -79,6 +79,8 @@ class Batcher:
     def _digest(self, entry: Entry | Day) -> object:
         if not isinstance(entry, Entry):
             return entry
+        if entry.readings:
+            return [self._digest(one) for one in (entry._replace(readings=()), *entry.readings)]
         if around := entry.around:
             spans = [self._digest(note) for note in around.spans]
             return self._digest(entry._replace(around=None)), around.withheld, around.shown, spans
@@ -97,6 +99,7 @@ def has_changed(project: Project, group: Group, loaded: Record | Skip) -> bool:
     """Tell whether a group's files changed between being scanned and being loaded."""
     if not (notes := [entry for entry in group if isinstance(entry, Entry)]):
         return isinstance(loaded, Skip) and loaded.broken
+    notes += notes[0].readings
     try:
         return any(stamp_of(os.stat(_file_of(project, e))) != e.stamp for e in notes)
     except OSError:

@@ -57,6 +57,7 @@ class Entry(NamedTuple):
     size: int
     stamp: tuple[int, int]
     around: Around | None = None
+    readings: tuple["Entry", ...] = ()  # the files of what a model read in its record
 
 
 class Scan(NamedTuple):

@@ -7,6 +7,7 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.vault.introductions import introduction_files
 from whywiki.vault.own_files import page_files
+from whywiki.vault.readings.files import reading_paths
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources
 from whywiki.vault.shared_corrections import corrections_files
@@ -27,7 +28,7 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     files += page_files(project).values()
     vault = project.vault
     files += [f"{vault}/{skip.path}" for skip in skips if skip.reason == ATTACHMENT]
-    files += [f"{vault}/{path}" for path in corrections_files(skips)]
+    files += [f"{vault}/{path}" for path in corrections_files(skips) + reading_paths(skips)]
     return notes, skips, [(file, _stamp(file)) for file in files]
 
 

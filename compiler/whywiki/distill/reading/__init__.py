@@ -1,0 +1,1 @@
+"""The packets in which a model reads records."""

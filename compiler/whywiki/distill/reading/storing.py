@@ -1,0 +1,117 @@
+"""Turning a checked answer into parts of readings, and writing them to the vault."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from whywiki.config import Project
+from whywiki.distill.packets import Outdated
+from whywiki.distill.reading.answer import Answer, AnsweredDecision, AnsweredSession, known_place
+from whywiki.distill.reading.identity import name_decisions
+from whywiki.distill.reading.sheet import Session, Sheet
+from whywiki.errors import SkipFile
+from whywiki.knowledge.decisions.extract import findings_of
+from whywiki.knowledge.decisions.model import Settler
+from whywiki.vault.findings import Passage
+from whywiki.vault.generated import read_generated, write_generated
+from whywiki.vault.privacy.masking import mask
+from whywiki.vault.readings.files import own_path
+from whywiki.vault.readings.stored import (
+    VERSION,
+    Part,
+    ReadDecision,
+    ReadEpisode,
+    Reading,
+    parts_of,
+)
+
+
+def store(answer: Answer, sheet: Sheet, known: Sequence[str], writer: str, wiki: Project) -> None:
+    """Add a part to each session's reading. `known` are the marks of the packet's K1, K2…"""
+    entries = sorted(answer.sessions, key=lambda entry: entry.session)
+    readings: dict[Path, list[Part]] = {}
+    pairs: list[tuple[AnsweredDecision, ReadDecision]] = []
+    for entry, session in zip(entries, sheet.sessions, strict=True):
+        part = _part(entry, session, writer)
+        file = wiki.vault / own_path(session.record.id)
+        readings[file] = _joined(part, session, stored_parts(file), wiki)
+        pairs += zip(entry.decisions, part.decisions, strict=True)
+    by_line = {number: read.mark for answered, read in pairs for number in answered.choice}
+    for answered, read in pairs:
+        read.replaces = [
+            by_line[target] if isinstance(target, int) else known[known_place(target) or 0]
+            for target in dict.fromkeys(answered.replaces)
+        ]
+    for file, parts in readings.items():
+        write_generated(file, Reading(VERSION, parts))
+
+
+def stored_parts(file: Path) -> list[Part]:
+    """Return every part in a file, standing or not."""
+    try:
+        return read_generated(file, Reading, VERSION).parts if file.exists() else []
+    except SkipFile as error:
+        raise Outdated(f"{file}: {error}. It was left alone: mend it or delete it.") from None
+
+
+def _joined(new: Part, session: Session, stored: list[Part], wiki: Project) -> list[Part]:
+    """Name the new part's decisions, and put it in the place of what it makes needless."""
+    record = session.record
+    standing = [part for part in parts_of(record) if part.read.keys().isdisjoint(new.read)]
+    reads = [part.read for part in standing]
+    kept = [part for part in stored if part.read in reads]
+    former = [d for part in stored if part.read not in reads for d in part.decisions]
+    anchors = {block.turn.anchor for block in session.blocks}
+    found = findings_of(record, wiki.settings.zone)
+    by_rules = [f for f in found if any(excerpt.anchor in anchors for excerpt in f.choice)]
+    taken = {known for p in standing for d in p.decisions for known in (d.id, *d.other_ids)}
+    name_decisions(new.decisions, record, former, by_rules, taken)
+    places = {turn.anchor: place for place, turn in enumerate(record.turns)}
+    return sorted([*kept, new], key=lambda p: places[next(iter(p.read)).partition("+")[0]])
+
+
+def _part(entry: AnsweredSession, session: Session, writer: str) -> Part:
+    episodes = []
+    for episode in entry.episodes:
+        result = _quoted([episode.result], session)[0] if episode.result else None
+        first = session.episodes[episode.episode].first
+        episodes.append(ReadEpisode(first, _tidy(episode.title), result))
+    return Part(
+        written_by_model=writer,
+        topics=[_tidy(topic) for topic in entry.topics],
+        episodes=episodes,
+        decisions=[_decision(decision, session) for decision in entry.decisions],
+        read={block.key: block.digest for block in session.blocks},
+    )
+
+
+def _decision(decision: AnsweredDecision, session: Session) -> ReadDecision:
+    return ReadDecision(
+        id="",
+        mark="",
+        title=_tidy(decision.title),
+        weight=decision.weight,
+        settled_by=_settler(decision, session),
+        choice=_quoted(decision.choice, session),
+        reasons=_quoted(decision.reason, session),
+        rejected=_quoted(decision.rejected, session),
+        outcome=_quoted(decision.outcome, session),
+        topics=[_tidy(topic) for topic in decision.topics],
+        phrases=[_tidy(phrase) for phrase in decision.en + decision.ja],
+    )
+
+
+def _settler(decision: AnsweredDecision, session: Session) -> Settler:
+    if session.lines[decision.choice[0]].turn.role == "note":
+        return "writer"
+    return "agent" if session.record.kind == "agent_work" else decision.by
+
+
+def _quoted(numbers: Iterable[int], session: Session) -> list[Passage]:
+    lines = (session.lines[number] for number in dict.fromkeys(numbers))
+    return [Passage(line.text, line.turn.anchor) for line in lines]
+
+
+def _tidy(words: str) -> str:
+    """Make a model's words one masked line."""
+    printable = "".join(c if c.isprintable() else " " for c in words)
+    return mask(" ".join(printable.split()))

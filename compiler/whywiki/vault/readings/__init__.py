@@ -1,0 +1,1 @@
+"""What a model has read in each record, as the vault keeps it."""

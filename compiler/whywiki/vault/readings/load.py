@@ -1,0 +1,63 @@
+"""Giving a record the parts of its reading that its present text bears out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from whywiki.errors import SkipFile
+from whywiki.model import Record
+from whywiki.vault.generated import read_generated
+from whywiki.vault.privacy.masking import mask
+from whywiki.vault.readings.blocks import Block, blocks_of
+from whywiki.vault.readings.stored import VERSION, Part, Reading, encoded
+
+_UNUSABLE = "its reading is not used"
+
+
+def add_reading(record: Record, vault: Path, paths: Iterable[str]) -> None:
+    """Set `record.reading`. Of two parts that read the same block, the first is used."""
+    blocks = {block.key: block for block in blocks_of(record)}
+    parts = []
+    for part in _parts_in(vault, paths, record.warnings):
+        if _stands(part, blocks):
+            parts.append(_masked(part))
+            for key in part.read:
+                del blocks[key]
+    record.reading = encoded(parts)
+
+
+def has_unusable_reading(record: Record) -> bool:
+    """Tell whether a file of its reading is damaged or newer, and so must not be overwritten."""
+    return any(warning.startswith(_UNUSABLE) for warning in record.warnings)
+
+
+def _parts_in(vault: Path, paths: Iterable[str], warnings: list[str]) -> Iterator[Part]:
+    for path in paths:
+        try:
+            yield from read_generated(vault / path, Reading, VERSION).parts
+        except SkipFile as error:
+            warnings.append(mask(f"{_UNUSABLE}: {path}: {error}. Mend that file or delete it"))
+
+
+def _stands(part: Part, blocks: Mapping[str, Block]) -> bool:
+    """A title may draw on anything that was read, and a file may have been edited."""
+    if any(key not in blocks or blocks[key].digest != part.read[key] for key in part.read):
+        return False
+    said: dict[str, list[str]] = {}
+    for block in map(blocks.__getitem__, part.read):
+        said.setdefault(block.turn.anchor, []).append(block.text)
+    passages = [episode.result for episode in part.episodes if episode.result]
+    for decision in part.decisions:
+        passages += decision.choice + decision.reasons + decision.rejected + decision.outcome
+    return all(any(p.text in text for text in said.get(p.anchor, ())) for p in passages)
+
+
+def _masked(part: Part) -> Part:
+    part.written_by_model = mask(part.written_by_model)
+    part.topics = [mask(topic) for topic in part.topics]
+    for episode in part.episodes:
+        episode.title = mask(episode.title)
+    for decision in part.decisions:
+        decision.title = mask(decision.title)
+        decision.topics = [mask(topic) for topic in decision.topics]
+        decision.phrases = [mask(phrase) for phrase in decision.phrases]
+    return part
