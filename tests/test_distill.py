@@ -16,7 +16,7 @@ import pytest
 from conftest import session
 from faults import FAULTS, assert_old_or_new, interruptions
 from import_logs import ClaudeLog
-from whywiki.distill import jobs
+from whywiki.distill import models
 
 KEY = "sk-ant-api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7" * 3
 CHOICE = "Let's go with Quokka, because it needs no server."
@@ -50,7 +50,7 @@ def script(tmp_path):
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(jobs, "time", SimpleNamespace(sleep=taken.append))
+    monkeypatch.setattr(models, "time", SimpleNamespace(sleep=taken.append, monotonic=time.monotonic))
     return taken
 
 

@@ -85,6 +85,7 @@ class Record(Struct, kw_only=True):
     turns: list[Turn] = []
     # Only if the turns are cut down to cited passages: the JSON that `vault/findings.py` defines.
     findings: str | None = None
+    reading: str | None = None  # what a model read in it, as `vault/readings/stored.py` defines
 
     @property
     def url(self) -> str:

@@ -53,7 +53,7 @@ class Queries:
     ) -> Results:
         from whywiki.search import engine
 
-        filters = self._checked(filters)
+        filters = self.checked(filters)
         return engine.search(self._index, text, limit=limit, lens=lens, filters=filters, sort=sort)
 
     def decision(self, name: str) -> Decision:
@@ -73,7 +73,7 @@ class Queries:
                 self._index, text, limit=0, lens="why", page_limit=len(found)
             ).pages
             found = [by_url[page.url.partition("#")[0]] for page in pages]
-        filters = self._checked(filters)
+        filters = self.checked(filters)
         for name in dict(filters):
             tests = [self._test(name, value) for other, value in filters if other == name]
             found = [decision for decision in found if any(test(decision) for test in tests)]
@@ -96,7 +96,7 @@ class Queries:
                 str(day) >= value if name == "from" else str(day)[: len(value)] <= value
             )
 
-        filters = self._checked(filters)
+        filters = self.checked(filters)
         for name in dict(filters):
             values = [value for other, value in filters if other == name]
             found = [e for e in found if any(fits(e, name, value) for value in values)]
@@ -169,7 +169,7 @@ class Queries:
 
         return Index(self.wiki.index_files())
 
-    def _checked(self, filters: Filters) -> Filters:
+    def checked(self, filters: Filters) -> Filters:
         """A filter that could match nothing, or everything, by a slip is refused."""
         self._check_kinds([value for name, value in filters if name == "kind"])
         checked = []

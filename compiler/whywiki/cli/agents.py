@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--allow-reflect", is_flag=True, help="Offer the one tool that writes: reflect.")
+@click.option("--allow-reflect", is_flag=True, help="Offer the tool reflect, which writes.")
+@click.option("--allow-distill", is_flag=True, help="Offer the two tools that update the wiki.")
+@click.option(
+    "--unpublished", is_flag=True, help="Let those two send what the publishing filters hold back."
+)
 @click.option(
     "--site-url",
     metavar="URL",
@@ -22,7 +26,7 @@ if TYPE_CHECKING:
     help="Where you read the wiki, for the agent's links.",
 )
 @pass_project
-def mcp(project: "Project", allow_reflect: bool, site_url: str) -> None:
+def mcp(project: "Project", allow_reflect: bool, allow_distill: bool, unpublished: bool, site_url: str) -> None:
     """Answer an agent over MCP, on stdin and stdout.
 
     The agent starts it. It needs the extra whywiki[mcp].
@@ -34,9 +38,14 @@ def mcp(project: "Project", allow_reflect: bool, site_url: str) -> None:
 
     if not find_spec("mcp"):
         raise WhywikiError("The MCP SDK is missing. In whywiki's clone: pip install '.[mcp]'")
-    from whywiki.mcp.server import make_server, serve
+    if unpublished and not allow_distill:
+        raise click.UsageError("--unpublished goes with --allow-distill.")
+    from whywiki.mcp.server import MayDistill, make_server, serve
 
-    serve(make_server(project, site_url=site_url, may_reflect=allow_reflect))
+    may_distill: MayDistill = None
+    if allow_distill:
+        may_distill = "all" if unpublished else "published"
+    serve(make_server(project, site_url=site_url, may_reflect=allow_reflect, may_distill=may_distill))
 
 
 @click.command()

@@ -1,24 +1,51 @@
-"""`whywiki distill`."""
+"""`whywiki distill`: its options, and which way of running they ask for."""
 
 from __future__ import annotations
 
 import os
+import signal
 import sys
-from collections import Counter
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, Any
 
 import click
 
-from whywiki.cli.common import json_option, note, pass_project, print_json, printable
+from whywiki.cli.common import filter_options, json_option, note, pass_project
 
 if TYPE_CHECKING:
+    from whywiki.cli.distill_packets import Manner
     from whywiki.config import Project
-    from whywiki.distill.jobs import Distiller, Job
+    from whywiki.distill.desk import Desk
     from whywiki.distill.models import Model
+    from whywiki.distill.packets import Scope
+    from whywiki.queries import Filters
 
 KEY_VARIABLE = "WHYWIKI_API_KEY"
-_FAILURES_IN_A_ROW = 3
 _KINDS = ("topic", "day", "week", "month", "quarter", "half")
+_PACKET_SECONDS, _SUMMARY_SECONDS = 900, 180
+
+
+class _Options(NamedTuple):
+    names: tuple[str, ...]
+    every: tuple[str, ...]
+    is_next: bool
+    answer: str | None
+    release: bool
+    sessions: bool | None
+    command: str | None
+    endpoint: str | None
+    model: str | None
+    timeout: float | None
+    jobs: int
+    filters: Filters
+    limit: int | None
+    budget: int | None
+    size: int | None
+    force: bool
+    unpublished: bool
+    dry_run: bool
+    yes: bool
+    as_json: bool
 
 
 @click.command()
@@ -29,23 +56,42 @@ _KINDS = ("topic", "day", "week", "month", "quarter", "half")
     type=click.Choice(_KINDS),
     help="All pages of this kind.  [default, with no names: topic and month]",
 )
+@click.option("--next", "is_next", is_flag=True, help="Print the next packet, for you to answer.")
+@click.option("--answer", metavar="PACKET", help="Check and store the answer on stdin.")
+@click.option("--release", is_flag=True, help="Take back the packets that agents left unanswered.")
+@click.option(
+    "--sessions/--quotations",
+    default=None,
+    help="Whether a command or an endpoint gets whole sessions. It is remembered.  "
+    "[default: quotations]",
+)
 @click.option("--command", metavar="LINE", help="A program that answers a prompt on stdin.")
 @click.option(
     "--endpoint",
     metavar="URL",
     help=f"An OpenAI-compatible API. Its key, if it needs one, is read from ${KEY_VARIABLE}.",
 )
-@click.option("--model", metavar="NAME", help="The endpoint's model.")
+@click.option("--model", metavar="NAME", help="The endpoint's model, or who wrote an answer.")
 @click.option(
     "--timeout",
     metavar="SECONDS",
     type=click.FloatRange(0, 86400, min_open=True),
-    default=180,
-    show_default=True,
-    help="How long one answer may take.",
+    help=f"How long one answer may take.  [default: {_PACKET_SECONDS}, or {_SUMMARY_SECONDS} on "
+    "quotations]",
 )
-@click.option("-n", "--limit", type=click.IntRange(1), help="Ask for at most this many summaries.")
-@click.option("--force", is_flag=True, help="Also redo the summaries that are up to date.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1, 32), default=3, show_default=True, help="Packets at a time."
+)
+@filter_options("project", "from", "to")
+@click.option("-n", "--limit", type=click.IntRange(1), help="Send at most this many requests.")
+@click.option("--budget", metavar="TOKENS", type=click.IntRange(1), help="Send at most this much.")
+@click.option(
+    "--size",
+    metavar="TOKENS",
+    type=click.IntRange(3000),
+    help="How large one packet may be.  [default: 20000]",
+)
+@click.option("--force", is_flag=True, help="Also redo what is up to date.")
 @click.option(
     "--unpublished", is_flag=True, help="Also send what the publishing filters hold back."
 )
@@ -53,60 +99,96 @@ _KINDS = ("topic", "day", "week", "month", "quarter", "half")
 @click.option("-y", "--yes", is_flag=True, help="Start without asking.")
 @json_option
 @pass_project
-def distill(
-    project: Project,
-    names: tuple[str, ...],
-    every: tuple[str, ...],
-    command: str | None,
-    endpoint: str | None,
-    model: str | None,
-    timeout: float,
-    limit: int | None,
-    force: bool,
-    unpublished: bool,
-    dry_run: bool,
-    yes: bool,
-    as_json: bool,
-) -> None:
-    """Have a model sum up topics and periods, citing their quotations.
+def distill(project: Project, **given: Any) -> None:
+    """Have a model read sessions and edit the wiki, citing their words.
 
-    Only the masked quotations are sent, and only for summaries whose quotations have changed.
+    An agent asks for a packet with --next, and hands its answer to --answer. A command or an
+    endpoint answers unattended. It gets only quotations, for short summaries of topics and
+    periods, until you pass --sessions once.
 
     \b
-    whywiki distill --dry-run
-    whywiki distill SQLite 2026-09 --command "claude -p"
-    whywiki distill --every week --endpoint http://localhost:8080/v1 --model local
+    whywiki distill --sessions --dry-run
+    whywiki distill --next --project shop
+    whywiki distill --answer 5b1e07c2a9 --model NAME < answer.json
+    whywiki distill --sessions --command "claude -p" --budget 500000
+    whywiki distill SQLite 2026-09 --endpoint http://localhost:8080/v1 --model local
     """
-    from whywiki.distill.jobs import Distiller
-    from whywiki.model import Skip
-    from whywiki.text.tokens import count_tokens
-    from whywiki.wiki import FOR_TOPICS, Wiki
+    options = _Options(**given)
+    if options.is_next or options.answer is not None or options.release:
+        _serve_agent(project, options)
+        return
+    # As on Ctrl-C, the commands that are running must end with us.
+    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run_unattended(project, options)
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)
 
-    writer = (
-        None
-        if dry_run and not (command or endpoint)
-        else _model(project, command, endpoint, model, timeout)
-    )
-    distiller = Distiller(Wiki(project if unpublished else project.for_publishing(), FOR_TOPICS))
-    jobs = list(distiller.jobs(names, every or (() if names else ("topic", "month"))))
-    for skip in (job.stored for job in jobs if isinstance(job.stored, Skip)):
-        note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
-    due = [j for j in jobs if (force or not j.is_current) and not isinstance(j.stored, Skip)][
-        :limit
-    ]
-    note(
-        f"Summaries to write: {len(due):,} ({sum(job.is_current for job in jobs):,} up to date). "
-        f"Quotations to send: {sum(len(job.sources) for job in due):,}, "
-        f"about {sum(count_tokens(job.prompt) for job in due):,} tokens"
-        + (f", to {writer.place}." if writer else ".")
-    )
-    if dry_run or not writer:
-        for job in due:
-            _show(job, as_json, f"{len(job.sources)} to send", status="due", prompt=job.prompt)
-    elif due:
-        if not yes and sys.stdin.isatty():
-            click.confirm("Send them?", abort=True, err=True)
-        _run(distiller, due, writer, as_json)
+
+def _serve_agent(project: Project, options: _Options) -> None:
+    from whywiki.cli.distill_packets import print_next, take_answer
+    from whywiki.distill.desk import Desk
+
+    if options.is_next + (options.answer is not None) + options.release > 1:
+        raise click.UsageError("Give one of --next, --answer and --release.")
+    if options.command or options.endpoint or options.force or options.dry_run:
+        raise click.UsageError(
+            "--command, --endpoint, --force and --dry-run do not go with --next, --answer or "
+            "--release. To see what is due, run: whywiki distill --sessions --dry-run"
+        )
+    if options.sessions is False or options.names or options.every:
+        raise click.UsageError("Packets hold whole sessions, and no name or --every narrows them.")
+    desk = Desk(project, is_unpublished=options.unpublished)
+    if options.release:
+        note(f"Packets taken back: {desk.give_back()}.")
+    elif options.answer is not None:
+        take_answer(desk, options.answer, options.model or "an agent", as_json=options.as_json)
+    else:
+        print_next(desk, _scope(desk, options), options.budget, as_json=options.as_json)
+
+
+def _run_unattended(project: Project, options: _Options) -> None:
+    from whywiki.cli.distill_packets import run_packets
+    from whywiki.cli.distill_summaries import summarise
+    from whywiki.distill.consent import may_send_sessions, remember
+    from whywiki.distill.desk import Desk
+
+    is_allowed = may_send_sessions(project) if options.sessions is None else options.sessions
+    sends_sessions = is_allowed and not (options.names or options.every)
+    if options.filters and not sends_sessions:
+        raise click.UsageError("--project, --from and --to need --sessions, and no name or --every.")
+    manner = _manner(project, options, _PACKET_SECONDS if sends_sessions else _SUMMARY_SECONDS)
+    if sends_sessions:
+        desk = Desk(project, is_unpublished=options.unpublished)
+        agreed = partial(remember, project, may_send=True)
+        run_packets(desk, _scope(desk, options), manner, agreed)
+        return
+    if options.sessions is not None and not options.dry_run:
+        remember(project, may_send=options.sessions)
+    view = project if options.unpublished else project.for_publishing()
+    summarise(view, options.names, options.every, manner, is_forced=options.force)
+    if options.sessions is None and not is_allowed:
+        note("Only quotations are sent. To have whole sessions read, pass --sessions once.")
+
+
+def _scope(desk: Desk, options: _Options) -> Scope:
+    from whywiki.distill.packets import DEFAULT_SIZE, scope_of
+
+    size = options.size or DEFAULT_SIZE
+    return scope_of(desk.wiki, options.filters, size, is_forced=options.force)
+
+
+def _manner(project: Project, options: _Options, seconds: int) -> Manner:
+    from whywiki.cli.distill_packets import Manner
+    from whywiki.distill.runner import Limits
+
+    model = None
+    if options.command or options.endpoint or not options.dry_run:
+        timeout = options.timeout or seconds
+        model = _model(project, options.command, options.endpoint, options.model, timeout)
+    limits = Limits(options.jobs, options.limit, options.budget)
+    asks = not options.yes and sys.stdin.isatty()
+    return Manner(model, limits, options.dry_run, asks, options.as_json)
 
 
 def _model(
@@ -120,50 +202,6 @@ def _model(
         return Command(command, timeout, mask)
     if endpoint and model and not command:
         return Endpoint(endpoint, model, os.environ.get(KEY_VARIABLE, "").strip(), timeout, mask)
-    raise click.UsageError("Give either --command, or --endpoint and --model. There is no default.")
-
-
-def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> None:
-    import signal
-
-    from msgspec import to_builtins
-
-    from whywiki.distill.models import NoReply
-
-    counts: Counter[str] = Counter()
-    in_a_row = 0
-    # As on Ctrl-C, the command that is running must end with us.
-    on_terminate = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        for job in jobs:
-            try:
-                kept, dropped = distiller.run(job, model, note)
-            except NoReply as failure:
-                status, line, details = "failed", f"failed: {failure}", {"error": str(failure)}
-            else:
-                status = "written" if kept else "empty"
-                line = f"kept {len(kept)} of {len(kept) + len(dropped)} sentences"
-                if job.has_summary and not kept:
-                    line += "; the earlier summary stays"
-                details = to_builtins({"sentences": kept, "dropped": dropped})
-            counts[status] += 1
-            _show(job, as_json, line, status=status, **details)
-            in_a_row = in_a_row + 1 if status == "failed" else 0
-            if in_a_row == _FAILURES_IN_A_ROW:
-                break
-    finally:
-        signal.signal(signal.SIGTERM, on_terminate)
-        left = len(jobs) - counts["written"] - counts["empty"]
-        note(
-            f"Written: {counts['written']}. With no sentence left: {counts['empty']}."
-            + (f" Not done: {left}; run it again to go on." if left else "")
-        )
-    if left:
-        sys.exit(1)
-
-
-def _show(job: Job, as_json: bool, line: str, **details: object) -> None:
-    if as_json:
-        print_json({"url": job.page.url, "lens": job.lens, "path": job.path, **details})
-    else:
-        print(printable(f"{job.page.url} {job.lens}: {line}"), flush=True)
+    raise click.UsageError(
+        "Give --next, or --command, or --endpoint and --model. There is no default."
+    )

@@ -111,6 +111,9 @@ def decision_row(decision: Decision) -> dict[str, Any]:
         **{key: [e.text for _, e in decision.quoted(part)] for key, part in parts.items()},
         "sources": [f"{source.record.url}#{source.anchor}" for source in decision.sources],
         "superseded_by": decision.successor and decision.successor.id,
+        "may_be_replaced_by": [other.id for other in decision.may_be_replaced_by],
+        "weight": decision.weight,
+        "title_written_by": decision.title_written_by,
         "related": [other.id for other in decision.related],
     }
 

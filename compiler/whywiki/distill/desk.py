@@ -6,19 +6,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whywiki.config import Project
-from whywiki.distill.leases import Lease, Leases, expiry
+from whywiki.distill.comparing import Comparisons
+from whywiki.distill.leases import LEASE_MINUTES, Lease, Leases, expiry
 from whywiki.distill.packets import Kind, Outdated, Packet, Refused, Scope
 from whywiki.distill.reading.kind import READABLE, Readings
 from whywiki.errors import WhywikiError
 from whywiki.store.cache import Cache
 from whywiki.store.catalog import Catalog
 from whywiki.store.pool import Inline
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_TOPICS, Wiki
 
 # Each is made from the results of those before it, and so waits until they are done.
-KINDS: tuple[Kind, ...] = (Readings(),)
+KINDS: tuple[Kind, ...] = (Readings(), Comparisons())
 _PURPOSE = (*FOR_TOPICS, READABLE)
 _MAX_WRITER_CHARS = 60
 
@@ -28,6 +29,16 @@ class NoPacket(NamedTuple):
 
     in_hand: int = 0  # packets whose answers are awaited
     is_over_budget: bool = False
+
+    def __str__(self) -> str:
+        if self.is_over_budget:
+            return "The next packet does not fit in the budget."
+        if self.in_hand:
+            return (
+                f"Nothing more to take. Packets still in hand: {self.in_hand}. Whoever answers the "
+                f"last goes on from there. One left unanswered returns in {LEASE_MINUTES} minutes."
+            )
+        return "The wiki is up to date."
 
 
 class Desk:
@@ -72,6 +83,7 @@ class Desk:
     def answer(self, packet: str, text: str, writer: str) -> str:
         """Check an answer and store it. Return what was stored, in a few words."""
         kinds = {kind.name: kind for kind in KINDS}
+        mask = masker_of(self._project.settings)
         writer = " ".join(mask(writer).split())[:_MAX_WRITER_CHARS] or "a model"
         with self.leases.locked():
             lease = self.leases.get(packet)

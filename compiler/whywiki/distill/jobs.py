@@ -1,12 +1,11 @@
 """Which summaries are due, and writing one."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from whywiki.distill.models import Model, NoReply
+from whywiki.distill.models import Model, ask_patiently
 from whywiki.distill.prompt import prompt_for
 from whywiki.distill.vetting import Dropped, vet
 from whywiki.errors import WhywikiError
@@ -27,8 +26,6 @@ from whywiki.vault.summaries import (
 )
 from whywiki.wiki import Wiki
 
-PAUSES = (2, 10)  # seconds before each further try
-MAX_WAIT = 120  # the longest Retry-After that is sat out
 
 
 class Job(NamedTuple):
@@ -78,7 +75,7 @@ class Distiller:
         is not paid for again, but never in the place of one that says something."""
         sources = [replace(s, digest=self._sources.digest(s) or "") for s in job.sources]
         mask = masker_of(self._wiki.project.settings)
-        sentences, dropped = vet(_patiently(model, job.prompt, tell), sources, mask)
+        sentences, dropped = vet(ask_patiently(model, job.prompt, tell), sources, mask)
         if sentences or not job.has_summary:
             summary = Summary(
                 written_by_model=mask(model.name), sentences=sentences, sources=sources
@@ -95,25 +92,3 @@ def _find(name: str, known: dict[str, str]) -> str:
         f"No topic or period is called {name!r}. See `whywiki topics`, or write a period as "
         "2026-04, 2026-W15 or 2026-04-08."
     )
-
-
-def _patiently(model: Model, prompt: str, tell: Callable[[str], None]) -> str:
-    for pause in PAUSES:
-        try:
-            return _answer(model, prompt)
-        except NoReply as failure:
-            if not failure.may_pass:
-                raise
-            if failure.wait > MAX_WAIT:
-                raise WhywikiError(
-                    f"{model.place} asks to wait {failure.wait} s: {failure}"
-                ) from None
-            tell(f"{failure}; trying again in {max(pause, failure.wait)} s")
-            time.sleep(max(pause, failure.wait))
-    return _answer(model, prompt)
-
-
-def _answer(model: Model, prompt: str) -> str:
-    if reply := model.ask(prompt).strip():
-        return reply
-    raise NoReply("the reply was empty")

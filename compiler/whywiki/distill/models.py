@@ -9,8 +9,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 import urllib.request
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,6 +23,8 @@ from whywiki.errors import WhywikiError
 from whywiki.vault.privacy.masking import Masker
 
 MAX_REPLY_BYTES = 200_000
+PAUSES = (2, 10)  # seconds before each further try
+MAX_WAIT = 120  # the longest Retry-After that is sat out
 _DETAIL_CHARS = 200
 _PASSING = (408, 409, 425, 429)  # and every 5xx
 _ABOUT_ONE_REQUEST = (400, 413, 422)
@@ -49,23 +53,37 @@ class Command:
             raise WhywikiError(f"--command: there is no program {''.join(words[:1])!r}")
         self._arguments, self._timeout = [program, *words[1:]], timeout
         self.name = self.place = Path(words[0]).name  # its arguments may hold a key
+        self._running: set[subprocess.Popen[bytes]] = set()
+        self._starting, self._is_stopped = threading.Lock(), False
+
+    def stop(self) -> None:
+        """End the programs that other threads are waiting for, and start no more."""
+        with self._starting:
+            self._is_stopped = True
+        for process in list(self._running):
+            _end(process)
 
     def ask(self, prompt: str) -> str:
         # Files, since a pipe stays open as long as any process that the command left behind.
         with tempfile.TemporaryFile() as reply, tempfile.TemporaryFile() as errors:
-            process = subprocess.Popen(
-                self._arguments,
-                stdin=subprocess.PIPE,
-                stdout=reply,
-                stderr=errors,
-                start_new_session=True,
-            )
+            with self._starting:
+                if self._is_stopped:
+                    raise NoReply("the run was stopped", may_pass=False)
+                process = subprocess.Popen(
+                    self._arguments,
+                    stdin=subprocess.PIPE,
+                    stdout=reply,
+                    stderr=errors,
+                    start_new_session=True,
+                )
+                self._running.add(process)
             try:
                 process.communicate(prompt.encode(), self._timeout)
             except subprocess.TimeoutExpired:
                 raise NoReply(f"no answer in {self._timeout:g} s") from None
             finally:
                 _end(process)
+                self._running.discard(process)
             reply.seek(0)
             errors.seek(0)
             data = reply.read(MAX_REPLY_BYTES + 1)
@@ -155,11 +173,37 @@ class Endpoint:
             f"{self.place}: {reason}\n{advice}Check --endpoint, --model and the key."
         )
 
+    def stop(self) -> None:
+        """Do nothing: a request ends with this process."""
+
     def _without_key(self, text: str) -> str:
         return _detail(text.replace(self._key, "…") if self._key else text, self._mask)
 
 
 Model = Command | Endpoint
+
+
+def ask_patiently(model: Model, prompt: str, tell: Callable[[str], None]) -> str:
+    """Return the reply, after further tries if a failure may pass. `tell` hears of each."""
+    for pause in PAUSES:
+        try:
+            return _answer(model, prompt)
+        except NoReply as failure:
+            if not failure.may_pass:
+                raise
+            if failure.wait > MAX_WAIT:
+                raise WhywikiError(
+                    f"{model.place} asks to wait {failure.wait} s: {failure}"
+                ) from None
+            tell(f"{failure}; trying again in {max(pause, failure.wait)} s")
+            time.sleep(max(pause, failure.wait))
+    return _answer(model, prompt)
+
+
+def _answer(model: Model, prompt: str) -> str:
+    if reply := model.ask(prompt).strip():
+        return reply
+    raise NoReply("the reply was empty")
 
 
 def _whole_text(choice: _Choice, mask: Masker) -> str:

@@ -9,6 +9,7 @@ import msgspec
 
 from whywiki.errors import WhywikiError
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.queries import Filters, Queries
 from whywiki.text.tokens import count_tokens
 from whywiki.wiki import Wiki
 
@@ -36,6 +37,17 @@ class Scope(NamedTuple):
         if not day:
             return not (self.first_day or self.last_day)
         return self.first_day <= day and day[: len(self.last_day)] <= self.last_day
+
+
+def scope_of(wiki: Wiki, filters: Filters, size: int, *, is_forced: bool = False) -> Scope:
+    """Read the filters `project`, `from` and `to`. A slip in one must not pass for "all done"."""
+    checked = Queries(wiki).checked(filters)
+    projects = tuple(value for name, value in checked if name == "project")
+    known = {topic_key(record.value("project") or "") for record in wiki.records}
+    if unknown := [name for name in projects if topic_key(name) not in known]:
+        raise WhywikiError(f"No record that may be sent is of the project {unknown[0]!r}.")
+    days = dict(checked)
+    return Scope(projects, days.get("from", ""), days.get("to", ""), size, is_forced)
 
 
 class Packet(NamedTuple):

@@ -1,9 +1,10 @@
 """An unattended run: sending packets to a model, several at a time."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable
+from itertools import islice
 from queue import SimpleQueue
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from whywiki.distill.desk import Desk, NoPacket
 from whywiki.distill.models import Model, NoReply, ask_patiently
@@ -14,10 +15,28 @@ _FAILURES_IN_A_ROW = 3
 _RETRY = "{prompt}\n\nYou answered:\n\n{answer}\n\n{refusal}\n"
 
 
+class _HasPrompt(Protocol):
+    @property
+    def prompt(self) -> str: ...
+
+
+Asking = TypeVar("Asking", bound=_HasPrompt)
+
+
 class Limits(NamedTuple):
     at_once: int
     packets: int | None = None
     tokens: int | None = None  # of prompts, second tries included
+
+    def allowed(self, requests: Iterable[Asking]) -> list[Asking]:
+        """Return as many of the first requests as the limits have room for."""
+        kept, tokens = [], 0
+        for request in islice(requests, self.packets):
+            tokens += count_tokens(request.prompt)
+            if self.tokens is not None and tokens > self.tokens:
+                break
+            kept.append(request)
+        return kept
 
 
 class Result(NamedTuple):
@@ -41,9 +60,9 @@ class Runner:
         self._past: set[str] = set()
         self._in_hand = self._taken = 0
         self.tokens_sent = 0
-        self.last_refusal = NoPacket()  # why the desk last gave no packet
+        self.ending = NoPacket()  # why the desk last gave no packet
 
-    def run(self, scope: Scope) -> Iterator[Result]:
+    def run(self, scope: Scope) -> Generator[Result, None, None]:
         """Yield what became of each packet, until none is left or too many fail in a row."""
         failures = 0
         with self._desk.leases.running() as name:
@@ -68,7 +87,7 @@ class Runner:
         while self._in_hand < self._limits.at_once and self._taken != self._limits.packets:
             packet = self._desk.take(scope, budget=self._budget, run=name, past=self._past)
             if isinstance(packet, NoPacket):
-                self.last_refusal = packet
+                self.ending = packet
                 return
             self._taken += 1
             self._past.update(packet.claims)

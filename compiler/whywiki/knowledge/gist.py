@@ -16,10 +16,17 @@ from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.links import link_targets
 from whywiki.knowledge.quotations.aspects import Aspect
 from whywiki.knowledge.quotations.quotes import Quote, quotes_of
+from whywiki.knowledge.readings.findings import (
+    read_episodes,
+    read_findings,
+    topics_named,
+    with_topics,
+)
 from whywiki.knowledge.timeline import moment_of
 from whywiki.knowledge.topics.phrases import Phrases, phrases_of
 from whywiki.model import SPOKEN, Record
 from whywiki.vault.findings import decode
+from whywiki.vault.readings.stored import parts_of
 from whywiki.vault.reflections.model import is_reflections
 
 
@@ -32,6 +39,8 @@ class Gist(Struct, array_like=True):
     prompt_count: int
     tallies: dict[str, Tally] = {}  # of reflections, by moment
     episodes: list[Episode] = []
+    topics: list[str] = []  # those that its reading names
+    is_read: bool = False  # by a model, wholly or in part
     search_phrases: list[tuple[str, str]] = []  # a turn's anchor, and other words that find it
 
 
@@ -59,14 +68,22 @@ def gist_of(record: Record, settings: Settings) -> Gist:
     links = link_targets(record)
     # A memory file repeats its daily notes, and keeps beliefs that were given up.
     is_quoted = name != "MEMORY.md"
+    findings, episodes = findings_of(record, zone), episodes_of(record)
+    if parts := parts_of(record):
+        findings = read_findings(record, parts, findings, zone)
+        episodes = read_episodes(parts, episodes)
+    topics = topics_named(parts)
     return Gist(
-        phrases_of(record, links, settings.topics.renamed),
+        phrases_of(with_topics(record, topics), links, settings.topics.renamed),
         quotes_of(record, aspects, lambda turn: moment_of(turn.time, zone)) if is_quoted else [],
         links,
-        findings_of(record, zone),
+        findings,
         _turns_at(record, settings),
         sum(turn.role == "user" for turn in record.turns),
-        episodes=episodes_of(record),
+        episodes=episodes,
+        topics=topics,
+        is_read=bool(parts),
+        search_phrases=[(f.anchor, phrase) for f in findings for phrase in f.phrases],
     )
 
 
@@ -76,6 +93,7 @@ def _stored_gist(record: Record, data: str, settings: Settings) -> Gist:
     findings = restored_findings(stored, record, settings.zone)
     # The record's own title only says where and when.
     subject = replace(record, title=" / ".join(finding.title for finding in findings))
+    subject = with_topics(subject, [topic for finding in findings for topic in finding.topics])
     return Gist(
         phrases_of(subject, [], settings.topics.renamed),
         restored_quotes(stored, record, settings.zone),

@@ -248,6 +248,11 @@ class Graph:
             around = "\n".join(excerpt.text for excerpt in finding.choice + finding.reasons)
             own, is_narrow = self.topics_of[record.id], self._is_narrow(record)
             topics = [t for t in own if t.bearing(record.id, words, around, is_narrow)]
+            if named := set(map(topic_key, finding.topics)):
+                topics = [t for t in own if t.is_project or named & {t.key, *t.spellings}] + [
+                    t for t in topics if t.is_named_in(decision.title)
+                ]
+                topics = list(dict.fromkeys(topics))
             self._decision_topics[decision] = topics
         return self._decision_topics[decision]
 

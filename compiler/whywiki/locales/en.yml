@@ -165,6 +165,12 @@ found:stance: "The user’s request"
 found:section: "List of decisions"
 found:statement: "Statement"
 found:record: "Decision record"
+found:reading: "Read by a model"
+decision:model_title: "Title by a model ({})"
+decision:model_says: "As a model read it ({})"
+decision:may_be_replaced: "May have been replaced"
+decision:may_be_replaced_by: "May have been replaced by"
+curate:stands: "That later one did not replace it"
 found:added: "Added by hand"
 
 # Learning and the brief

@@ -164,6 +164,12 @@ found:stance: "ユーザーの指示"
 found:section: "決定事項の一覧"
 found:statement: "発言"
 found:record: "ADR"
+found:reading: "モデルによる読み取り"
+decision:model_title: "タイトルはモデル（{}）が作成"
+decision:model_says: "モデル（{}）による読み取り"
+decision:may_be_replaced: "置き換えられた可能性あり"
+decision:may_be_replaced_by: "置き換えた可能性のある決定"
+curate:stands: "後の決定には置き換えられていない"
 found:added: "手動で追加"
 
 # Learning and the brief

@@ -41,6 +41,8 @@ def decision_block(decision: Decision) -> Block:
     ]
     status = decision.status + (f" by {decision.successor.url}" if decision.successor else "")
     facts = [decision.date, status, f"settled by {decision.finding.settled_by}", decision.project]
+    facts += [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
+    facts += ["title by a model"] if decision.title_written_by else []
     return Block(_joined(decision.url, *facts, decision.title), "\n".join(lines))
 
 

@@ -13,20 +13,25 @@ _REFLECT = """\
 Record one finished run, for later runs to learn from: what you expected, what you observed, and \
 the lesson. Give `settles` to judge an earlier hypothesis. It is appended, and cannot be changed."""
 _READS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
-_APPENDS = types.ToolAnnotations(
+APPENDS = types.ToolAnnotations(
     read_only_hint=False, destructive_hint=False, open_world_hint=False
 )
 
 
 def reading_tool(name: str) -> types.Tool:
-    schema = msgspec.json.schema(TOOLS[name])["$defs"][TOOLS[name].__name__]
+    return described_tool(name, TOOLS[name], _READS)
+
+
+def described_tool(name: str, shape: type, hints: types.ToolAnnotations) -> types.Tool:
+    """A struct's fields are the tool's arguments, and its docstring the description."""
+    schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
     del schema["title"]
     for argument in schema["properties"].values():
         argument.setdefault("type", "string")  # an `enum` comes without one
         if argument.get("default") == "":
             del argument["default"]
     description = " ".join(schema.pop("description").split())
-    return types.Tool(name=name, description=description, input_schema=schema, annotations=_READS)
+    return types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
 
 
 def reflect_tool() -> types.Tool:
@@ -38,7 +43,7 @@ def reflect_tool() -> types.Tool:
     fields["metrics"]["additionalProperties"] = {"type": "number"}
     schema = {"type": "object", "properties": fields}
     return types.Tool(
-        name="reflect", description=_REFLECT, input_schema=schema, annotations=_APPENDS
+        name="reflect", description=_REFLECT, input_schema=schema, annotations=APPENDS
     )
 
 

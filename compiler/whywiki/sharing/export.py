@@ -12,6 +12,7 @@ from whywiki.sharing.attachments import attached_paths, is_drawing
 from whywiki.sharing.corrections import exported_corrections
 from whywiki.sharing.folder import FINDINGS, Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
+from whywiki.sharing.readings import exported_readings
 from whywiki.starter.pin import check_pin
 from whywiki.vault.git import author_of
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
@@ -50,6 +51,7 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
         files[name] = shared
     names = {shared.origin: name for name, shared in files.items() if shared.origin in wiki.by_id}
     files |= exported_corrections(wiki, author, names)
+    files |= exported_readings(wiki, names)
     check_pin(folder, (shared.needs for shared in files.values() if shared.needs))
     return wiki, target.update(files, writing=writing)
 

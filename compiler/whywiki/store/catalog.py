@@ -13,7 +13,9 @@ from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
 from whywiki.store.deriving import CARDS, TIES, Tie, cached_part, derive_all
+from whywiki.store.readings import with_readings
 from whywiki.store.withholding import Withholding
+from whywiki.vault.readings.files import ReadingFiles
 from whywiki.vault.reflections.files import conflict_copies, reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan
 
@@ -34,7 +36,9 @@ class Catalog:
         self.cache.prepare()
         batcher = Batcher(project)
         singles = list(batcher.cut([(note,) for note in notes]))
-        self._prepare(singles, [TIES], expected_parts, pool)
+        readings = ReadingFiles(project.vault, self.skips)
+        # A reading is found by its record's id, and changes every part that is made without it.
+        self._prepare(singles, [TIES], () if readings else expected_parts, pool)
         self.cache_names: set[str] = set()
         self.reflection_batches = self._cut_reflections(batcher)
         self._prepare(self.reflection_batches, [TIES], [*expected_parts, "reflections"], pool)
@@ -50,7 +54,8 @@ class Catalog:
             project, ties, self.skips, _excluded_by_other_names(project, found, pool)
         )
         self.skips = withholding.skips
-        self.batches = [_regrouped(batch, withholding.groups, batcher) for batch in singles]
+        groups = with_readings(withholding.groups, ties, readings)
+        self.batches = [_regrouped(batch, groups, batcher) for batch in singles]
         self.reflection_batches = self.batches[len(singles) - len(self.reflection_batches) :]
         self.is_changed = batcher.remember()
         self.cache_names |= {batch.key for batch in self.batches + self.reflection_batches}

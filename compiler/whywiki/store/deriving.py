@@ -53,6 +53,12 @@ def _citable(loaded: _Loaded) -> object:
     return {record.id: citable(record, loaded.project.settings) for record in loaded.records}
 
 
+def _readable(loaded: _Loaded) -> object:
+    from whywiki.knowledge.readings.unread import readable_in
+
+    return {record.id: readable_in(record, loaded.project.settings) for record in loaded.records}
+
+
 def _segment(loaded: _Loaded) -> object:
     from whywiki.knowledge.searchable import record_document
     from whywiki.search.segment import build_segment
@@ -100,6 +106,7 @@ CARDS = "cards"  # the records without their turns, by the number of their group
 PARTS: dict[str, Callable[[_Loaded], object]] = {
     "gists": lambda loaded: loaded.gists,
     "citable": _citable,
+    "readable": _readable,
     "segment": _segment,
     "bodies": _bodies,
     "markdown": _markdown,
@@ -118,6 +125,10 @@ def load_group(project: Project, group: Group) -> TiedRecord | Skip:
     loaded = load(project.vault, [entry.path for entry in group], project, first.around)
     if isinstance(loaded, Record):
         retitle(loaded)
+        if first.readings:
+            from whywiki.vault.readings.load import add_reading
+
+            add_reading(loaded, project, [entry.path for entry in first.readings])
     return loaded
 
 
@@ -136,6 +147,7 @@ def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
 
 
 def _card(record: TiedRecord) -> Record:
+    record = replace(record, reading=None)
     return replace(record, turns=[], names=[], reflections=[], hidden_reflections=[], owners=[])
 
 

@@ -83,7 +83,7 @@ class Recovery:
                 found[digest].append(passage)
             return bool(matches)
 
-        cache, unbatched = Cache(self._project), dict.fromkeys(self._notes)
+        cache, unbatched = Cache(self._project), {note.path: note for note in self._notes}
         for batch in self._batches:
             notes = [note for group in batch.groups for note in group if isinstance(note, Entry)]
             name = f"{batch.key}.searched"
@@ -95,8 +95,8 @@ class Recovery:
                 holders = [number for number, note in enumerate(notes) if holds_any(note)]
                 cache.put(name, _Searched(hashes, holders))
             for note in notes:
-                unbatched.pop(note, None)
-        for note in unbatched:  # withheld with their parents
+                unbatched.pop(note.path, None)
+        for note in unbatched.values():  # withheld with their parents
             holds_any(note)
         return found
 

@@ -17,6 +17,7 @@ _ACTIONS: dict[str, tuple[set[str], set[str]]] = {
     "confirm": (set(), set()),
     "retitle": ({"to"}, set()),
     "supersede": ({"by"}, set()),
+    "stands": ({"despite"}, set()),
 }
 
 
@@ -30,6 +31,7 @@ class Entry(Strict, frozen=True):
     into: str = ""
     to: str = ""
     by: str = ""
+    despite: str = ""
 
 
 def read_curation(file: Path) -> list[Entry]:

@@ -23,7 +23,7 @@ OPENING, _CLOSING = "\n```json whywiki-findings\n", "\n```"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,64}\Z")]
-Rule = Literal["record", "dialog", "plan", "acceptance", "stance", "section", "statement"]
+Rule = Literal["record", "dialog", "plan", "acceptance", "stance", "section", "statement", "reading"]
 
 
 class Passage(Struct):
@@ -57,6 +57,11 @@ class StoredDecision(Struct, kw_only=True, omit_defaults=True):
     replaces: list[str] = []
     replaced_by: list[str] = []
     amended_by: list[str] = []
+    weight: Literal["major", "minor"] | None = None
+    written_by: str = ""  # the model whose reading it is, as are the next three
+    topics: list[str] = []
+    replaces_marks: list[Digest] = []
+    may_replace_marks: list[Digest] = []
 
 
 class Origin(Struct):
@@ -69,6 +74,7 @@ class StoredEpisode(Struct, kw_only=True, omit_defaults=True):
     first: str
     last: str
     title: str = ""  # only if a page shows it
+    written_by: str = ""  # the model whose title it is
     result: Passage | None = None
     origin: Origin | None = None
 
@@ -146,7 +152,11 @@ def vetted(findings: Findings, record: Record, clean: Callable[[str], str]) -> F
     for decision in findings.decisions:
         if decision.anchor not in said or len(borne_out(decision.choice)) < len(decision.choice):
             continue
-        kept = replace(decision, title=clean(decision.title))
+        cited = [passage for part in PASSAGE_LISTS for passage in getattr(decision, part)]
+        if decision.written_by and len(borne_out(cited)) < len(cited):
+            continue  # a model's title may draw on any of them
+        kept = replace(decision, title=clean(decision.title), written_by=clean(decision.written_by))
+        kept.topics = [clean(topic) for topic in decision.topics]
         for part in PASSAGE_LISTS:
             setattr(kept, part, borne_out(getattr(decision, part)))
         for part in SINGLE_PASSAGES:
@@ -158,6 +168,7 @@ def vetted(findings: Findings, record: Record, clean: Callable[[str], str]) -> F
         replace(
             episode,
             title=clean(episode.title),
+            written_by=clean(episode.written_by),
             result=next(iter(borne_out([episode.result])), None),
         )
         for episode in findings.episodes

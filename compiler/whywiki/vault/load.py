@@ -20,6 +20,7 @@ from whywiki.vault.privacy.hidden import without_hidden
 from whywiki.vault.privacy.masking import MASKS, SECRET, Masker, masker_of
 from whywiki.vault.privacy.mentions import TiedRecord, WithheldNames
 from whywiki.vault.privacy.repeats import cut_from_twins, mask_repeats
+from whywiki.vault.readings.own_session import leave_out_distilling
 from whywiki.vault.scan import Around, Entry
 from whywiki.vault.speech.injected import opens_injected
 from whywiki.vault.summaries import is_summary_request
@@ -79,6 +80,7 @@ def load(
         for turn in merged.turns:
             turn.pictures = []
     add_facts(merged)
+    leave_out_distilling(merged)
     if project.is_reduced:
         reduce_to_facts(merged)
     return merged

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from whywiki.site.render.turns_html import Body
     from whywiki.vault.reflections.model import Reflection
     from whywiki.wiki.corrections import Corrections
+
+T = TypeVar("T")
 
 FOR_TOPICS = ("gists",)
 FOR_SEARCH = (*FOR_TOPICS, "segment")
@@ -233,6 +235,12 @@ class Wiki:
         for batch, records in self.batched_records():
             bodies = self._catalog.part(batch, "bodies", dict[str, Body])
             yield from ((record, bodies[record.id]) for record in records)
+
+    def by_record(self, part: str, shape: type[dict[str, T]]) -> dict[str, T]:
+        """Return a cached part of every record, by the record's id."""
+        self._catalog.prepare([part])
+        parts = (self._catalog.part(batch, part, shape) for batch in self._catalog.batches)
+        return {record_id: value for one in parts for record_id, value in one.items()}
 
     def markdown_turns(self) -> dict[str, Turns]:
         """Return each record's turns as Markdown, by the record's id."""

@@ -78,10 +78,11 @@ def faults_in(answer: Answer, sheet: Sheet, known_count: int) -> Iterator[str]:
 def _faults_of_links(
     decision: AnsweredDecision, choices: set[int], known_count: int
 ) -> Iterator[str]:
+    last = max(decision.choice, default=0)
     for target in decision.replaces:
         if isinstance(target, int):
-            if target not in choices or target in decision.choice:
-                yield f"replaces: {target} is no choice line of another decision in this answer"
+            if target not in choices or target in decision.choice or target > last:
+                yield f"replaces: {target} is no choice line of an earlier decision in this answer"
         elif known_place(target) not in range(known_count):
             yield f"replaces: the packet lists no known decision {target[:20]!r}"
 

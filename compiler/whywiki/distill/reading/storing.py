@@ -13,8 +13,9 @@ from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Settler
 from whywiki.vault.findings import Passage
 from whywiki.vault.generated import read_generated, write_generated
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.readings.files import own_path
+from whywiki.vault.readings.load import masked
 from whywiki.vault.readings.stored import (
     VERSION,
     Part,
@@ -31,9 +32,10 @@ def store(answer: Answer, sheet: Sheet, known: Sequence[str], writer: str, wiki:
     readings: dict[Path, list[Part]] = {}
     pairs: list[tuple[AnsweredDecision, ReadDecision]] = []
     for entry, session in zip(entries, sheet.sessions, strict=True):
-        part = _part(entry, session, writer)
+        entry.decisions.sort(key=lambda decision: decision.choice[0])
+        part = masked(_part(entry, session, writer), masker_of(wiki.settings))
         file = wiki.vault / own_path(session.record.id)
-        readings[file] = _joined(part, session, stored_parts(file), wiki)
+        readings[file] = _joined(part, session, _stored_parts(file), wiki)
         pairs += zip(entry.decisions, part.decisions, strict=True)
     by_line = {number: read.mark for answered, read in pairs for number in answered.choice}
     for answered, read in pairs:
@@ -45,7 +47,14 @@ def store(answer: Answer, sheet: Sheet, known: Sequence[str], writer: str, wiki:
         write_generated(file, Reading(VERSION, parts))
 
 
-def stored_parts(file: Path) -> list[Part]:
+def rewrite(wiki: Project, record_id: str, parts: list[Part]) -> None:
+    """Store changes to parts that stand. The file's other parts stay."""
+    file, reads = wiki.vault / own_path(record_id), [part.read for part in parts]
+    others = [part for part in _stored_parts(file) if part.read not in reads]
+    write_generated(file, Reading(VERSION, parts + others))
+
+
+def _stored_parts(file: Path) -> list[Part]:
     """Return every part in a file, standing or not."""
     try:
         return read_generated(file, Reading, VERSION).parts if file.exists() else []
@@ -112,6 +121,6 @@ def _quoted(numbers: Iterable[int], session: Session) -> list[Passage]:
 
 
 def _tidy(words: str) -> str:
-    """Make a model's words one masked line."""
+    """Make a model's words one line."""
     printable = "".join(c if c.isprintable() else " " for c in words)
-    return mask(" ".join(printable.split()))
+    return " ".join(printable.split())

@@ -25,6 +25,7 @@ def cited_episodes(handoffs: Iterable[HandOff]) -> dict[str, list[StoredEpisode]
         stored(source)
         later = stored(target)
         later.title, later.origin = target.title, Origin(kind, source.id)
+        later.written_by = target.written_by
         if target.result and target.result.anchor.startswith(ANCHOR_LETTERS["assistant"]):
             later.result = Passage(target.result.text, target.result.anchor)
     return {record_id: list(episodes.values()) for record_id, episodes in found.items()}
@@ -39,6 +40,7 @@ def restored_episodes(findings: Findings, record: Record) -> list[Episode]:
             record_id=record.id,
             title=stored.title or record.title,
             title_source="record",
+            written_by=stored.written_by,
             first=stored.first,
             last=stored.last,
             started=record.turns[places[stored.first]].time,

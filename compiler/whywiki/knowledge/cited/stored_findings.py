@@ -29,6 +29,11 @@ _COPIED = (
     "settled_by",
     "anchor",
     *LINK_LISTS,
+    "weight",
+    "written_by",
+    "topics",
+    "replaces_marks",
+    "may_replace_marks",
 )
 
 

@@ -8,7 +8,7 @@ from whywiki.vault.curation import Entry
 
 class Correction(NamedTuple):
     entry: Entry
-    names: tuple[Name, ...]  # its subject, then the decision of `into` or `by`
+    names: tuple[Name, ...]  # its subject, then the decision of `into`, `by` or `despite`
     scope: frozenset[str] | None = None  # the records of the export that it came with
 
 
@@ -16,5 +16,5 @@ def own_correction(entry: Entry) -> Correction:
     """Read the names in an entry of `decisions.yml`."""
     if entry.action == "add":
         return Correction(entry, (Name("", record_id=entry.subject),))
-    written = filter(None, (entry.subject, entry.into, entry.by))
+    written = filter(None, (entry.subject, entry.into, entry.by, entry.despite))
     return Correction(entry, tuple(map(name_of, written)))

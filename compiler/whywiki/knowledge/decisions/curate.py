@@ -173,6 +173,8 @@ class Curator:
             elif entry.action == "confirm":
                 decision.is_confirmed = True
                 decision.status = "accepted" if decision.status == "proposed" else decision.status
+            elif entry.action == "stands":
+                decision.stands_despite.append(other)
             elif entry.action == "retitle":
                 decision.title = entry.to
             elif entry.action == "supersede" and not other.supersede(decision):

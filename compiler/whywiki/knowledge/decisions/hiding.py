@@ -66,7 +66,8 @@ class Hidden:
             return decisions
         shown = [decision for decision in decisions if decision not in self.decisions]
         for decision in shown:
-            for others in (decision.repeats, decision.predecessors, decision.related):
+            doubts = decision.may_be_replaced_by
+            for others in (decision.repeats, decision.predecessors, decision.related, doubts):
                 others[:] = [other for other in others if other not in self.decisions]
         for decision in shown:
             successor = decision.successor

@@ -13,6 +13,7 @@ from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.links import Resolver
+from whywiki.knowledge.readings.replacements import follow_readings, join_added
 from whywiki.model import Record
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
@@ -46,11 +47,14 @@ def compile_log(
     found.sort(key=_moment)
     curator.hide_for_authors()
     decisions = curator.apply(_without_repeats(found, curator.apart()), "merge")
+    decisions = join_added(decisions)
     curator.hide(decisions)
     # Hidden decisions stay until here, so that what they replaced remains replaced.
     history.follow_links(decisions, resolver)
     decisions = history.follow_reversals(decisions)
-    curator.apply(decisions, "confirm", "retitle", "supersede")
+    curator.apply(decisions, "confirm", "retitle", "stands")
+    follow_readings(decisions)
+    curator.apply(decisions, "supersede")
     decisions = curator.hidden.remove_from(decisions)
     history.relate(decisions)
     history.find_work(decisions, list(records.values()))
@@ -118,6 +122,8 @@ def _is_specific(decision: Decision) -> bool:
 
 
 def _may_repeat(decision: Decision, origin: Decision) -> bool:
+    if decision.record is origin.record and decision.finding.rule == "reading":
+        return False  # the model told them apart, though they may cite one commit
     is_own_record = decision.finding.rule in ("record", "added") or decision.finding.reversals
     is_replay = decision.finding.choice[0].text == origin.finding.choice[0].text
     return (

@@ -16,6 +16,7 @@ Status = Literal["accepted", "rejected", "proposed", "superseded"]
 STATUSES: tuple[Status, ...] = ("accepted", "rejected", "proposed", "superseded")
 # `writer` is whoever wrote a note, which may be a person or an agent.
 Settler = Literal["person", "agent", "writer"]
+Weight = Literal["major", "minor"]  # whether it shapes its project, or is a passing detail
 
 
 class Finding(Struct, omit_defaults=True, kw_only=True):
@@ -43,6 +44,22 @@ class Finding(Struct, omit_defaults=True, kw_only=True):
     amended_by: list[str] = []
     other_ids: list[str] = []  # of its restatements, any of which a curation entry may name
     is_doubtful: bool = False  # shown only if a curation entry names it
+    weight: Weight | None = None
+    # The rest comes only from a model's reading.
+    written_by: str = ""  # the model
+    topics: list[str] = []
+    phrases: list[str] = []  # ways to ask for it
+    replaces_marks: list[str] = []  # of earlier decisions
+    may_replace_marks: list[str] = []
+    is_compared: bool = False  # with the other decisions of its project
+    restatements: list[Excerpt] = []  # the words in which the rules found the same decision
+
+    @property
+    def stated(self) -> list[Excerpt]:
+        """The words that state this decision and no other."""
+        # An option's description or a plan's approach may serve other decisions too.
+        choice = self.choice[:1] if self.rule in ("dialog", "plan") else self.choice
+        return choice + self.restatements
 
     @property
     def ids(self) -> list[str]:
@@ -59,6 +76,8 @@ class Decision:
     repeats: list[Decision] = field(default_factory=list)
     successor: Decision | None = field(default=None, repr=False)
     predecessors: list[Decision] = field(default_factory=list, repr=False)
+    may_be_replaced_by: list[Decision] = field(default_factory=list, repr=False)
+    stands_despite: list[Decision] = field(default_factory=list, repr=False)  # as a person says
     related: list[Decision] = field(default_factory=list, repr=False)  # later ones
     work: list[Record] = field(default_factory=list, repr=False)  # sessions that followed
 
@@ -78,6 +97,15 @@ class Decision:
     @property
     def anchor(self) -> str:
         return self.finding.anchor
+
+    @property
+    def weight(self) -> Weight | None:
+        return next(filter(None, (source.finding.weight for source in self.sources)), None)
+
+    @property
+    def title_written_by(self) -> str | None:
+        """The model that wrote the title, unless it is a quotation or a person's."""
+        return self.finding.written_by or None if self.title == self.finding.title else None
 
     @property
     def project(self) -> str | None:
@@ -106,5 +134,6 @@ class Decision:
         if earlier.successor:
             earlier.successor.predecessors.remove(earlier)
         earlier.status, earlier.successor = "superseded", self
+        earlier.may_be_replaced_by = []
         self.predecessors.append(earlier)
         return True

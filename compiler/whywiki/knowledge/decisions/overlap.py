@@ -24,9 +24,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 def passages_of(decision: Decision) -> Iterator[Passage]:
     """Yield the words in which one source of a decision states it."""
     record, finding = decision.record, decision.finding
-    # An option's description or a plan's approach may serve other decisions too.
-    choice = finding.choice[:1] if finding.rule in ("dialog", "plan") else finding.choice
-    for excerpt in choice:
+    for excerpt in finding.stated:
         yield Passage(record.id, record.written_project, excerpt.anchor, excerpt.text)
 
 

@@ -75,6 +75,7 @@ def _finding(
         phrases=decision.phrases,
         replaces_marks=decision.replaces,
         may_replace_marks=decision.may_replace,
+        is_compared=decision.is_compared,
     )
 
 

@@ -8,7 +8,7 @@ from whywiki.knowledge.decisions.adr_names import is_instruction
 from whywiki.model import Record
 from whywiki.text.tokens import count_tokens
 from whywiki.vault.readings.blocks import blocks_of
-from whywiki.vault.readings.load import has_unusable_reading
+from whywiki.vault.readings.load import unusable_readings
 from whywiki.vault.readings.stored import parts_of
 from whywiki.vault.reflections.model import is_reflections
 
@@ -28,7 +28,7 @@ class Readable(Struct, array_like=True):
 def readable_in(record: Record, settings: Settings) -> list[Readable]:
     """List a record's blocks, unless it is no account of work or states its decision itself."""
     name = record.shown_path.rpartition("/")[2]
-    if is_reflections(record) or record.findings or has_unusable_reading(record):
+    if is_reflections(record) or record.findings or unusable_readings(record):
         return []
     if is_instruction(record.shown_path) or name.lower() in ("skill.md", "memory.md"):
         return []

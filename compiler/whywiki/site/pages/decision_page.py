@@ -18,7 +18,28 @@ def decision_item(decision: Decision, labels: Labels) -> Item:
     reasons = (_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons"))
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]
     facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
+    facts += _cautions(decision, labels)
     return Item(Link(decision.title, decision.url), facts, next(reasons, None))
+
+
+def _cautions(decision: Decision, labels: Labels) -> Iterator[str]:
+    if decision.may_be_replaced_by:
+        yield labels["decision:may_be_replaced"]
+    if model := decision.title_written_by:
+        yield labels["decision:model_title"].format(model)
+
+
+def _replacing(later: Decision, earlier: Decision, labels: Labels) -> Item:
+    """Where it is a model that links the two, show the later choice's own words as evidence."""
+    item = decision_item(later, labels)
+    marks = {source.finding.mark for source in earlier.sources}
+    for source in later.sources:
+        finding = source.finding
+        if marks.intersection(finding.replaces_marks + finding.may_replace_marks):
+            says = labels["decision:model_says"].format(finding.written_by)
+            evidence = _quotation(source.record, finding.choice[0])
+            return Item(item.link, [*_standing(later, labels), says], evidence)
+    return item
 
 
 def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
@@ -36,12 +57,17 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
         items = [decision_item(other, labels) for other in decisions]
         return Section(key, labels[f"decision:{key}"], "decisions", items)
 
+    def replacing(key: str, decisions: list[Decision]) -> Section:
+        items = [_replacing(other, decision, labels) for other in decisions]
+        return Section(key, labels[f"decision:{key}"], "decisions", items)
+
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]
     is_named = finding.settled_by != "agent" and (author := record.value("author"))
     facts.append(
         labels["by:name"].format(author) if is_named else labels[f"by:{finding.settled_by}"]
     )
     facts += [labels["decision:confirmed"]] if decision.is_confirmed else []
+    facts += _cautions(decision, labels)
     work = list(_work(decision, graph))
     reported = decision.quoted("outcome") + decision.quoted("deliveries")
     sources = [
@@ -53,7 +79,8 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
     ]
     topics = [Item(Link(topic.name, topic.url)) for topic in graph.topics_of_decision(decision)]
     sections = [
-        others("successor", [decision.successor] if decision.successor else []),
+        replacing("successor", [decision.successor] if decision.successor else []),
+        replacing("may_be_replaced_by", decision.may_be_replaced_by),
         quotes("question", [(record, finding.question)] if finding.question else []),
         quotes("choice", _choice(decision)),
         quotes("reasons", decision.quoted("reasons"), "decision:no_reason"),
@@ -130,4 +157,7 @@ def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
         "supersede": f"- {{supersede: {decision.id}, by: ID}}",
         "add": f'- {{add: {decision.record.id}, quote: "…"}}',
     }
+    if later := decision.successor or next(iter(decision.may_be_replaced_by), None):
+        if later.finding.written_by:
+            lines["stands"] = f"- {{stands: {decision.id}, despite: {later.id}}}"
     return (Item(Link(line, ""), [labels[f"curate:{key}"]]) for key, line in lines.items())

@@ -3,34 +3,35 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.model import Record
 from whywiki.vault.generated import read_generated
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker, masker_of
 from whywiki.vault.readings.blocks import Block, blocks_of
 from whywiki.vault.readings.stored import VERSION, Part, Reading, encoded
 
 _UNUSABLE = "its reading is not used"
 
 
-def add_reading(record: Record, vault: Path, paths: Iterable[str]) -> None:
+def add_reading(record: Record, project: Project, paths: Iterable[str]) -> None:
     """Set `record.reading`. Of two parts that read the same block, the first is used."""
     blocks = {block.key: block for block in blocks_of(record)}
-    parts = []
-    for part in _parts_in(vault, paths, record.warnings):
+    parts, mask = [], masker_of(project.settings)
+    for part in _parts_in(project.vault, paths, record.warnings, mask):
         if _stands(part, blocks):
-            parts.append(_masked(part))
+            parts.append(masked(part, mask))
             for key in part.read:
                 del blocks[key]
     record.reading = encoded(parts)
 
 
-def has_unusable_reading(record: Record) -> bool:
-    """Tell whether a file of its reading is damaged or newer, and so must not be overwritten."""
-    return any(warning.startswith(_UNUSABLE) for warning in record.warnings)
+def unusable_readings(record: Record) -> list[str]:
+    """Return a warning for each file that is damaged or newer, and so must not be overwritten."""
+    return [warning for warning in record.warnings if warning.startswith(_UNUSABLE)]
 
 
-def _parts_in(vault: Path, paths: Iterable[str], warnings: list[str]) -> Iterator[Part]:
+def _parts_in(vault: Path, paths: Iterable[str], warnings: list[str], mask: Masker) -> Iterator[Part]:
     for path in paths:
         try:
             yield from read_generated(vault / path, Reading, VERSION).parts
@@ -51,7 +52,8 @@ def _stands(part: Part, blocks: Mapping[str, Block]) -> bool:
     return all(any(p.text in text for text in said.get(p.anchor, ())) for p in passages)
 
 
-def _masked(part: Part) -> Part:
+def masked(part: Part, mask: Masker) -> Part:
+    """Mask the words that the model wrote, in place."""
     part.written_by_model = mask(part.written_by_model)
     part.topics = [mask(topic) for topic in part.topics]
     for episode in part.episodes:

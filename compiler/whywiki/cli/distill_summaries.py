@@ -1,0 +1,82 @@
+"""`whywiki distill` on quotations alone: short summaries of topics and periods."""
+
+import sys
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+from msgspec import to_builtins
+
+from whywiki.cli.common import note, print_json, printable
+from whywiki.cli.distill_packets import Manner
+from whywiki.config import Project
+from whywiki.distill.jobs import Distiller, Job
+from whywiki.distill.models import Model, NoReply
+from whywiki.model import Skip
+from whywiki.text.tokens import count_tokens
+from whywiki.wiki import FOR_TOPICS, Wiki
+
+_FAILURES_IN_A_ROW = 3
+
+
+def summarise(
+    view: Project, names: Sequence[str], every: Sequence[str], manner: Manner, *, is_forced: bool
+) -> None:
+    """Say what is due, and have the model write it."""
+    distiller = Distiller(Wiki(view, FOR_TOPICS))
+    jobs = list(distiller.jobs(names, every or (() if names else ("topic", "month"))))
+    for skip in (job.stored for job in jobs if isinstance(job.stored, Skip)):
+        note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
+    due = [job for job in jobs if is_forced or not job.is_current]
+    due = manner.limits.allowed(job for job in due if not isinstance(job.stored, Skip))
+    note(
+        f"Summaries to write: {len(due):,} ({sum(job.is_current for job in jobs):,} up to date). "
+        f"Quotations to send: {sum(len(job.sources) for job in due):,}, "
+        f"about {sum(count_tokens(job.prompt) for job in due):,} tokens"
+        + (f", to {manner.model.place}." if manner.model else ".")
+    )
+    if manner.is_dry or not manner.model:
+        for job in due:
+            line = f"{len(job.sources)} to send"
+            _show(job, manner.as_json, line, status="due", prompt=job.prompt)
+    elif due:
+        if manner.asks:
+            click.confirm("Send them?", abort=True, err=True)
+        _run(distiller, due, manner.model, manner.as_json)
+
+
+def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> None:
+    counts: Counter[str] = Counter()
+    in_a_row = 0
+    try:
+        for job in jobs:
+            try:
+                kept, dropped = distiller.run(job, model, note)
+            except NoReply as failure:
+                status, line, details = "failed", f"failed: {failure}", {"error": str(failure)}
+            else:
+                status = "written" if kept else "empty"
+                line = f"kept {len(kept)} of {len(kept) + len(dropped)} sentences"
+                if job.has_summary and not kept:
+                    line += "; the earlier summary stays"
+                details = to_builtins({"sentences": kept, "dropped": dropped})
+            counts[status] += 1
+            _show(job, as_json, line, status=status, **details)
+            in_a_row = in_a_row + 1 if status == "failed" else 0
+            if in_a_row == _FAILURES_IN_A_ROW:
+                break
+    finally:
+        left = len(jobs) - counts["written"] - counts["empty"]
+        note(
+            f"Written: {counts['written']}. With no sentence left: {counts['empty']}."
+            + (f" Not done: {left}; run it again to go on." if left else "")
+        )
+    if left:
+        sys.exit(1)
+
+
+def _show(job: Job, as_json: bool, line: str, **details: object) -> None:
+    if as_json:
+        print_json({"url": job.page.url, "lens": job.lens, "path": job.path, **details})
+    else:
+        print(printable(f"{job.page.url} {job.lens}: {line}"), flush=True)
