@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     help="Where you read the wiki, for the agent's links.",
 )
 @pass_project
-def mcp(project: "Project", allow_reflect: bool, allow_distill: bool, unpublished: bool, site_url: str) -> None:
+def mcp(
+    project: "Project", allow_reflect: bool, allow_distill: bool, unpublished: bool, site_url: str
+) -> None:
     """Answer an agent over MCP, on stdin and stdout.
 
     The agent starts it. It needs the extra whywiki[mcp].
@@ -45,7 +47,9 @@ def mcp(project: "Project", allow_reflect: bool, allow_distill: bool, unpublishe
     may_distill: MayDistill = None
     if allow_distill:
         may_distill = "all" if unpublished else "published"
-    serve(make_server(project, site_url=site_url, may_reflect=allow_reflect, may_distill=may_distill))
+    serve(
+        make_server(project, site_url=site_url, may_reflect=allow_reflect, may_distill=may_distill)
+    )
 
 
 @click.command()

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -80,7 +80,12 @@ class _Options(NamedTuple):
     "quotations]",
 )
 @click.option(
-    "-j", "--jobs", type=click.IntRange(1, 32), default=3, show_default=True, help="Packets at a time."
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 32),
+    default=3,
+    show_default=True,
+    help="Packets at a time.",
 )
 @filter_options("project", "from", "to")
 @click.option("-n", "--limit", type=click.IntRange(1), help="Send at most this many requests.")
@@ -156,7 +161,9 @@ def _run_unattended(project: Project, options: _Options) -> None:
     is_allowed = may_send_sessions(project) if options.sessions is None else options.sessions
     sends_sessions = is_allowed and not (options.names or options.every)
     if options.filters and not sends_sessions:
-        raise click.UsageError("--project, --from and --to need --sessions, and no name or --every.")
+        raise click.UsageError(
+            "--project, --from and --to need --sessions, and no name or --every."
+        )
     manner = _manner(project, options, _PACKET_SECONDS if sends_sessions else _SUMMARY_SECONDS)
     if sends_sessions:
         desk = Desk(project, is_unpublished=options.unpublished)

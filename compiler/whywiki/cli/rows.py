@@ -80,6 +80,7 @@ def episode_row(episode: Episode, record: Record) -> dict[str, Any]:
         "session_id": record.session_id,
         "project": record.value("project"),
         "title": episode.title,
+        "title_written_by": episode.written_by or None,
         "first": episode.first,
         "last": episode.last,
         "started": episode.started,

@@ -61,7 +61,12 @@ class Desk:
             yield from kind.due(self.wiki, scope, frozenset())
 
     def take(
-        self, scope: Scope, *, budget: int | None = None, run: str = "", past: Set[str] = frozenset()
+        self,
+        scope: Scope,
+        *,
+        budget: int | None = None,
+        run: str = "",
+        past: Set[str] = frozenset(),
     ) -> Packet | NoPacket:
         """Lease the most urgent packet. `past` are claims that this run has already tried."""
         if budget is not None:

@@ -27,7 +27,6 @@ from whywiki.vault.summaries import (
 from whywiki.wiki import Wiki
 
 
-
 class Job(NamedTuple):
     page: Page
     lens: Lens

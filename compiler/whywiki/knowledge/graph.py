@@ -125,13 +125,22 @@ class Graph:
 
     def _written_episodes(self, record: Record) -> list[Episode]:
         gist = self._note_gists().get(record.id)
-        return gist.episodes if gist else []
+        episodes = gist.episodes if gist else []
+        if record.id in self._with_hidden_decisions:  # a model may have retold one in any words
+            return [episode.by_rules or episode for episode in episodes]
+        return episodes
+
+    @cached_property
+    def _with_hidden_decisions(self) -> set[str]:
+        hidden = self.decision_log.hidden.decisions if self._curation.corrections else ()
+        return {decision.record.id for decision in hidden}
 
     def hide_in_titles(self) -> None:
         """Change the titles that records took from a decision which is now hidden."""
         if self._curation.corrections and (hidden := self.decision_log.hidden):
             for record in self.records:
-                hide_in_title(record, self._written_episodes(record), hidden)
+                episodes = [e.by_rules or e for e in self._written_episodes(record)]
+                hide_in_title(record, episodes, hidden)
 
     def day_of(self, episode: Episode) -> str | None:
         """Return the day on which an episode began, or else its record's."""

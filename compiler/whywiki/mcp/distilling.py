@@ -25,7 +25,7 @@ class _Next(Struct, forbid_unknown_fields=True, rename={"from_": "from"}):
 
 
 class _Answer(Struct, forbid_unknown_fields=True):
-    """Hand in the answer to a packet. If it is refused, mend what the error names and call again."""
+    """Hand in the answer to a packet. If it is refused, mend what is named and call again."""
 
     packet: Annotated[str, Meta(description="The packet's id.")]
     answer: Annotated[str, Meta(description="In the form that the packet gives.")]

@@ -13,9 +13,7 @@ _REFLECT = """\
 Record one finished run, for later runs to learn from: what you expected, what you observed, and \
 the lesson. Give `settles` to judge an earlier hypothesis. It is appended, and cannot be changed."""
 _READS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
-APPENDS = types.ToolAnnotations(
-    read_only_hint=False, destructive_hint=False, open_world_hint=False
-)
+APPENDS = types.ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
 
 
 def reading_tool(name: str) -> types.Tool:

@@ -75,7 +75,9 @@ class _Answers:
         return self._queries
 
 
-def make_server(project: Project, *, site_url: str, may_reflect: bool = False, may_distill: MayDistill = None) -> Server[Any]:
+def make_server(
+    project: Project, *, site_url: str, may_reflect: bool = False, may_distill: MayDistill = None
+) -> Server[Any]:
     answers, one_at_a_time = _Answers(project, may_reflect, may_distill), anyio.CapacityLimiter(1)
     tools = [*map(reading_tool, TOOLS), *([reflect_tool()] if may_reflect else [])]
     tools += distilling.distill_tools() if may_distill else []

@@ -16,7 +16,8 @@ def with_readings(
     joined = dict(groups)
     for single, tie in ties.items() if files else ():
         group = groups.get(single, single)
-        if group and isinstance(first := group[0], Entry) and isinstance(tie, Tie):
-            if readings := files.of(tie.id, [note.path for note in group]):
-                joined[single] = (first._replace(readings=readings), *group[1:])
+        if not (group and isinstance(first := group[0], Entry) and isinstance(tie, Tie)):
+            continue
+        if readings := files.of(tie.id, [note.path for note in group]):
+            joined[single] = (first._replace(readings=readings), *group[1:])
     return joined

@@ -23,7 +23,9 @@ OPENING, _CLOSING = "\n```json whywiki-findings\n", "\n```"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,64}\Z")]
-Rule = Literal["record", "dialog", "plan", "acceptance", "stance", "section", "statement", "reading"]
+Rule = Literal[
+    "record", "dialog", "plan", "acceptance", "stance", "section", "statement", "reading"
+]
 
 
 class Passage(Struct):

@@ -32,7 +32,7 @@ def name_decisions(
     by_rules: Sequence[Finding],
     taken: set[str],
 ) -> None:
-    """Set `id`, `mark` and `other_ids`. `taken` are the ids of the record's other read decisions."""
+    """Set `id`, `mark` and `other_ids`. `taken` are the ids in the reading's other parts."""
     earlier = [_Earlier([d.id, *d.other_ids], d.mark, d.choice, 0) for d in former]
     earlier += [_Earlier(f.ids, f.mark, f.stated, 1 + f.is_doubtful) for f in by_rules]
     pairs = [(old, new, _fit(old, new)) for old in earlier for new in decisions]

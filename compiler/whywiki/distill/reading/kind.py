@@ -109,9 +109,10 @@ def _waiting(wiki: Wiki, scope: Scope, taken: Set[str]) -> list[_Waiting]:
         record = wiki.by_id[record_id]
         due = [block for block in blocks if scope.is_forced or not block.is_read]
         due = [block for block in due if _claim(record_id, block.key) not in taken]
-        if due and scope.has_project(record.value("project")):
-            if any(scope.has_day(moment[:10]) for moment in _moments(record, graph)):
-                waiting.append(_Waiting(record, due))
+        if not (due and scope.has_project(record.value("project"))):
+            continue
+        if any(scope.has_day(moment[:10]) for moment in _moments(record, graph)):
+            waiting.append(_Waiting(record, due))
     return sorted(waiting, key=lambda one: _urgency(one.record, graph), reverse=True)
 
 

@@ -42,6 +42,8 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     record_id: str
     title: str
     title_source: TitleSource
+    written_by: str = ""  # the model that wrote the title, if one did
+    by_rules: "Episode | None" = None  # as it was before that model read it
     title_anchor: str = ""  # of the turn whose sentence it is, if any
     first: str  # the anchor of its first turn
     last: str

@@ -91,7 +91,8 @@ def read_episodes(parts: Sequence[Part], by_rules: Sequence[Episode]) -> list[Ep
             if not (episode := episodes.get(read.first)):
                 continue
             if read.title and not episode.written_by:
-                episode.title, episode.title_source = read.title, "reading"
+                episode.by_rules = replace(episode)
+                episode.title, episode.title_anchor = read.title, ""
                 episode.written_by = part.written_by_model
             if read.result:
                 episode.result = Excerpt(read.result.text, read.result.anchor)

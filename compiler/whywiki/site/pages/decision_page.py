@@ -157,7 +157,7 @@ def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
         "supersede": f"- {{supersede: {decision.id}, by: ID}}",
         "add": f'- {{add: {decision.record.id}, quote: "…"}}',
     }
-    if later := decision.successor or next(iter(decision.may_be_replaced_by), None):
-        if later.finding.written_by:
-            lines["stands"] = f"- {{stands: {decision.id}, despite: {later.id}}}"
+    later = decision.successor or next(iter(decision.may_be_replaced_by), None)
+    if later and later.finding.written_by:
+        lines["stands"] = f"- {{stands: {decision.id}, despite: {later.id}}}"
     return (Item(Link(line, ""), [labels[f"curate:{key}"]]) for key, line in lines.items())

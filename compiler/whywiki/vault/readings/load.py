@@ -31,7 +31,9 @@ def unusable_readings(record: Record) -> list[str]:
     return [warning for warning in record.warnings if warning.startswith(_UNUSABLE)]
 
 
-def _parts_in(vault: Path, paths: Iterable[str], warnings: list[str], mask: Masker) -> Iterator[Part]:
+def _parts_in(
+    vault: Path, paths: Iterable[str], warnings: list[str], mask: Masker
+) -> Iterator[Part]:
     for path in paths:
         try:
             yield from read_generated(vault / path, Reading, VERSION).parts
