@@ -7,8 +7,8 @@ import json
 import re
 import sys
 
-QUEUE = "Let's go with Quokka for the job queue, because it needs no server."
-USUAL = {"title": "Run the job queue on Quokka", "choice": "go with Quokka"}
+QUEUE = "We decided to use Quokka instead of Redis for the job queue, because it needs no server."
+USUAL = {"title": "Run the job queue on Quokka", "choice": "decided to use Quokka"}
 _LISTS = ("choice", "reason", "rejected", "outcome")
 
 

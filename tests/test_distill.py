@@ -50,7 +50,9 @@ def script(tmp_path):
 @pytest.fixture
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(models, "time", SimpleNamespace(sleep=taken.append, monotonic=time.monotonic))
+    monkeypatch.setattr(
+        models, "time", SimpleNamespace(sleep=taken.append, monotonic=time.monotonic)
+    )
     return taken
 
 

@@ -164,7 +164,7 @@ def test_withholding_hides_a_reading_and_others_lose_only_their_links(wiki, tmp_
     elif how == "span":  # in a turn that the decision's choice does not cite
         wiki.add("job.md", job().replace("cron box", "<private>cron box</private>"))
     elif how == "masked":
-        wiki.configure(mask=["cron box"])
+        wiki.configure(mask=["lives in"])
     else:
         wiki.configure(publish={"exclude": {"path": "job.md"}})
     wiki.run("build")

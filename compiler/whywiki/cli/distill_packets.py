@@ -43,7 +43,7 @@ def print_next(desk: Desk, scope: Scope, budget: int | None, *, as_json: bool) -
 def take_answer(desk: Desk, packet: str, writer: str, *, as_json: bool) -> None:
     """Check the answer on stdin, and store it."""
     try:
-        answer = click.get_binary_stream("stdin").read().decode("utf-8-sig")
+        answer = sys.stdin.buffer.read().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise WhywikiError("The answer is not UTF-8. Save it as UTF-8.") from None
     stored = desk.answer(packet, answer, writer)

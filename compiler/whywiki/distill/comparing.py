@@ -66,7 +66,9 @@ class Comparisons:
         """Yield packets for the decisions that were read and not yet compared."""
         by_project: defaultdict[str | None, list[Decision]] = defaultdict(list)
         for decision in wiki.graph.decisions:
-            if decision.finding.rule == "reading" and scope.has_project(decision.project):
+            # Cited passages come with their links, and have no reading that could take more.
+            is_read = decision.finding.rule == "reading" and not decision.record.findings
+            if is_read and scope.has_project(decision.project):
                 by_project[decision.project].append(decision)
         room = scope.size - _TOKENS_OF_INSTRUCTIONS
         for project, newest_first in by_project.items():

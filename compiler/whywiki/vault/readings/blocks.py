@@ -54,7 +54,7 @@ def _pieces(text: str) -> Iterator[str]:
     text, start = text.strip(), 0
     while len(text) - start > _BLOCK_CHARS:
         limit = start + _BLOCK_CHARS
-        cuts = (text.rfind(mark, start + 1, limit) + 1 for mark in ("\n", "。", " "))
+        cuts = (text.rfind(mark, start + 1, limit) + 1 for mark in ("\n", "。", ". ", " "))
         end = next(filter(None, cuts), limit)
         yield text[start:end]
         start = end
