@@ -153,3 +153,15 @@ def test_a_title_that_was_cut_from_the_prompt_is_made_whole(wiki):
     prompt = "草木染めで藍と茜を重ねるときに色落ちを防ぐための媒染剤の選び方は何ですか？"
     wiki.add("a.md", session(prompt, "明礬です。", title=prompt[:30]))
     assert wiki.rows("list")[0]["title"] == prompt
+
+
+def test_private_words_reach_no_title(wiki, tmp_path):
+    lead = ClaudeLog(tmp_path).talk("Draft the offer for <private>Zanzibar Okoro</private>")
+    commit(lead, "Add the offer for Zanzibar Okoro")
+    child = ClaudeLog(tmp_path, isSidechain=True, agentId="a1").talk("Execute this task.", "Done.")
+    child.file = tmp_path / "loom-1/subagents/agent-a1.jsonl"
+    child.save().with_suffix(".meta.json").write_text('{"description": "Offer for Zanzibar Okoro"}')
+    wiki.run("import", lead.save(), child.file)
+    rows = wiki.rows("episodes") + wiki.rows("list")
+    assert len(rows) == 4
+    assert "Zanzibar" not in json.dumps([row | {"path": None} for row in rows])

@@ -80,7 +80,7 @@ def _episode(turns: list[Turn], record: Record, name: str, setting: Setting) -> 
     title = title_of(episode, turns, reports, setting)
     episode.title = title.words or record.written_title or record.title
     episode.title_source, episode.title_anchor = title.source, title.anchor
-    episode.result = result_of(turns, reports, title.summary)
+    episode.result = result_of(turns, reports, episode.title, title.summary)
     prompt = next((t for t in turns if is_prompt(t) and not is_command(t.text)), None)
     if prompt and prompt.time:
         episode.taken, episode.asked = taken_with(prompt.text), prompt.time

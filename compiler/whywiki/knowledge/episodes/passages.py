@@ -20,12 +20,14 @@ from whywiki.text.excerpt import Excerpt
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence
+from whywiki.text.words import likeness, terms_of
 from whywiki.vault.speech.injected import is_command
 
 _ENOUGH_WIDTH, _MAX_WIDTH = 120, 360
 _TELLING_WIDTH = 60
 _MIN_RESULT_WIDTH = 24
 _PROMPTS_READ = 3
+_REPORTS_READ = 8
 _BODY_CHARS = 3000
 _FAILURE = Cue("episodes.failure", whole_words=True)
 _WRAPPED_LINE = re.compile(r"(?<=[^\n])\n(?![ \t]*(?:[-*+#|>`\n]|\d+[.)] |[\w-]+-[bB]y: ))")
@@ -80,14 +82,19 @@ def reports_in(turns: list[Turn]) -> list[Turn]:
     return [turn for turn, part in parts if turn.role == "assistant" and part == "result"]
 
 
-def result_of(turns: list[Turn], reports: list[Turn], summary: Excerpt | None) -> Excerpt | None:
+def result_of(
+    turns: list[Turn], reports: list[Turn], title: str, summary: Excerpt | None
+) -> Excerpt | None:
     """Quote what came of the work. `summary` is the body of its commit or pull request."""
     if reports and (failure := _failure_in(reports[-1])):
         return failure
     if summary and (stated := _summed_up(summary)):
         return stated
-    ranked = _by_work_reported(turns, reports)
-    return next(filter(None, map(_news_in, ranked)), None)
+    ranked = _by_work_reported(turns, reports)[:_REPORTS_READ]
+    named = terms_of(title)
+    # Other replies report touch-ups and side jobs.
+    found = filter(None, map(_news_in, ranked))
+    return max(found, key=lambda news: likeness(named, terms_of(news.text)), default=None)
 
 
 def _failure_in(reply: Turn) -> Excerpt | None:
@@ -129,7 +136,7 @@ def _by_work_reported(turns: list[Turn], reports: list[Turn]) -> list[Turn]:
 def _news_in(reply: Turn) -> Excerpt | None:
     sentences = opening_sentences(reply)
     for place, sentence in enumerate(sentences):
-        words = plain(sentence.text)
+        words = bare_words(sentence.text)
         if _is_news(sentence) and width(words) >= _MIN_RESULT_WIDTH and matter_terms(words):
             return _passage(reply, sentences[place:])
     return None
