@@ -31,7 +31,7 @@ def test_the_example_reverses_web_push(example_site):
     assert (old["title"], old["date"]) == ("通知はWeb Pushを採用します", "2026-10-06")
     page = (example_site / "decisions" / old["id"] / "index.html").read_text("utf-8")
     assert "通知はメールと電話リストに切り替える" in page
-    assert "Web Pushの通知を実装" in page
+    assert "Web Pushの通知を実装" not in page  # a like title is no evidence of later work
 
 
 def test_the_log_filters_past_its_first_page(wiki, visit):

@@ -45,7 +45,9 @@ def without_outcome(subject: Subject) -> Iterator[Fault]:
     for decision in subject.wiki.graph.decisions:
         is_due = decision.status == "accepted" and (decision.date or "") <= due
         if is_due and not (
-            decision.work or decision.quoted("outcome") or decision.quoted("deliveries")
+            subject.wiki.graph.work_after(decision)
+            or decision.quoted("outcome")
+            or decision.quoted("deliveries")
         ):
             yield _fault("no outcome", decision, subject)
 

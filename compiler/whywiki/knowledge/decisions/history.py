@@ -1,9 +1,8 @@
-"""What became of each decision: its successor, related later ones, and the work that followed."""
+"""What became of each decision: its successor, and related later ones."""
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator
 
 from whywiki.knowledge.decisions.adr_names import number_of
 from whywiki.knowledge.decisions.model import Decision
@@ -14,7 +13,6 @@ from whywiki.text.words import likeness, telling, terms_of
 NAMED = 0.6  # the likeness at which a sentence names a decision
 _COMMON = 60  # a term in more texts than this tells nothing, and would cost quadratic time
 _MAX_SHOWN = 4
-_WORK_WITHIN_DAYS = 45
 
 
 class _Index:
@@ -100,30 +98,3 @@ def relate(decisions: list[Decision]) -> None:
             and share_project(decision.record, other.record)
         ]
         decision.related += later[:_MAX_SHOWN]
-
-
-def find_work(decisions: list[Decision], records: Sequence[Record]) -> None:
-    """Sessions that the decision's own started, then later ones whose title is on its subject."""
-    sessions = [r for r in records if r.is_transcript and r.kind not in ("chatgpt", "dialogue")]
-    index = _Index(terms_of(record.title) for record in sessions if decisions)
-    children = defaultdict(list)
-    for record in sessions:
-        children[record.parent_id].append(record)
-    for decision in decisions:
-        own, terms = decision.record, decision.terms
-        started = [r for r in children[own.id] if (r.date or "9") >= (decision.date or "")]
-        started.sort(key=lambda record: -likeness(terms, terms_of(record.title)))
-        later = [
-            record
-            for record in (sessions[place] for place in index.like(terms, 0.5))
-            if record is not own and _follows(record, decision) and share_project(own, record)
-        ]
-        decision.work = list({r.id: r for r in started + later}.values())[:_MAX_SHOWN]
-
-
-def _follows(record: Record, decision: Decision) -> bool:
-    if not (record.date and decision.date):
-        return False
-    days = (date.fromisoformat(record.date) - date.fromisoformat(decision.date)).days
-    # On the same day, nothing tells which came first.
-    return 0 < days <= _WORK_WITHIN_DAYS

@@ -57,7 +57,6 @@ def compile_log(
     curator.apply(decisions, "supersede")
     decisions = curator.hidden.remove_from(decisions)
     history.relate(decisions)
-    history.find_work(decisions, list(records.values()))
     decisions.sort(key=lambda decision: decision.date or "")
     return Log(decisions[::-1], sorted(curator.stale), curator.hidden, curator.applied)
 

@@ -79,7 +79,6 @@ class Decision:
     may_be_replaced_by: list[Decision] = field(default_factory=list, repr=False)
     stands_despite: list[Decision] = field(default_factory=list, repr=False)  # as a person says
     related: list[Decision] = field(default_factory=list, repr=False)  # later ones
-    work: list[Record] = field(default_factory=list, repr=False)  # sessions that followed
 
     @property
     def id(self) -> str:

@@ -45,7 +45,9 @@ _NEW_STATE = Cue("episodes.new_state", whole_words=True)
 REPORTS_WORK = Cue("episodes.reports_work", whole_words=True)
 NO_NEWS = Cue("episodes.no_news", whole_words=True)
 
-_NOT_WORDS = re.compile(r"\A/[\w:.-]+(?: +|$)|\[image[^\]]*\]|\A(?:@[!-~]+/|https?://[!-~]+) +|\\$", re.I)
+_NOT_WORDS = re.compile(
+    r"\A/[\w:.-]+(?: +|$)|\[image[^\]]*\]|\A(?:@[!-~]+/|https?://[!-~]+) +|\\$", re.I
+)
 _NUMBERED_ADDRESS = re.compile(r"https?://[!-~]+/(?:issues|pull|merge_requests)/(\d+)[!-~]*")
 _ADDRESS = re.compile(r"https?://[!-~]*?([\w.-]+)/?(?:[?#][!-~]*)?(?![!-~])", re.A)
 _MENTIONED_PATH = re.compile(

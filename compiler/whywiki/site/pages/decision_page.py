@@ -142,10 +142,11 @@ def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> I
 
 
 def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
-    for record in sorted(decision.work, key=lambda record: record.date or ""):
-        results = (quote for quote in graph.gists[record.id].quotes if quote.aspect == "outcome")
-        quote = next((Link(q.text, f"{record.url}#{q.anchor}") for q in results), None)
-        yield Item(Link(record.title, record.url), [*filter(None, [record.date])], quote)
+    for episode in (handoff.target for handoff in graph.work_after(decision)):
+        result = episode.result and _quotation(graph.by_id[episode.record_id], episode.result)
+        yield Item(
+            Link(episode.title, episode.url), [*filter(None, [graph.day_of(episode)])], result
+        )
 
 
 def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
