@@ -1,12 +1,15 @@
 """`mkdocs serve`: each compiled file is made when it is requested, so a rebuild makes none."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from mkdocs.exceptions import Abort, MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from watchdog.events import FileModifiedEvent
 
@@ -14,13 +17,23 @@ from whywiki.building.edition import Edition
 from whywiki.building.site_files import INDEX_URL, page_files
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
+from whywiki.locales import labels_for
 from whywiki.site.render.turns_html import render_body
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.state import input_state
 
+_log = logging.getLogger("mkdocs.plugins.whywiki")
+
 _MIN_PAUSE_SECONDS = 0.1
 _PAUSE_PER_SCAN = 5  # times as long as the scan took
+_ERROR_FILE = "whywiki-error.html"
+_ERROR_PAGE = """<!doctype html>
+<html><head><meta charset="utf-8"><meta name="color-scheme" content="light dark">
+<title>{title}</title></head>
+<body style="font-family: sans-serif; max-width: 50rem; margin: 3rem auto; padding: 0 1rem">
+<h1>{title}</h1><pre style="white-space: pre-wrap">{cause}</pre><p>{advice}</p></body></html>
+"""
 
 
 class Preview:
@@ -29,11 +42,25 @@ class Preview:
     def __init__(self) -> None:
         self.lock = threading.RLock()  # held during a rebuild
         self.rebuilds = 0
+        self._failure: str | None = None  # why the last rebuild stopped
 
     def attach(self, server: LiveReloadServer) -> None:
-        self._server = server
+        self._server, self._build = server, server.builder
+        server.builder = self._rebuild
         server.set_app(self._respond)
         threading.Thread(target=self._watch, daemon=True).start()
+
+    def _rebuild(self) -> None:
+        """After a failure, MkDocs would keep every request waiting until the next good build."""
+        try:
+            self._build()
+        except Exception as error:
+            # MkDocs logs the error of a plugin, and raises `Abort` in its place.
+            cause = error.__context__ if isinstance(error, Abort) else None
+            self._failure = str(cause or error) or repr(error)
+            _log.error("%s", error, exc_info=not isinstance(error, MkDocsException))
+        else:
+            self._failure = None
 
     def _watch(self) -> None:
         """Poll, since watching the folder would rebuild for Obsidian's own files, and without end
@@ -55,19 +82,42 @@ class Preview:
         if path.startswith("/livereload/") or not path.startswith(self._server.mount_path):
             return self._server.serve_request(request, start_response)
         name = path.removeprefix(self._server.mount_path)
+        if path.endswith("/"):
+            name += "index.html"
         heads: list[tuple[Any, ...]] = []
         while True:
             with self.lock:
-                rebuilds = self.rebuilds
-                try:
-                    self._write(name + "index.html" if path.endswith("/") else name)
-                except WhywikiError as error:
-                    start_response("500 Error", [("Content-Type", "text/plain; charset=utf-8")])
-                    return [str(error).encode()]
-            body = self._server.serve_request(request, lambda *head: heads.append(head))
-            if rebuilds == self.rebuilds:  # else a rebuild has cleared what we wrote
-                start_response(*heads[-1])
+                rebuilds, failure = self.rebuilds, self._failure
+                error = failure or self._try_writing(name)
+                served = self._error_request(request, error) if error else request
+            body = self._server.serve_request(served, lambda *head: heads.append(head))
+            # Otherwise a rebuild has ended meanwhile, and has cleared what we wrote.
+            if (rebuilds, failure) == (self.rebuilds, self._failure):
+                status, headers = heads[-1]
+                start_response("500 Error" if error else status, headers)
                 return body
+
+    def _try_writing(self, wanted: str) -> str | None:
+        """Make a file, and return the cause if that fails."""
+        try:
+            self._write(wanted)
+        except WhywikiError as error:
+            return str(error)
+        return None
+
+    def _error_request(self, request: WSGIEnvironment, cause: str) -> WSGIEnvironment:
+        """Write the error as a page. Served like any other, it reloads once all is mended."""
+        project = self.edition.wiki.project
+        labels = labels_for(project.language)
+        # The cause may quote the owner's files, and others can reach a public address.
+        shown = labels["preview:see_terminal"] if project.is_public else cause
+        page = _ERROR_PAGE.format(
+            title=labels["preview:failed"], cause=escape(shown), advice=labels["preview:reloads"]
+        )
+        file = Path(self._server.root, _ERROR_FILE)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, page.encode(), durable=False)
+        return {**request, "PATH_INFO": self._server.mount_path + _ERROR_FILE}
 
     def _write(self, wanted: str) -> None:
         if not Path(self._server.root, wanted).is_file():

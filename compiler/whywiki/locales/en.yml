@@ -172,6 +172,9 @@ decision:may_be_replaced: "May have been replaced"
 decision:may_be_replaced_by: "May have been replaced by"
 curate:stands: "That later one did not replace it"
 found:added: "Added by hand"
+preview:failed: "The wiki could not be built"
+preview:see_terminal: "The terminal that runs the server shows the cause."
+preview:reloads: "Mend it and save the file. This page then reloads by itself."
 
 # Learning and the brief
 playbook: "Playbook"

@@ -171,6 +171,9 @@ decision:may_be_replaced: "置き換えられた可能性あり"
 decision:may_be_replaced_by: "置き換えた可能性のある決定"
 curate:stands: "後の決定には置き換えられていない"
 found:added: "手動で追加"
+preview:failed: "Wiki をビルドできませんでした"
+preview:see_terminal: "原因はサーバーを実行しているターミナルに表示されています。"
+preview:reloads: "修正して保存すると、このページは自動で再読み込みされます。"
 
 # Learning and the brief
 playbook: "知恵袋"
