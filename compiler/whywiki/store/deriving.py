@@ -64,7 +64,9 @@ def _segment(loaded: _Loaded) -> object:
     from whywiki.search.segment import build_segment
 
     lenses = loaded.project.settings.lenses
-    return build_segment(record_document(r, loaded.gists[r.id], lenses) for r in loaded.records)
+    # Notes of one session share an id until they are grouped, and that batch is never searched.
+    records = {record.id: record for record in loaded.records}.values()
+    return build_segment(record_document(r, loaded.gists[r.id], lenses) for r in records)
 
 
 def _bodies(loaded: _Loaded) -> object:
