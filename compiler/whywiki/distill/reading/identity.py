@@ -14,6 +14,7 @@ from whywiki.vault.readings.stored import ReadDecision
 _SAME_WORDS = 2.0  # above any likeness
 _RESTATED = 0.6
 _TELLING_LETTERS = 6
+_READ, _SHOWN, _DOUBTFUL = range(3)  # the order in which ids are preferred
 
 
 class _Earlier(NamedTuple):
@@ -22,7 +23,7 @@ class _Earlier(NamedTuple):
     ids: list[str]
     mark: str
     stated: Sequence[Excerpt | Passage]
-    rank: int  # 0 for those whose ids were the most recently shown
+    rank: int
 
 
 def name_decisions(
@@ -33,8 +34,10 @@ def name_decisions(
     taken: set[str],
 ) -> None:
     """Set `id`, `mark` and `other_ids`. `taken` are the ids in the reading's other parts."""
-    earlier = [_Earlier([d.id, *d.other_ids], d.mark, d.choice, 0) for d in former]
-    earlier += [_Earlier(f.ids, f.mark, f.stated, 1 + f.is_doubtful) for f in by_rules]
+    earlier = [_Earlier([d.id, *d.other_ids], d.mark, d.choice, _READ) for d in former]
+    earlier += [
+        _Earlier(f.ids, f.mark, f.stated, _DOUBTFUL if f.is_doubtful else _SHOWN) for f in by_rules
+    ]
     pairs = [(old, new, _fit(old, new)) for old in earlier for new in decisions]
     pairs = [pair for pair in pairs if pair[2] >= _RESTATED]
     for old, new, _ in sorted(pairs, key=lambda pair: (pair[0].rank, -pair[2])):
@@ -60,11 +63,17 @@ def _fit(old: _Earlier, new: ReadDecision) -> float:
     best = 0.0
     for theirs in old.stated:
         for place, ours in enumerate(new.choice):
-            shorter, longer = sorted((letters(theirs.text), letters(ours.text)), key=len)
-            is_telling = len(shorter) >= _TELLING_LETTERS or shorter == longer
-            if theirs.anchor == ours.anchor and is_telling and shorter in longer:
+            if _share_words(theirs, ours):
                 best = max(best, _SAME_WORDS + 1 / (place + 1))
-        if old.rank < 2:
+        # What was turned down is much like the choice, and must not lend it a person's title.
+        is_rejected = any(_share_words(theirs, ours) for ours in new.rejected)
+        if old.rank != _DOUBTFUL and not is_rejected:
             wordings = (new.title, *(passage.text for passage in new.choice))
             best = max(best, *(likeness(terms_of(theirs.text), terms_of(w)) for w in wordings))
     return best
+
+
+def _share_words(theirs: Excerpt | Passage, ours: Passage) -> bool:
+    shorter, longer = sorted((letters(theirs.text), letters(ours.text)), key=len)
+    is_telling = len(shorter) >= _TELLING_LETTERS or shorter == longer
+    return theirs.anchor == ours.anchor and is_telling and shorter in longer

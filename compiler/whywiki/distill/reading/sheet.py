@@ -12,8 +12,11 @@ from whywiki.vault.readings.blocks import Block, blocks_of
 
 _SPEAKERS = {"user": "PERSON", "assistant": "AGENT", "note": "NOTE"}
 _MAX_LABEL_CHARS = 30
+_LINE = re.compile(r".+")
 # Commit messages and notes are wrapped in the middle of a sentence.
-_LINE_END = re.compile(r"(?<![a-z,`])\n|\n(?! {0,2}[a-z])")
+_WRAPPED_LINE = re.compile(r"```.*|.+(?:(?<=[a-z,])\n {0,2}[a-z].*)*")
+_ANSWER_OR_LINE = re.compile(r"> .*(?:\n.+)*+(?:\n\n(?!> ).+)?|.+")  # with the question it answers
+_SAYS_NOTHING = re.compile(r"```\w*|Co-Authored-By: .*", re.I)
 _BULLET = re.compile(r"\A[-*+•] +")
 
 
@@ -67,7 +70,7 @@ class Sheet:
             if speaker != _speaker(block.turn) or block.turn.role == "tool":
                 speaker = _speaker(block.turn)
                 rows.append(f"{speaker}:")
-            for text in _lines_of(block.text):
+            for text in _lines_of(block):
                 self._line_count += 1
                 line = Line(self._line_count, text, block.turn, number if episode else 0)
                 session.lines[line.number] = line
@@ -100,9 +103,17 @@ def _speaker(turn: Turn) -> str:
     return f"{_SPEAKERS[turn.role]} ({label})" if label else _SPEAKERS[turn.role]
 
 
-def _lines_of(text: str) -> Iterator[str]:
-    """Yield a sentence at a time, and a table's row or a heading whole."""
-    for written in _LINE_END.split(text):
+def _lines_of(block: Block) -> Iterator[str]:
+    """Yield a sentence at a time. A table's row, a heading and a dialog's line stay whole."""
+    turn = block.turn
+    if turn.label == "Answer":
+        pattern = _ANSWER_OR_LINE
+    else:
+        pattern = _LINE if turn.role in ("user", "assistant") else _WRAPPED_LINE
+    for written in pattern.findall(block.text):
         line = _BULLET.sub("", written.strip())
-        pieces = [line] if line.startswith(("|", "#")) else split_sentences(line)
+        if _SAYS_NOTHING.fullmatch(line):
+            continue
+        is_whole = line.startswith(("|", "#")) or turn.label in ("Question", "Answer")
+        pieces = [line] if is_whole else split_sentences(line)
         yield from (piece for piece in pieces if any(map(str.isalnum, piece)))
