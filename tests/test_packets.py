@@ -211,3 +211,11 @@ def test_packets_in_a_persons_session_are_recorded_but_go_no_further(wiki, tmp_p
         assert b"ferns are watered" in content and b"on the pier" not in content
     sent = wiki.rows("distill", "--sessions", "--dry-run", "--unpublished")[0]["prompt"]
     assert "ferns" in sent and "on the pier" not in sent
+
+
+def test_reading_the_skill_is_not_distilling(wiki, tmp_path):
+    log = ClaudeLog(tmp_path / "logs").talk("Why Quokka?")
+    log.call("Bash", command="cat SKILL.md").result(wiki.run("skill").stdout)
+    log.call("Bash", command="ls").result("ferns.txt").save()
+    wiki.run("import", tmp_path / "logs")
+    assert wiki.found("ferns.txt")

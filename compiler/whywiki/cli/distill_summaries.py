@@ -28,7 +28,7 @@ def summarise(
     for skip in (job.stored for job in jobs if isinstance(job.stored, Skip)):
         note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
     due = [job for job in jobs if is_forced or not job.is_current]
-    due = manner.limits.allowed(job for job in due if not isinstance(job.stored, Skip))
+    due = list(manner.limits.allowed(job for job in due if not isinstance(job.stored, Skip)))
     note(
         f"Summaries to write: {len(due):,} ({sum(job.is_current for job in jobs):,} up to date). "
         f"Quotations to send: {sum(len(job.sources) for job in due):,}, "

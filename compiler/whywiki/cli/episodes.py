@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from whywiki.cli.common import filter_options, json_option, pass_project, print_json, print_table
+from whywiki.cli.common import (
+    filter_options,
+    json_option,
+    note,
+    pass_project,
+    print_json,
+    print_table,
+)
 from whywiki.cli.rows import episode_row
 
 if TYPE_CHECKING:
@@ -47,6 +54,8 @@ def episodes(project: Project, record: str | None, filters: Filters, as_json: bo
             (e.id, graph.day_of(e), name, e.title) for e, name in zip(found, projects, strict=True)
         )
         print_table(("ID", "DATE", "PROJECT", "TITLE"), rows)
+        if count := sum(bool(episode.written_by) for episode in found):
+            note(f"A model wrote {count} of these titles. --json says which.")
 
 
 def _handoffs(episode: Episode, graph: Graph) -> dict[str, Any]:

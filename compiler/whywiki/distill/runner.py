@@ -1,7 +1,7 @@
 """An unattended run: sending packets to a model, several at a time."""
 
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
 from queue import SimpleQueue
 from typing import Literal, NamedTuple, Protocol, TypeVar
@@ -28,15 +28,14 @@ class Limits(NamedTuple):
     packets: int | None = None
     tokens: int | None = None  # of prompts, second tries included
 
-    def allowed(self, requests: Iterable[Asking]) -> list[Asking]:
-        """Return as many of the first requests as the limits have room for."""
-        kept, tokens = [], 0
+    def allowed(self, requests: Iterable[Asking]) -> Iterator[Asking]:
+        """Yield as many of the first requests as the limits have room for."""
+        tokens = 0
         for request in islice(requests, self.packets):
             tokens += count_tokens(request.prompt)
             if self.tokens is not None and tokens > self.tokens:
-                break
-            kept.append(request)
-        return kept
+                return
+            yield request
 
 
 class Result(NamedTuple):

@@ -31,7 +31,7 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
     said += _properties(record)
     for episode, lead in zip(gist.episodes, leads, strict=True):
         opening = placed[lead.request or episode.first]
-        if episode.title_source != "record":  # the heading has that one
+        if episode.written_by or episode.title_source != "record":  # the heading has that one
             said.append(opening._replace(answers=0, signpost=episode.title))
         said += [_edited_file(path, opening) for path in episode.files]
     said += _search_phrases(gist.search_phrases, placed)

@@ -47,7 +47,8 @@ def facts_of(lead: Lead, graph: Graph) -> str:
     """Say when, where and with which agent an episode took place."""
     record = graph.by_id[lead.episode.record_id]
     day = graph.day_of(lead.episode) or "undated"
-    return " · ".join(filter(None, (day, record.value("project"), record.source)))
+    mark = lead.episode.written_by and "title by a model"
+    return " · ".join(filter(None, (day, record.value("project"), record.source, mark)))
 
 
 def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:
@@ -57,7 +58,8 @@ def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:
     if episode.request:
         yield f"Request: {_one_line(episode.request.text)}"
     for decision in decisions:
-        yield f"Decision ({decision.status}): {decision.title} · {decision.url}"
+        mark = " · title by a model" if decision.title_written_by else ""
+        yield f"Decision ({decision.status}): {decision.title} · {decision.url}{mark}"
         for _, reason in decision.quoted("reasons")[:1]:
             yield f"  Why: {_one_line(reason.text)}"
     if episode.result:

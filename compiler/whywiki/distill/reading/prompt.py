@@ -48,7 +48,10 @@ def known_decisions(sheet: Sheet, graph: Graph) -> list[Decision]:
         and (decision.record.id, decision.finding.choice[0].anchor) not in in_packet
         and _lasts(decision)
     ]
-    said = terms_of(sheet.text)
+    if not standing:
+        return []
+    lines = (line for session in sheet.sessions for line in session.lines.values())
+    said = frozenset().union(*(terms_of(line.text) for line in lines))
     standing.sort(key=lambda d: -len(d.terms & said) / (len(d.terms) + 2))
     room = max(_MIN_KNOWN_TOKENS, KNOWN_SHARE * count_tokens(sheet.text))
     chosen = []

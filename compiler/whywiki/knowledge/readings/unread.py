@@ -9,6 +9,7 @@ from whywiki.model import Record
 from whywiki.text.tokens import count_tokens
 from whywiki.vault.readings.blocks import blocks_of
 from whywiki.vault.readings.load import unusable_readings
+from whywiki.vault.readings.own_session import LEFT_OUT
 from whywiki.vault.readings.stored import parts_of
 from whywiki.vault.reflections.model import is_reflections
 
@@ -32,6 +33,8 @@ def readable_in(record: Record, settings: Settings) -> list[Readable]:
         return []
     if is_instruction(record.shown_path) or name.lower() in ("skill.md", "memory.md"):
         return []
+    if record.kind == "agent_work" and any(turn.text == LEFT_OUT for turn in record.turns):
+        return []  # an editor's own session: reading it would only make the next one
     if adr.read(record, settings.zone):
         return []
     read = {key for part in parts_of(record) for key in part.read}

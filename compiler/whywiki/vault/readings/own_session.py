@@ -6,11 +6,13 @@ They are copies of other records, which would outlast the withholding of those r
 import re
 from collections.abc import Iterator
 
-from whywiki.model import SPOKEN, Record, Turn
+from whywiki.model import Record, Turn
+from whywiki.vault.calls.call import calls_in
 from whywiki.vault.summaries import PROMPT_MARK
 
 LEFT_OUT = "(Left out: the work of whywiki distill.)"
-_CALL = re.compile(r"\bdistill\b[^\n]{0,300}? --(?:next|answer)\b|distill_(?:next|answer)\b")
+_COMMAND = re.compile(r"\bdistill\b[^\n]{0,300}?--(?:next|answer)\b")
+_TOOLS = ("distill_next", "distill_answer")
 
 
 def leave_out_distilling(record: Record) -> None:
@@ -29,18 +31,20 @@ def leave_out_distilling(record: Record) -> None:
         for place, turn in enumerate(exchange[first:], first):
             is_prompt = turn.role == "user" and place not in places
             is_report = turn.role == "assistant" and place > last and not is_pasted
-            if not (is_prompt or is_report):
+            is_commit = bool(turn.facts and turn.facts.commits) and place not in places
+            if not (is_prompt or is_report or is_commit):
                 turn.text = LEFT_OUT
 
 
 def _is_distilling(turn: Turn) -> bool:
-    if turn.role == "tool" and "distill_" in (turn.label or ""):
-        return bool(_CALL.search(turn.label or ""))
+    """Tell a packet, or a call for one, from a mention such as the skill's own text."""
+    if turn.role == "tool" and (turn.label or "").endswith(_TOOLS):
+        return True
     if "distill" not in turn.text:
         return False
     if PROMPT_MARK in turn.text:
         return True
-    return turn.role not in (*SPOKEN, "system") and bool(_CALL.search(turn.text))
+    return any(_COMMAND.search(call.input) for call in calls_in([turn]))
 
 
 def _exchanges(turns: list[Turn]) -> Iterator[list[Turn]]:
