@@ -138,6 +138,18 @@ class _QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+@contextlib.contextmanager
+def serving(site):
+    """Serve a built site under a sub-path, and yield its address."""
+    handler = functools.partial(_QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()
+
+
 @pytest.fixture
 def visit(browser):
     """Open a built site under a sub-path. A script error or a call to another host fails."""
@@ -145,11 +157,7 @@ def visit(browser):
     with contextlib.ExitStack() as stack:
 
         def open_page(site, url="", **options):
-            handler = functools.partial(_QuietHandler, directory=site.parent)
-            server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), handler))
-            threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-            stack.callback(server.shutdown)
-            base = f"http://127.0.0.1:{server.server_port}/{site.name}/"
+            base = stack.enter_context(serving(site))
             page = stack.enter_context(browser.new_context(base_url=base, **options)).new_page()
             page.set_default_timeout(10_000)
             page.on("pageerror", faults.append)

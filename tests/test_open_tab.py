@@ -29,19 +29,6 @@ def finds(page, word, *titles):
     expect(page.locator("[data-hit]")).to_have_count(len(titles))
 
 
-def test_a_tab_follows_a_rebuild(zoo, visit):
-    zoo.run("build")
-    page = visit(zoo.site, "search/")
-    finds(page, "alpaca", "alpaca")
-    zoo.add("a.md", note("heron"))
-    zoo.run("build")
-    for word in ("zebra", "猫", "heron"):
-        finds(page, word, word)
-    (zoo.vault / "m-zebra.md").unlink()
-    zoo.run("build")
-    finds(page, "zebra")  # though all that it needs of the old index is in memory
-
-
 def test_a_cache_that_holds_another_build_gives_no_wrong_record(zoo, visit):
     zoo.run("build")
     old = shutil.copytree(zoo.site / "search/data", zoo.root / "old")

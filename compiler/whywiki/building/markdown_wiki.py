@@ -46,7 +46,9 @@ class MarkdownWiki:
             body = [self._linked(note_markdown(note), note, writer)] if note else []
             folder.write(names[url], writer.page(page, body))
         for record in self._records:
-            body = ["\n".join(self._properties(record, inner))]
+            properties = "\n".join(self._properties(record, inner))
+            # Without the heading, the list would run on from that of the episodes.
+            body = [f"## {self._composer.labels['details']}", properties] if properties else []
             body.append(self._linked(self._turns[record.id].markdown, record, inner))
             folder.write(names[record.url], inner.page(self._composer.record(record), body))
         report = f"{len(names)} Markdown files are in {root}. Start at {names['']}."

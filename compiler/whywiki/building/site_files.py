@@ -28,6 +28,7 @@ INDEX_URL = "search/data/"
 SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
 
 _ASSETS = Path(__file__).parents[1] / "site" / "assets"
+_PLACE_MODULES = ("scrolling.js", "place.js")
 _SEARCH_MODULES = (
     *("query", "index", "ranking", "snippet", "filters", "spelling", "hit", "engine"),
     *("view", "box", "page"),
@@ -128,12 +129,14 @@ def _in_head(page: bytes, html: str) -> bytes:
 
 def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
     """Return what makes each script and stylesheet, by its URL."""
-    search_modules = [f"search-{name}.js" for name in _SEARCH_MODULES]
+    search_modules = [*_PLACE_MODULES, *(f"search-{name}.js" for name in _SEARCH_MODULES)]
     shown = {key: words for key, words in labels.items() if not key.startswith(_NOT_IN_SCRIPTS)}
     return {
         STYLESHEET: (_ASSETS / "whywiki.css").read_bytes,
-        SCRIPT: lambda: _bundle(["whywiki.js"], {"search": labels["search"]}),
-        f"{ASSETS_URL}/decisions.js": (_ASSETS / "decisions.js").read_bytes,
+        SCRIPT: lambda: _bundle(
+            ["scrolling.js", "landing.js", "whywiki.js"], {"search": labels["search"]}
+        ),
+        f"{ASSETS_URL}/decisions.js": lambda: _bundle([*_PLACE_MODULES, "decisions.js"], {}),
         f"{ASSETS_URL}/search.js": lambda: _bundle(search_modules, shown),
     }
 
@@ -141,8 +144,8 @@ def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
 def _bundle(modules: Iterable[str], labels: Mapping[str, str]) -> bytes:
     """Join scripts and their labels, to spare a round trip for each level of imports."""
     code = "".join((_ASSETS / name).read_text("utf-8") for name in modules)
-    script = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n{code}"
-    return _NOT_NEEDED_IN_BUNDLE.sub("", script).encode()
+    words = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n" if labels else ""
+    return _NOT_NEEDED_IN_BUNDLE.sub("", words + code).encode()
 
 
 def sitemap_files(site_url: str | None, urls: Iterable[str]) -> Iterator[File]:

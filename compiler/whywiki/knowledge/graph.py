@@ -152,6 +152,15 @@ class Graph:
         """The work that episodes handed on to other sessions."""
         return find_handoffs(self.records, self.episodes_of)
 
+    def decisions_during(self, episode: Episode) -> list[Decision]:
+        """Return the decisions that were made or repeated in an episode, in order."""
+        turns = {(episode.record_id, anchor) for anchor in episode.anchors}
+        return [
+            decision
+            for decision in self.decisions_of.get(episode.record_id, [])
+            if any((source.record.id, source.anchor) in turns for source in decision.sources)
+        ]
+
     def work_after(self, decision: Decision) -> list[HandOff]:
         """Return the work that a decision's episode handed on after it."""
         sources = decision.sources

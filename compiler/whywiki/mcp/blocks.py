@@ -25,9 +25,16 @@ def hit_block(hit: Hit, record: Record | None = None) -> Block:
     return Block(_joined(hit.url, *facts, hit.episode or record.title), hit.snippet)
 
 
-def record_blocks(record: Record, turns: Iterable[Turn]) -> Iterator[Block]:
+def record_blocks(
+    record: Record, turns: Iterable[Turn], episodes: Iterable[Item]
+) -> Iterator[Block]:
+    """Yield a record's heading, its episodes, then its turns."""
     facts = [record.date, record.kind, record.source, record.value("project")]
     yield Block(_joined(record.url, *facts, record.title))
+    for episode in episodes:
+        lines = [f"Result: {_cited(episode.quote)}"] if episode.quote else []
+        lines += map(_cited, episode.facts)
+        yield Block(_joined("Episode", episode.link.url, episode.link.text), "\n".join(lines))
     for turn in turns:
         yield Block(_joined(f"#{turn.anchor}", turn.role, turn.label, turn.time), turn.text)
 
@@ -77,6 +84,10 @@ def _item_block(item: Item) -> Block:
     cited = [url for url in urls if not any(other.startswith(f"{url}#") for other in urls)]
     head = _joined(*cited, item.link.text, *map(_fact, item.facts))
     return Block(head, item.quote.text if item.quote else "")
+
+
+def _cited(fact: Fact) -> str:
+    return fact if isinstance(fact, str) else f"{fact.text} ({fact.url})"
 
 
 def _fact(fact: Fact) -> str:

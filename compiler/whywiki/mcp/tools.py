@@ -14,6 +14,7 @@ from whywiki.model import KINDS, SPOKEN
 from whywiki.queries import Filters, Queries, turns_between
 from whywiki.search.advice import advice_on
 from whywiki.search.hit import Hit
+from whywiki.site.pages.record_page import episodes_section
 from whywiki.text.tokens import count_tokens
 from whywiki.tracing.answers import Tracer
 from whywiki.tracing.telling import NO_EVIDENCE
@@ -87,8 +88,8 @@ class Search(Filtered, kw_only=True):
 
 
 class Read(Paged, kw_only=True):
-    """Read a record, or a range of its turns; or the whole page of a decision, or any other page
-    whose URL an answer gave. A URL with a #turn starts at that turn."""
+    """Read a record with its episodes, or a range of its turns; or the whole page of a
+    decision, or any other page whose URL an answer gave. A URL with a #turn starts at that turn."""
 
     id: Annotated[str, Meta(description="An id or a URL, such as records/3bc35159f13e/#a2.")]
     first: Annotated[str, Meta(description="The turn to start at, such as q2.")] = ""
@@ -115,7 +116,8 @@ class Read(Paged, kw_only=True):
         lead = f"Record {record.id}. Cite a turn as {record.url}#turn."
         if left_out := len(turns) - len(shown):
             lead += f" Tool calls and injected texts left out: {left_out}."
-        return self._page(lead, record_blocks(record, shown))
+        episodes = [] if first else episodes_section(record, queries.wiki.composer).items
+        return self._page(lead, record_blocks(record, shown, episodes))
 
 
 class Decisions(Filtered, kw_only=True):

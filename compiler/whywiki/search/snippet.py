@@ -13,6 +13,7 @@ _LEAD = 40
 # A character, with any marks that NFKC would join to it.
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.S)
 MARKUP = re.compile(f"{IN_A_SNIPPET}|^{FILE_OPENS}(.*){FILE_CLOSES}$", re.M)
+_WORD_REST = re.compile(r"(?<=[A-Za-z])[A-Za-z]{1,15} ")
 _OPENING_FENCE = "```\n"
 
 
@@ -29,6 +30,8 @@ def snippet(passage: Stored, matches: list[tuple[int, int]], *, is_markdown: boo
     first = max((at for at, _ in matches), key=terms_shown, default=0)
     start = max(0, origins[min(first, len(origins) - 1)] - _LEAD) if origins else 0
     start = min(start, max(0, len(text) - _WIDTH))
+    if divided := _WORD_REST.match(text, start):
+        start = divided.end()
     characters = list(text)
     if is_markdown:
         matched = {origins[at] for at, _ in matches if at < len(origins)}

@@ -41,12 +41,21 @@ _LINKS = (
     rf"{_OPENS_LINK}{_LABEL_AND_ADDRESS}",
     rf"(?:!\[|{_OPENS_LINK})\[(?![\s\"':])(?:[^\[\]|\n]{{1,500}}\|)?([^\[\]\n]{{1,500}})\]\]",
 )
-_LINE_MARKS = (r"^#{1,6} ()", r"(?:\| *:?-{3,}:? *)+\|?()")
+_LAYOUT = (
+    r"^#{1,6} ()",
+    r"(?:\| *:?-{3,}:? *)+\|?()",
+    r"^(?:-{3,}|\*{3,}) *$()",
+    r"^(?:> ?)+()",
+    r"^ {0,12}[-*+] (?:\[[ xX]\] )?()",
+    r"^\|(?= )()",
+    r"(?<= )\|$()",
+    r"~~([^\s~][^~\n]{0,500})~~",
+    r"(?<![^\s(])\*([A-Za-z][A-Za-z ,'-]{0,200})(?<! )\*(?![^\s.,:;!?)])",
+)
 
 CODE_GROUPS = len(_CODE)  # the first groups of either pattern below
 _IN_A_SENTENCE = re.compile("|".join([*_CODE, *_BOLD, *_LINKS, *_STRAY]))
-# A search may have matched a link's address, so a snippet keeps its links.
-IN_A_SNIPPET = "|".join([*_CODE, *_BOLD, *_STRAY, *_LINE_MARKS])
+IN_A_SNIPPET = "|".join([*_CODE, *_BOLD, *_LINKS, *_LAYOUT, *_STRAY])
 _CODE_OR_LINK = re.compile("|".join([*_CODE, *_LINKS]))
 _CELL = re.compile(r"(?:`[^`]{1,1000}`|\\\||[^|])+")
 

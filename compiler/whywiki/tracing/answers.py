@@ -9,7 +9,7 @@ from whywiki.errors import WhywikiError
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.projects import names_of
 from whywiki.tracing.checkout import TracedCheckout
-from whywiki.tracing.evidence import Lead, seconds, strongest
+from whywiki.tracing.evidence import Lead, strongest
 from whywiki.tracing.messages import Deliveries
 from whywiki.tracing.ownership import episodes_in
 from whywiki.tracing.repository import GitCommit, Repository
@@ -62,16 +62,7 @@ class Tracer:
 
     def decisions(self, lead: Lead) -> list[Decision]:
         """Return the decisions that were settled or repeated in a lead's episode."""
-        episode = lead.episode
-        start, end = seconds(episode.started), seconds(episode.ended)
-        is_whole = len(self._graph.episodes_of(self._graph.by_id[episode.record_id])) == 1
-        found = []
-        for decision in self._graph.decisions_of.get(episode.record_id, ()):
-            own = [s for s in decision.sources if s.record.id == episode.record_id]
-            times = filter(None, (seconds(source.finding.time) for source in own))
-            if is_whole or (start and end and any(start <= time <= end for time in times)):
-                found.append(decision)
-        return found
+        return self._graph.decisions_during(lead.episode)
 
     def _file(self, place: Place) -> Answer:
         checkout = self._checkout(place.file.parent)

@@ -43,6 +43,7 @@ def restored_episodes(findings: Findings, record: Record) -> list[Episode]:
             written_by=stored.written_by,
             first=stored.first,
             last=stored.last,
+            anchors=list(places)[places[stored.first] : places[stored.last] + 1],
             started=record.turns[places[stored.first]].time,
             ended=record.turns[places[stored.last]].time,
             result=Excerpt(stored.result.text, stored.result.anchor) if stored.result else None,

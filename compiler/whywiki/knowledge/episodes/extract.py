@@ -69,6 +69,7 @@ def _episode(turns: list[Turn], record: Record, name: str, setting: Setting) -> 
         title_source="record",
         first=turns[0].anchor,
         last=turns[-1].anchor,
+        anchors=[turn.anchor for turn in turns],
         started=times[0] if times else None,
         ended=times[-1] if times else None,
         request=request_of(turns),

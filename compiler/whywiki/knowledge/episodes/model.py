@@ -47,6 +47,7 @@ class Episode(Struct, omit_defaults=True, kw_only=True):
     title_anchor: str = ""  # of the turn whose sentence it is, if any
     first: str  # the anchor of its first turn
     last: str
+    anchors: list[str] = []  # of all its turns
     started: str | None = None  # the times of those turns
     ended: str | None = None
     request: Excerpt | None = None

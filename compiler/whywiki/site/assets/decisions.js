@@ -1,4 +1,5 @@
 // Filters for the log of decisions. The address holds them, so a filtered log can be linked to.
+import { formerPlace, keepPlace, returnTo } from "./place.js";
 
 const PER_PAGE = 100;
 const CHOICES = ["project", "topic", "status", "by"];
@@ -100,7 +101,12 @@ function addFilters(section) {
   section.before(form, count);
   section.after(more);
   document.querySelector(".ww-pager")?.remove();
+  const place = formerPlace();
   update();
+  keepPlace(list, () => list.children.length);
+  if (!place) return;
+  while (!more.hidden && list.children.length < place.length) showMore();
+  returnTo(place, list);
 }
 
 async function startPage() {

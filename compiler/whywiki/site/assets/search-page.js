@@ -1,15 +1,19 @@
 // The search page. Its URL holds the whole query.
 import labels from "./labels.js";
+import { formerPlace, keepPlace, returnTo } from "./place.js";
 import { FILTERS } from "./search-query.js";
-import { ROOT, arrowKeys, element, hitItem, kindName, latestSearch, onTyping, showHits, withIndex } from "./search-view.js";
+import { ROOT, adviceOn, arrowKeys, element, hitItem, kindName, latestSearch } from "./search-view.js";
+import { onTyping, pageItem, recordItem, showHits, withIndex } from "./search-view.js";
 
 const STEP = 10;
 const NAMED_FILTERS = FILTERS.filter((name) => !["kind", "from", "to"].includes(name));
 const LENSES = ["all", "why", "outcome"];
 
-function startPage(area) {
+// `placed` is fulfilled once `area` is in the document.
+function startPage(area, placed) {
   const params = new URLSearchParams(location.search);
-  let limit = STEP;
+  let place = formerPlace();
+  let limit = place?.length ?? STEP;
   const input = element("input", { type: "search", name: "q", "aria-label": labels.search, placeholder: labels.search_hint });
   const lenses = LENSES.map((lens) => element("button", { type: "button", "data-lens": lens }, labels[`lens:${lens}`]));
   const fields = element("div", {});
@@ -19,7 +23,12 @@ function startPage(area) {
   const pages = element("ul", { class: "ww-page-hits" });
   const list = element("ol", { class: "ww-hits" });
   const more = element("button", { type: "button", class: "md-button", hidden: "" }, labels.more);
-  area.replaceChildren(form, status, pages, list, more);
+  const advice = element("p", { class: "ww-advice", "aria-live": "polite" });
+  const [changesTitle, changes] = [element("p", { class: "ww-status" }), element("ol", { class: "ww-hits" })];
+  const changed = element("section", { class: "ww-changes", hidden: "" }, changesTitle, changes);
+  const offered = element("div", {}, advice, changed, status, pages, list, more);
+  area.replaceChildren(form, offered);
+  keepPlace(offered, () => limit);
 
   const chosenLens = () => LENSES.find((lens) => lens === params.get("lens")?.toLowerCase()) ?? "all";
   const chosenFilters = () => [...params].filter(([name, value]) => FILTERS.includes(name) && value);
@@ -34,15 +43,25 @@ function startPage(area) {
       const found = labels[results.total === 1 ? "record_count_1" : "record_count"].replace("{:,}", results.total);
       const none = isNarrowed ? labels.no_results_narrowed : labels.no_results;
       status.textContent = !isAsked ? labels.search_help : results.total ? found : none;
+      advice.replaceChildren(...adviceOn(results, params.get("q") ?? "", searchFor));
+      const shown = results.changes.length < results.changeCount ? `${results.changes.length} / ` : "";
+      changesTitle.textContent = labels.changes.replace("{}", shown + results.changeCount);
+      changed.hidden = !results.changeCount;
       await Promise.all([
-        showHits(list, results.hits, isCurrent, (hit) => hitItem(hit, { "data-hit": "" })),
-        showHits(pages, results.pages, isCurrent, (hit) => hitItem(hit, hit.kind ? { class: "ww-lead" } : {})),
+        showHits(list, results.hits, isCurrent, recordItem),
+        showHits(pages, results.pages, isCurrent, pageItem),
+        showHits(changes, results.changes, isCurrent, (hit) => hitItem(hit, { "data-change": "" })),
       ]);
-      more.hidden = results.total <= limit;
+      more.hidden = Math.max(results.total, results.changeCount) <= limit;
+      if (place && isCurrent()) {
+        const left = place;
+        placed.then(() => returnTo(left, offered));
+        place = null;
+      }
     },
     (message) => {
       status.textContent = message;
-      for (const outdated of [list, pages]) outdated.replaceChildren();
+      for (const outdated of [list, pages, changes, advice]) outdated.replaceChildren();
     },
   );
   const update = () =>
@@ -56,10 +75,16 @@ function startPage(area) {
     update();
   }
 
+  function searchFor(text) {
+    input.value = text;
+    input.focus();
+    choose("q", text);
+  }
+
   input.value = params.get("q") ?? "";
   update();
   onTyping(input, () => choose("q", input.value));
-  arrowKeys(area, input, list);
+  arrowKeys(area, input, offered);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     choose("q", input.value);
@@ -106,13 +131,15 @@ export function showSearchPage() {
   if (isWaitingForSlot || document.querySelector("#ww-search form")) return;
   isWaitingForSlot = true;
   const area = element("div", {});
-  const input = startPage(area);
+  let announce;
+  const input = startPage(area, new Promise((resolve) => (announce = resolve)));
   const place = () => {
     const slot = document.getElementById("ww-search");
     if (!slot) return;
     reading.disconnect();
     isWaitingForSlot = false;
     slot.prepend(area);
+    announce();
     if (!input.value) input.focus();
   };
   const reading = new MutationObserver(place);

@@ -3,6 +3,7 @@ import { fold } from "./search-query.js";
 
 const WIDTH = 170;
 const LEAD = 40;
+const WORD_REST = /^[A-Za-z]([A-Za-z]{1,15} )/;
 const OPENING_FENCE = "```\n";
 const CLUSTER = /.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*/gsu;
 
@@ -45,7 +46,8 @@ export function snippet({ text, isInCode }, matches, markup) {
     new Set(matches.filter(([at]) => at >= first && at - first < WIDTH - 2 * LEAD).map((m) => m[2])).size;
   const [first] = bestBy(matches, termsShown) ?? [0];
   const wanted = (origins[Math.min(first, origins.length - 1)] ?? 0) - LEAD;
-  const start = Math.max(0, Math.min(wanted, characters.length - WIDTH));
+  let start = Math.max(0, Math.min(wanted, characters.length - WIDTH));
+  if (start) start += [...text].slice(start - 1).join("").match(WORD_REST)?.[1].length ?? 0;
 
   const marked = characters.map(() => false);
   const isLetter = (place) => /[a-z]/i.test(characters[place] ?? "");
@@ -56,7 +58,8 @@ export function snippet({ text, isInCode }, matches, markup) {
     marked.fill(true, origins[at], end);
   }
   const runs = [[start ? "…" : "", false]];
-  for (let place = start; place < Math.min(start + WIDTH, characters.length); place++) {
+  const shown = [...characters.keys()].slice(start, start + WIDTH).filter((place) => characters[place].trim());
+  for (let place = shown[0]; place <= shown.at(-1); place++) {
     if (marked[place] !== runs.at(-1)[1]) runs.push(["", marked[place]]);
     runs.at(-1)[0] += characters[place];
   }

@@ -2,6 +2,7 @@
 import labels from "./labels.js";
 import { search } from "./search-engine.js";
 import { Index } from "./search-index.js";
+import { fold } from "./search-query.js";
 
 export const ROOT = new URL("../../", import.meta.url);
 const RETRY_PAUSES_MS = [0, 500, 2000]; // a site is replaced a file at a time
@@ -79,10 +80,12 @@ export async function showHits(list, hits, isCurrent, toItem) {
   }
 }
 
+// A page's hit is a chip, but for a decision's, which shows its status and a quotation.
+export const pageItem = (hit) => hitItem(hit, hit.kind ? { class: "ww-lead" } : {});
+export const recordItem = (hit) => hitItem(hit, { "data-hit": "" });
+
 export function hitItem(hit, attributes) {
   const link = element("a", { href: new URL(hit.url, ROOT) }, hit.episode ?? hit.title);
-  const words = hit.runs.filter(([, isMatch]) => isMatch).map(([text]) => text);
-  link.addEventListener("click", () => sessionStorage.setItem("whywiki-marks", JSON.stringify([link.href, words])));
   const facts = [
     hit.project && element("span", { class: "ww-project" }, hit.project),
     hit.date && element("span", {}, hit.date),
@@ -91,8 +94,23 @@ export function hitItem(hit, attributes) {
     hit.isQuiet && element("span", {}, labels[hit.role]),
   ];
   const runs = hit.runs.map(([text, isMatch]) => (isMatch ? element("mark", {}, text) : text));
-  const quotation = element("p", {}, hit.caption && `${hit.caption}: `, ...runs);
+  const quotation = element("p", { "data-passage": hit.runs.map(([text]) => text).join("") }, hit.caption && `${hit.caption}: `, ...runs);
   return element("li", attributes, link, element("span", { class: "ww-facts" }, ...facts), quotation);
+}
+
+// Names each filter and word that nothing has. `searchFor` is given the query with a spelling mended.
+export function adviceOn({ unknownWords, unknownFilters }, text, searchFor) {
+  const filled = (key, words) => labels[key].split("{}").join(words);
+  const advice = unknownFilters.map((filter) => element("span", {}, filled("unknown_filter", filter)));
+  for (const [word, nearest] of unknownWords) {
+    advice.push(element("span", {}, filled("unknown_word", word)));
+    if (!nearest) continue;
+    const mended = fold(text).replace(new RegExp(`(?<![a-z])${word}(?![a-z])`, "g"), nearest);
+    const button = element("button", { type: "button", class: "ww-mend" }, filled("search_instead", nearest));
+    button.addEventListener("click", () => searchFor(mended));
+    advice.push(button);
+  }
+  return advice;
 }
 
 // Calls back when typing pauses, and never in the middle of an IME composition.
@@ -107,11 +125,11 @@ export function onTyping(input, callback) {
   input.addEventListener("input", schedule);
 }
 
-// The arrow keys move between the input and the results' links.
-export function arrowKeys(area, input, list) {
+// The arrow keys move between the input and whatever is offered in `results`.
+export function arrowKeys(area, input, results) {
   area.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const stops = [input, ...list.querySelectorAll("a")];
+    const stops = [input, ...results.querySelectorAll("a, button:not([hidden])")];
     const place = stops.indexOf(document.activeElement);
     if (!step || event.isComposing || place < 0) return;
     event.preventDefault();

@@ -2,8 +2,9 @@
 
 from whywiki.knowledge.timeline import periods
 from whywiki.model import Record
-from whywiki.site.pages.elements import Parts, topic_link
-from whywiki.site.pages.page import Fact, Item, Page
+from whywiki.site.pages.elements import Parts
+from whywiki.site.pages.page import Page
+from whywiki.site.pages.record_page import record_page
 from whywiki.site.pages.timeline_pages import period_link
 
 _LATELY = 20  # records
@@ -11,22 +12,8 @@ _LATELY = 20  # records
 
 class Composer(Parts):
     def record(self, record: Record) -> Page:
-        graph = self.graph
-        parent = graph.by_id.get(record.parent_id or "")
-        facts: list[Fact] = [self.day(record.date), self.kind(record)]
-        facts += [self.source(record)] if record.source else []
-        sections = [
-            self.section(
-                "topics", "chips", [Item(topic_link(t)) for t in graph.topics_of[record.id]]
-            ),
-            self.records("parent", [parent] if parent else []),
-            self.decisions("decisions", graph.decisions_of.get(record.id, [])),
-            self.records("children", graph.children.get(record.id, [])),
-            self.records("backlinks", graph.backlinks.get(record.id, [])),
-        ]
-        facts.append(self.labels.rule(record.rule))
-        notice = self.labels["cited_only"] if record.findings else None
-        return Page(record.url, record.title, facts, sections, notice=notice)
+        """Compose a record's page, all but its turns."""
+        return record_page(record, self)
 
     def home(self) -> Page:
         graph, labels = self.graph, self.labels

@@ -18,12 +18,13 @@ from whywiki.site.pages.page import Fact, Item, Link, Section, Style
 class Parts:
     def __init__(self, graph: Graph, labels: Labels) -> None:
         self.graph, self.labels = graph, labels
-        self._items = {
-            record.id: Item(
-                Link(record.title, record.url), [self.day(record.date), self.kind(record)]
-            )
-            for record in graph.records
-        }
+        self._items = {record.id: self._item(record) for record in graph.records}
+
+    def _item(self, record: Record) -> Item:
+        project = self.project_records(record)
+        facts: list[Fact] = [project.text] if project else []
+        facts += [self.day(record.date), self.kind(record)]
+        return Item(Link(record.title, record.url), facts)
 
     def day(self, day: str | None) -> Link:
         return Link(day or self.labels["undated"], f"timeline/{day or 'undated'}/")
@@ -34,6 +35,11 @@ class Parts:
     def source(self, record: Record) -> Link:
         name = record.source or self.labels["no_source"]
         return Link(name, f"sources/{_folder(record.source or 'none')}/")
+
+    def project_records(self, record: Record) -> Link | None:
+        """Link to the list of the records of this one's project, if it has one."""
+        name = (record.value("project") or "").strip("[]")
+        return Link(name, f"records/project-{_folder(name)}/") if name else None
 
     def extent(self, records: Sequence[Record]) -> list[Fact]:
         facts: list[Fact] = [self.labels.count("record_count", len(records))]

@@ -1,8 +1,10 @@
-"""Lists of records: all of them, by kind and by source. And the files that are not records."""
+"""Lists of records, by project, kind and source. And the files that are not records."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from whywiki.knowledge.episodes.handoffs import instant
+from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.model import Record, Skip
 from whywiki.site.pages.elements import Parts
@@ -13,8 +15,10 @@ _PER_PAGE = 200
 
 
 def list_pages(parts: Parts) -> Iterator[Page]:
-    labels, records = parts.labels, parts.graph.records
+    """Yield the records' own front page, then every list, each with the newest record first."""
+    labels, records = parts.labels, _newest_first(parts.graph)
     groups = {
+        "by_project": _grouped(records, parts.project_records),
         "by_kind": _grouped(records, parts.kind),
         "by_source": _grouped(records, parts.source),
     }
@@ -32,9 +36,14 @@ def list_pages(parts: Parts) -> Iterator[Page]:
         [everything] if records else [],
     )
     undated = {Link(labels["undated"], UNDATED_URL): [r for r in records if not r.date]}
-    for lists in ({everything: records}, undated, *groups.values()):
+    for lists in (undated, groups["by_kind"], groups["by_source"]):
         for link, members in lists.items():
             yield from _paged(link, members, parts)
+    by_project = {everything: records} | groups["by_project"]
+    choices = [Item(link, [str(len(own))]) for link, own in by_project.items()]
+    chooser = Section("by_project", "", "chips", choices if len(choices) > 1 else [])
+    for link, members in by_project.items():
+        yield from _paged(link, members, parts, [chooser])
 
 
 def skipped_page(skips: Sequence[Skip], labels: Labels) -> Page:
@@ -48,7 +57,20 @@ def skipped_page(skips: Sequence[Skip], labels: Labels) -> Page:
     return Page("records/skipped/", labels["skipped"], [labels["skipped_note"]], sections)
 
 
-def _paged(link: Link, records: list[Record], parts: Parts) -> Iterator[Page]:
+def _newest_first(graph: Graph) -> list[Record]:
+    """The records of one day are in the order in which they began."""
+
+    def start(record: Record) -> tuple[str, float]:
+        episodes = graph.episodes_of(record)
+        time = instant(episodes[0].started) if episodes else None
+        return record.date or "", time.timestamp() if time else 0
+
+    return sorted(graph.records, key=start, reverse=True)
+
+
+def _paged(
+    link: Link, records: list[Record], parts: Parts, above: Sequence[Section] = ()
+) -> Iterator[Page]:
     starts = range(0, len(records), _PER_PAGE)
     pager = [
         Link(str(number), link.url if number == 1 else f"{link.url[:-1]}_{number}/")
@@ -58,13 +80,15 @@ def _paged(link: Link, records: list[Record], parts: Parts) -> Iterator[Page]:
     for start, own in zip(starts, pager, strict=True):
         facts = [*extent, parts.labels["page"].format(own.text)] if start else extent
         section = parts.records("records", records[start : start + _PER_PAGE])
-        yield Page(own.url, link.text, facts, [section], pager if len(pager) > 1 else [])
+        yield Page(own.url, link.text, facts, [*above, section], pager if len(pager) > 1 else [])
 
 
-def _grouped(records: list[Record], link_of: Callable[[Record], Link]) -> dict[Link, list[Record]]:
+def _grouped(
+    records: list[Record], link_of: Callable[[Record], Link | None]
+) -> dict[Link, list[Record]]:
     """Largest first. Names that differ only in case or spacing share a page."""
     groups: dict[str, tuple[Link, list[Record]]] = {}
     for record in records:
-        link = link_of(record)
-        groups.setdefault(link.url, (link, []))[1].append(record)
+        if link := link_of(record):
+            groups.setdefault(link.url, (link, []))[1].append(record)
     return dict(sorted(groups.values(), key=lambda group: -len(group[1])))

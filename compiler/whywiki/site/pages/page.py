@@ -24,6 +24,7 @@ Style = Literal[
     "chips",
     "cards",
     "decisions",
+    "episodes",
     "code",
     "prose",
     "table",

@@ -29,11 +29,12 @@ class PageWriter:
         self._item = lru_cache(50_000)(self._written_item)
 
     def page(self, page: Page, body: Iterable[str] = ()) -> str:
-        """`body` is Markdown to stand above the sections."""
-        blocks = [f"# {escaped(page.title)}", self._line(page.facts), *body]
-        blocks.append(self._line([page.notice or ""]))
+        """`body` is Markdown to stand above the sections, but for a record's episodes."""
+        blocks = [f"# {escaped(page.title)}", self._line(page.facts)]
+        below = [*body, self._line([page.notice or ""])]
         for section in page.sections:
-            blocks += self._section(section, "##")
+            (blocks if section.style == "episodes" else below).extend(self._section(section, "##"))
+        blocks += below
         blocks.append(self._line(page.pager))
         return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -43,6 +44,10 @@ class PageWriter:
             rows = [section.columns, ["---"] * len(section.columns)]
             cells = [*rows, *([item.link, *item.facts] for item in section.items)]
             yield "\n".join(f"| {' | '.join(map(self._fact, row))} |" for row in cells)
+        elif section.style == "episodes":
+            for item in section.items:
+                ties = (f"\n  - {self._line([fact])}" for fact in item.facts)
+                yield self._item(False, item.link, item.quote) + "".join(ties)
         else:
             shown = (item for item in section.items if item.amount or section.style != "bars")
             is_code = section.style == "code"

@@ -1,5 +1,6 @@
 """A record's turns as HTML. This depends on the record alone, so it is cached."""
 
+import posixpath
 import re
 from html import escape
 from itertools import groupby
@@ -7,6 +8,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from whywiki.config import Project
+from whywiki.knowledge.episodes.parts import parts_of
 from whywiki.locales import labels_for
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.site.pages.page import shortened
@@ -21,6 +23,8 @@ _OUTLINED_HEADING = re.compile(r'<h[23] id="([^"]*)">(.*?)</h[23]>', re.S)
 _OUTLINE_CHARS = 44
 # The theme's script takes 2 ms over each `pre > code`, to give it a copy button.
 _MAX_THEMED_BLOCKS = 200
+_MAX_NARRATION_CHARS = 1500  # a longer reply has something to tell, though work follows it
+_MAX_NAMED_FILES = 3
 
 
 class Body(Struct, array_like=True):
@@ -29,12 +33,14 @@ class Body(Struct, array_like=True):
 
 
 def render_body(record: Record, project: Project) -> Body:
+    """Render a record's turns, with the work between a request and its result folded."""
     parts: list[str] = []
     outline: list[tuple[str, str]] = []
     labels = labels_for(project.language)
-    for kind, run in groupby(record.turns, _kind):
-        if kind == "steps":
-            parts += steps_html(list(run), labels)
+    narration = _narration(record.turns)
+    for kind, run in groupby(record.turns, lambda t: "work" if t.anchor in narration else _kind(t)):
+        if kind == "work":
+            parts += _work(list(run), project)
         elif kind == "taken back":
             notice = f"<p><strong>{labels['taken_back']}</strong> {labels['taken_back_note']}</p>"
             turns = "\n".join(_speech(turn, project) for turn in run)
@@ -71,7 +77,41 @@ def without_title(text: str, title: str) -> str:
 def _kind(turn: Turn) -> str:
     if turn.is_taken_back:
         return "taken back"
-    return "speech" if turn.role in SPOKEN else "steps"
+    return "speech" if turn.role in SPOKEN else "work"
+
+
+def _narration(turns: list[Turn]) -> set[str]:
+    """Return the anchors of the remarks between tool calls. An exchange's last reply is none."""
+    anchors = set()
+    is_answered = False  # later in this exchange
+    for turn, part in zip(reversed(turns), reversed(parts_of(turns)), strict=True):
+        if turn.role == "assistant":
+            is_short = len(turn.text) <= _MAX_NARRATION_CHARS and not turn.pictures
+            if part == "work" and is_answered and is_short:
+                anchors.add(turn.anchor)
+            is_answered = True
+        elif turn.role == "user":
+            is_answered = False
+    return anchors
+
+
+def _work(turns: list[Turn], project: Project) -> list[str]:
+    """Fold tool calls and the remarks between them under one line, which names the edited files."""
+    labels = labels_for(project.language)
+    if not any(turn.role in SPOKEN or (turn.facts and turn.facts.files) for turn in turns):
+        return steps_html(turns, labels)
+    if len(turns) == 1 and turns[0].role not in SPOKEN:
+        return steps_html(turns, labels)
+    steps = []
+    for turn in turns:
+        steps += [_speech(turn, project)] if turn.role in SPOKEN else steps_html([turn], labels)
+    paths = (path for turn in turns if turn.facts for path in turn.facts.files)
+    names = list(dict.fromkeys(map(posixpath.basename, paths)))
+    if len(names) > _MAX_NAMED_FILES:
+        names[_MAX_NAMED_FILES:] = [f"+{len(names) - _MAX_NAMED_FILES}"]
+    summary = labels.count("work_steps", len(turns))
+    summary += f" <span>{escape(', '.join(names))}</span>" if names else ""
+    return [f'<details class="ww-fold ww-work"><summary>{summary}</summary>', *steps, "</details>"]
 
 
 def _speech(turn: Turn, project: Project) -> str:
