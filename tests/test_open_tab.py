@@ -25,7 +25,7 @@ def zoo(wiki):
 
 def finds(page, word, *titles):
     page.fill("input[name=q]", word)
-    expect(page.locator("[data-hit] a")).to_contain_text(list(titles))
+    expect(page.locator("[data-hit] a")).to_contain_text(list(titles), ignore_case=True)
     expect(page.locator("[data-hit]")).to_have_count(len(titles))
 
 

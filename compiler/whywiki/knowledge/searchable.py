@@ -47,7 +47,8 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
 
 def _answers(turns: list[Turn], gist: Gist, *, reports_work: bool) -> dict[str, int]:
     """Say by anchor whether each turn of an episode tells why, what came of it, or both."""
-    reasons = {e.anchor for finding in gist.findings for e in (*finding.choice, *finding.reasons)}
+    findings = (finding for finding in gist.findings if not finding.is_doubtful)
+    reasons = {excerpt.anchor for finding in findings for excerpt in finding.reasons}
     parts = parts_of(turns)
     told = [(turn, part) for turn, part in zip(turns, parts, strict=True) if _is_told(turn)]
     results = {turn.anchor for turn, part in told if part == "result"}

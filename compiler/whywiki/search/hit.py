@@ -90,5 +90,5 @@ def _aimed(
         following = [place for place in part if place > best > 0]
         return following[0] if following else outline.leads[episode].get(aim, best)
     if is_question and best and index.is_said(document, best):
-        return best  # nothing else in the episode speaks of it, so the reason can only be here
+        return best  # the discussion hardly speaks of it, so the reason is likelier here
     return rival or outline.leads[episode].get(aim, best)
