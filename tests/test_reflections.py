@@ -6,6 +6,7 @@ import pytest
 
 from reflecting import opened, run, site_text, write
 from whywiki.vault.reflections.load import exported_lines
+from whywiki.wiki.problems import problems_of
 
 KEY = "sk-ant-api03-" + "Zq7" * 12
 
@@ -42,7 +43,7 @@ def test_other_spellings_and_missing_fields_are_read(wiki):
     assert (b.time, b.verdict, b.cost_usd) == ("2026-04-08T10:00:00+00:00", "undecided", 0.5)
     assert (c.day, c.verdict, d.name) == (None, None, "otters")
     assert "reflections.jsonl: line 3: hypothesis_verdict is not understood" in (
-        opened(wiki).problems()
+        problems_of(opened(wiki))
     )
     assert wiki.found("otters") == wiki.found("perhaps") == ["reflections.jsonl"]
 
@@ -87,7 +88,7 @@ def test_files_outside_the_vault(wiki, tmp_path):
         "@agent/state/reflections.jsonl",
         "@reflections/runs.jsonl",
     ]
-    assert "gone.jsonl: skipped: unreadable" in current.problems()[0]
+    assert "gone.jsonl: skipped: unreadable" in problems_of(current)[0]
     wiki.run("reflect", "--title", "more", "--file", tmp_path / "other/runs.jsonl")
     assert not current.is_current()
     assert "does not read" in wiki.run("reflect", "--title", "x", "--file", "y", code=1).output

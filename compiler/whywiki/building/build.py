@@ -32,6 +32,8 @@ from whywiki.store.pool import Inline, pool_for
 from whywiki.vault.privacy.last_scan import checked_attachment
 from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_SITE, FOR_TOPICS, Wiki
+from whywiki.wiki.rendered import BODIES
+from whywiki.wiki.search_index import index_key, index_sources
 
 _LEDGER = f"{LASTING}.site"
 _PAGES_PER_JOB = 16
@@ -132,16 +134,16 @@ class Build:
         for key, (batch, records) in record_jobs.items():
             written = output.written_by(key)
             if linking := [r for r in records if f"{r.url}index.html" not in written]:
-                bodies = cached_part(self.project, batch, "bodies", dict[str, Body])
+                bodies = cached_part(self.project, batch, BODIES, dict[str, Body])
                 output.add(edition.record_file(record, bodies[record.id]) for record in linking)
         attachments = wiki.references.attachments
         output.add((url, checked_attachment(file)) for url, file in attachments.items())
 
     def _start_index(self, wiki: Wiki, shell: Shell) -> None:
         output = self._output
-        index_keys = {cache_key(wiki.index_key(shell.authored), half): half for half in HALVES}
+        index_keys = {cache_key(index_key(wiki, shell.authored), half): half for half in HALVES}
         if not all(map(output.reuses, index_keys)):
-            sources = wiki.index_sources(shell.authored, self._pool)
+            sources = index_sources(wiki, shell.authored, self._pool)
             for key, half in index_keys.items():
                 output.run(key, _index_files, sources, half)
 
@@ -157,7 +159,7 @@ def _groups(pages: Mapping[str, Page]) -> list[list[Page]]:
 
 def _record_files(project: Project, batch: Batch, pages: bytes, frames: Frames) -> Iterator[File]:
     """Make a batch's record pages, except those whose links need the whole vault."""
-    bodies = cached_part(project, batch, "bodies", dict[str, Body])
+    bodies = cached_part(project, batch, BODIES, dict[str, Body])
     labels = labels_for(project.language)
     for record, page in msgspec.msgpack.decode(pages, type=list[tuple[Record, Page]]):
         name, data = builder.record_file(record, page, bodies[record.id], frames, labels)

@@ -10,6 +10,7 @@ from whywiki.config import Project
 from whywiki.files import write_atomically
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
+from whywiki.wiki.rendered import markdown_of
 
 _LIST_NAME = "markdown-folders.json"
 
@@ -32,7 +33,7 @@ def write_markdown_folders(wiki: Wiki, asked: Path | None = None) -> Iterator[st
         write_atomically(project.cache_dir / _LIST_NAME, msgspec.json.encode(entries))
     for entry in entries:
         if (entry.config_file, entry.vault) == (str(project.config_file), str(project.vault)):
-            pages = MarkdownWiki(wiki.pages, wiki.markdown_turns(), wiki.composer, wiki.references)
+            pages = MarkdownWiki(wiki.pages, markdown_of(wiki), wiki.composer, wiki.references)
             yield pages.write(
                 Path(entry.folder), project.cache_dir / "edited", masker_of(wiki.project.settings)
             )

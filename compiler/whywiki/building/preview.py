@@ -22,6 +22,7 @@ from whywiki.site.render.turns_html import render_body
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.state import input_state
+from whywiki.wiki.search_index import index_files
 
 _log = logging.getLogger("mkdocs.plugins.whywiki")
 
@@ -135,7 +136,7 @@ class Preview:
             return [(name, make())]
         if url == INDEX_URL:
             try:
-                return [(name, wiki.index_files(edition.shell.authored)[name.removeprefix(url)])]
+                return [(name, index_files(wiki, edition.shell.authored)[name.removeprefix(url)])]
             except KeyError:
                 return []
         if card := edition.record_at(url):

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     from whywiki.model import Record
     from whywiki.queries import Filters, Queries
     from whywiki.search.engine import Results
+    from whywiki.store.deriving import Part
 
 
-def _ask(project: Project, purpose: Sequence[str] = ()) -> Queries:
+def _ask(project: Project, purpose: Sequence[Part] = ()) -> Queries:
     from whywiki.queries import Queries
     from whywiki.wiki import Wiki
 
@@ -43,6 +44,8 @@ def list_records(project: Project, filters: Filters, as_json: bool) -> None:
     \b
     whywiki list --kind dialogue
     """
+    from whywiki.wiki.problems import problems_of
+
     queries = _ask(project)
     wiki, records = queries.wiki, queries.records([kind for _, kind in filters])
     if as_json:
@@ -51,7 +54,7 @@ def list_records(project: Project, filters: Filters, as_json: bool) -> None:
     else:
         rows = ((r.id, r.date, r.kind, r.source, r.title) for r in records)
         print_table(("ID", "DATE", "KIND", "SOURCE", "TITLE"), rows)
-    for problem in wiki.problems():
+    for problem in problems_of(wiki):
         note(problem)
     if wiki.skips:
         note(f"{len(wiki.records)} records; {len(wiki.skips)} files skipped (`whywiki skipped`).")
@@ -180,10 +183,11 @@ def topics(project: Project, as_json: bool) -> None:
     whywiki topics --json
     """
     from whywiki.wiki import FOR_TOPICS
+    from whywiki.wiki.problems import topic_advice
 
     wiki = _ask(project, FOR_TOPICS).wiki
     graph = wiki.graph
-    for advice in wiki.topic_advice():
+    for advice in topic_advice(wiki):
         note(advice)
     if not as_json:
         rows = ((len(topic.record_ids), topic.name, topic.url) for topic in graph.topics)

@@ -9,10 +9,11 @@ from whywiki.config import Project
 from whywiki.distill.comparing import Comparisons
 from whywiki.distill.leases import LEASE_MINUTES, Lease, Leases, expiry
 from whywiki.distill.packets import Kind, Outdated, Packet, Refused, Scope
-from whywiki.distill.reading.kind import READABLE, Readings
+from whywiki.distill.reading.kind import Readings
 from whywiki.errors import WhywikiError
 from whywiki.store.cache import Cache
 from whywiki.store.catalog import Catalog
+from whywiki.store.deriving import READABLE
 from whywiki.store.pool import Inline
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.scan import scan_sources

@@ -10,6 +10,7 @@ from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
 from whywiki.site.render.markdown_page import escaped
 from whywiki.wiki import FOR_SITE, Wiki
+from whywiki.wiki.rendered import bodies_of
 
 _MAX_NAMED = 10
 
@@ -44,7 +45,7 @@ def changes(project: Project) -> list[Difference]:
         )
     graph = wiki.graph
     now = _Seen(
-        {r.id: _checksum(r.title, r.kind, r.tags, body.html) for r, body in wiki.bodies()},
+        {r.id: _checksum(r.title, r.kind, r.tags, body.html) for r, body in bodies_of(wiki)},
         {d.finding.id: _checksum(d.title, d.status) for d in graph.decisions},
     )
     write_atomically(file, msgspec.json.encode(now))

@@ -68,7 +68,7 @@ def _files(wiki: Wiki, author: str) -> Iterator[tuple[str, Shared]]:
                 entry.author = entry.author or mask(author)
             reflections += exported_lines(record)
             continue
-        text = note_text(record, author, parents.get(record.parent_id or ""))
+        text = note_text(record, author, parents.get(record.parent_id or ""), mask)
         name = note_name(record, is_linked=bool(graph.backlinks.get(record.id)))
         yield name, Shared(text.encode(), record.id, _needs(record))
     if reflections:

@@ -12,7 +12,7 @@ from whywiki.model import Record, record_id
 from whywiki.vault.calls.stored import stored_facts
 from whywiki.vault.classify import UNDECIDED, WRITTEN, Verdict
 from whywiki.vault.findings import VERSION, VERSION_KEY, block_of
-from whywiki.vault.privacy.masking import MASKS, mask
+from whywiki.vault.privacy.masking import MASKS, Masker
 from whywiki.vault.turns import ANCHOR_LETTERS, DETAIL_SEPARATOR
 from whywiki.vault.write import (
     FORMAT_KEY,
@@ -45,7 +45,7 @@ def _session(record: Record) -> str | None:
     return record.id if is_masked else record.session_id
 
 
-def note_text(record: Record, author: str, parent: Record | None) -> str:
+def note_text(record: Record, author: str, parent: Record | None, mask: Masker) -> str:
     stem = PurePosixPath(record.shown_path).stem
     is_guess = record.rule not in (WRITTEN, UNDECIDED.rule)
     is_renamed = portable(stem) != stem and not record.is_transcript

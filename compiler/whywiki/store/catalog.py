@@ -12,7 +12,7 @@ from whywiki.knowledge.projects import names_of, project_key, rename, renames_am
 from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
-from whywiki.store.deriving import CARDS, TIES, Tie, cached_part, derive_all
+from whywiki.store.deriving import CARDS, REFLECTIONS, TIES, Part, Tie, cached_part, derive_all
 from whywiki.store.readings import with_readings
 from whywiki.store.withholding import Withholding
 from whywiki.vault.readings.files import ReadingFiles
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 class Catalog:
     def __init__(
-        self, project: Project, found: Scan, expected_parts: Sequence[str], pool: Executor | None
+        self, project: Project, found: Scan, expected_parts: Sequence[Part], pool: Executor | None
     ) -> None:
         """Notes that must be read anyway yield `expected_parts` in the same pass."""
         self.project = project
@@ -41,7 +41,7 @@ class Catalog:
         self._prepare(singles, [TIES], () if readings else expected_parts, pool)
         self.cache_names: set[str] = set()
         self.reflection_batches = self._cut_reflections(batcher)
-        self._prepare(self.reflection_batches, [TIES], [*expected_parts, "reflections"], pool)
+        self._prepare(self.reflection_batches, [TIES], [*expected_parts, REFLECTIONS], pool)
         singles += self.reflection_batches
         ties = {
             group: tie
@@ -59,7 +59,7 @@ class Catalog:
         self.reflection_batches = self.batches[len(singles) - len(self.reflection_batches) :]
         self.is_changed = batcher.remember()
         self.cache_names |= {batch.key for batch in self.batches + self.reflection_batches}
-        self.cache_names |= {f"{batch.key}.{TIES}" for batch in singles}
+        self.cache_names |= {TIES.entry_of(batch) for batch in singles}
 
         self._prepare(self.batches, [CARDS], expected_parts, pool)
         self.records: list[Record] = []
@@ -102,24 +102,27 @@ class Catalog:
         return [batcher.batch([(day,) for day in days]) for days in batches]
 
     def prepare(
-        self, parts: Sequence[str], pool: Executor | None = None, batches: list[Batch] | None = None
+        self,
+        parts: Sequence[Part],
+        pool: Executor | None = None,
+        batches: list[Batch] | None = None,
     ) -> None:
         self._prepare(self.batches if batches is None else batches, parts, parts, pool)
 
-    def part(self, batch: Batch, part: str, shape: type[T]) -> T:
+    def part(self, batch: Batch, part: Part, shape: type[T]) -> T:
         return cached_part(self.project, batch, part, shape)
 
     def _prepare(
         self,
         batches: list[Batch],
-        needed: Sequence[str],
-        wanted: Sequence[str],
+        needed: Sequence[Part],
+        wanted: Sequence[Part],
         pool: Executor | None,
     ) -> None:
         """Read each batch that lacks a `needed` part, and derive the `wanted` ones on the way."""
 
-        def missing(batch: Batch, parts: Sequence[str]) -> Sequence[str]:
-            return [part for part in parts if not self.cache.has(f"{batch.key}.{part}")]
+        def missing(batch: Batch, parts: Sequence[Part]) -> Sequence[Part]:
+            return [part for part in parts if not self.cache.has(part.entry_of(batch))]
 
         if jobs := [(b, missing(b, wanted)) for b in batches if missing(b, needed)]:
             derive_all(self.project, jobs, pool)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,13 +27,18 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_ATTEMPTS = 3
 
-class _Loaded:
+
+class Loaded:
     """A batch's records, and their gists, which more than one part is made from."""
 
-    def __init__(self, project: Project, batch: Batch, records: list[Record]) -> None:
-        self.project, self.records = project, records
-        self._gists_name = f"{batch.key}.gists"
+    def __init__(self, project: Project, batch: Batch) -> None:
+        self.project = project
+        self.outcomes = [load_group(project, group) for group in batch.groups]
+        self.records: list[Record] = [item for item in self.outcomes if isinstance(item, Record)]
+        self.records += batch.records
+        self._gists_name = GISTS.entry_of(batch)
 
     @cached_property
     def gists(self) -> dict[str, Gist]:
@@ -46,20 +51,35 @@ class _Loaded:
         return {record.id: gist_of(record, self.project.settings) for record in self.records}
 
 
+class Part(NamedTuple):
+    """Something that is made from a batch's records, and cached."""
+
+    name: str
+    make: Callable[[Loaded], object]  # a module's function, so that a worker can be sent it
+
+    def entry_of(self, batch: Batch) -> str:
+        """Name the cache entry that holds this part of a batch."""
+        return f"{batch.key}.{self.name}"
+
+
+def _gists(loaded: Loaded) -> object:
+    return loaded.gists
+
+
 # Each part imports its own libraries, which a command that finds it cached never pays for.
-def _citable(loaded: _Loaded) -> object:
+def _citable(loaded: Loaded) -> object:
     from whywiki.knowledge.cited.reduction import citable
 
     return {record.id: citable(record, loaded.project.settings) for record in loaded.records}
 
 
-def _readable(loaded: _Loaded) -> object:
+def _readable(loaded: Loaded) -> object:
     from whywiki.knowledge.readings.unread import readable_in
 
     return {record.id: readable_in(record, loaded.project.settings) for record in loaded.records}
 
 
-def _segment(loaded: _Loaded) -> object:
+def _segment(loaded: Loaded) -> object:
     from whywiki.knowledge.searchable import record_document
     from whywiki.search.segment import build_segment
 
@@ -69,19 +89,7 @@ def _segment(loaded: _Loaded) -> object:
     return build_segment(record_document(r, loaded.gists[r.id], lenses) for r in records)
 
 
-def _bodies(loaded: _Loaded) -> object:
-    from whywiki.site.render.turns_html import render_body
-
-    return {record.id: render_body(record, loaded.project) for record in loaded.records}
-
-
-def _markdown(loaded: _Loaded) -> object:
-    from whywiki.site.render.markdown_turns import markdown_turns
-
-    return {record.id: markdown_turns(record) for record in loaded.records}
-
-
-def _reflections(loaded: _Loaded) -> object:
+def _reflections(loaded: Loaded) -> object:
     from whywiki.vault.reflections.model import entries_of
 
     return [entry for record in loaded.records for entry in entries_of(record)]
@@ -103,20 +111,25 @@ class Tie(Struct, tag=True):
     has_spans: bool
 
 
-TIES = "ties"  # per group, its tie or why it is skipped
-CARDS = "cards"  # the records without their turns, by the number of their group
-PARTS: dict[str, Callable[[_Loaded], object]] = {
-    "gists": lambda loaded: loaded.gists,
-    "citable": _citable,
-    "readable": _readable,
-    "segment": _segment,
-    "bodies": _bodies,
-    "markdown": _markdown,
-    "reflections": _reflections,
-}
+def _ties(loaded: Loaded) -> object:
+    return [_tie(item) if isinstance(item, Record) else item for item in loaded.outcomes]
+
+
+def _cards(loaded: Loaded) -> object:
+    return {n: _card(item) for n, item in enumerate(loaded.outcomes) if isinstance(item, Record)}
+
+
+TIES = Part("ties", _ties)  # per group, its tie or why it is skipped
+CARDS = Part("cards", _cards)  # the records without their turns, by the number of their group
+GISTS = Part("gists", _gists)
+CITABLE = Part("citable", _citable)  # each record, reduced to all that a page could cite
+READABLE = Part("readable", _readable)  # each record's blocks, and whether they have been read
+SEGMENT = Part("segment", _segment)  # of the search index
+REFLECTIONS = Part("reflections", _reflections)
 
 
 def load_group(project: Project, group: Group) -> TiedRecord | Skip:
+    """Load the record of some notes or of a day's reflections, or say why it is left out."""
     if not isinstance(first := group[0], Entry):
         from whywiki.vault.reflections.load import load_day
 
@@ -134,18 +147,14 @@ def load_group(project: Project, group: Group) -> TiedRecord | Skip:
     return loaded
 
 
-def derive(project: Project, batch: Batch, parts: Sequence[str]) -> None:
+def derive(project: Project, batch: Batch, parts: Sequence[Part]) -> None:
     """Put a batch's ties, cards and `parts` in the cache."""
     cache = Cache(project)
-    loaded = [load_group(project, group) for group in batch.groups]
-    records = {number: item for number, item in enumerate(loaded) if isinstance(item, Record)}
-    if any(map(partial(has_changed, project), batch.groups, loaded)):
+    loaded = Loaded(project, batch)
+    if any(map(partial(has_changed, project), batch.groups, loaded.outcomes)):
         cache.put(f"{batch.key}.{SUSPECT}", True)
-    source = _Loaded(project, batch, [*records.values(), *batch.records])
-    for part in filter(PARTS.__contains__, parts):
-        cache.put(f"{batch.key}.{part}", PARTS[part](source))
-    cache.put(f"{batch.key}.{CARDS}", {n: _card(r) for n, r in records.items()})
-    cache.put(f"{batch.key}.{TIES}", [_tie(x) if isinstance(x, Record) else x for x in loaded])
+    for part in dict.fromkeys([*parts, CARDS, TIES]):
+        cache.put(part.entry_of(batch), part.make(loaded))
 
 
 def _card(record: TiedRecord) -> Record:
@@ -168,9 +177,10 @@ def _tie(record: TiedRecord) -> Tie:
     )
 
 
-def cached_part(project: Project, batch: Batch, part: str, shape: type[T]) -> T:
-    cache, name = Cache(project), f"{batch.key}.{part}"
-    for _ in range(3):  # another command may be clearing the cache
+def cached_part(project: Project, batch: Batch, part: Part, shape: type[T]) -> T:
+    """Return a part of a batch, and make it first if the cache lacks it."""
+    cache, name = Cache(project), part.entry_of(batch)
+    for _ in range(_ATTEMPTS):  # another command may be clearing the cache
         if (value := cache.get(name, shape)) is not None:
             return value
         derive(project, batch, [part])
@@ -178,8 +188,9 @@ def cached_part(project: Project, batch: Batch, part: str, shape: type[T]) -> T:
 
 
 def derive_all(
-    project: Project, jobs: list[tuple[Batch, Sequence[str]]], pool: Executor | None
+    project: Project, jobs: list[tuple[Batch, Sequence[Part]]], pool: Executor | None
 ) -> None:
+    """Derive the parts of many batches, the largest first, in workers where that pays."""
     from concurrent.futures import as_completed
 
     from whywiki.store.pool import pool_for

@@ -13,7 +13,7 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.store.batches import Batch
 from whywiki.store.cache import Cache
-from whywiki.store.deriving import cached_part
+from whywiki.store.deriving import SEGMENT, cached_part
 
 if TYPE_CHECKING:
     from whywiki.search.document import Document
@@ -45,7 +45,7 @@ class IndexSources(NamedTuple):
         from whywiki.search.segment import Segment
 
         for batch in self.batches:
-            yield cached_part(self.project, batch, "segment", Segment)
+            yield cached_part(self.project, batch, SEGMENT, Segment)
         for packed in self.page_segments:
             yield msgspec.msgpack.decode(packed, type=Segment)
 

@@ -27,7 +27,7 @@ from whywiki.store.batches import Batch
 from whywiki.store.cache import Cache
 from whywiki.vault.former_paths import FormerPaths
 from whywiki.vault.note import Note, read_text
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.scan import Entry
 from whywiki.vault.workspaces import outside_file
 
@@ -101,6 +101,7 @@ class Recovery:
         return found
 
     def _matches(self, path: str, hashes: set[str]) -> Iterator[tuple[str, Passage]]:
+        mask = masker_of(self._project.settings)
         try:
             text = read_text(outside_file(self._project, path) or self._project.vault / path)
             # The id may have been made before a secret in its words was known as one.

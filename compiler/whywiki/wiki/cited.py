@@ -13,13 +13,13 @@ from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.model import Record
 from whywiki.site.pages.page import items_of
 from whywiki.store.catalog import Catalog
+from whywiki.store.deriving import CITABLE
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.vault.scan import Scan
 from whywiki.wiki import FOR_TOPICS, Wiki
 from whywiki.wiki.cited_reflections import cited_reflections
 
-CITABLE = "citable"  # the cached part: each record, reduced to all that a page could cite
 _FROM_ONE_SOURCE = ("reasons", "rejected", "outcome", "deliveries")
 
 

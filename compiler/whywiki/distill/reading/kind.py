@@ -15,11 +15,11 @@ from whywiki.distill.reading.storing import store
 from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.readings.unread import Readable
 from whywiki.model import Record
+from whywiki.store.deriving import READABLE
 from whywiki.text.tokens import count_tokens
 from whywiki.vault.readings.stored import parts_of
 from whywiki.wiki import Wiki
 
-READABLE = "readable"  # the cached part: each record's blocks, and whether they have been read
 _TOKENS_OF_TOPICS = 300
 _MAX_SESSIONS = 12  # in one packet: a model grows careless over a longer answer
 _LOOK_AHEAD = 30  # records among which to find one that still fits
