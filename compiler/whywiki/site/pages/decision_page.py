@@ -143,10 +143,9 @@ def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> I
 
 def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
     for episode in (handoff.target for handoff in graph.work_after(decision)):
-        result = episode.result and _quotation(graph.by_id[episode.record_id], episode.result)
-        yield Item(
-            Link(episode.title, episode.url), [*filter(None, [graph.day_of(episode)])], result
-        )
+        record, day = graph.by_id[episode.record_id], graph.day_of(episode)
+        result = _quotation(record, episode.result) if episode.result else None
+        yield Item(Link(episode.title, episode.url), [day] if day else [], result)
 
 
 def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
