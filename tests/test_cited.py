@@ -362,6 +362,7 @@ def test_findings_that_cannot_be_read_are_reported(team, old, new, reason):
 
 def test_the_stored_form_keeps_up_with_the_findings():
     worked_out = {"time", "is_doubtful"}
+    worked_out |= {"phrases", "is_compared", "restatements"}  # no page shows these
     assert set(Finding.__struct_fields__) - worked_out == set(
         stored.StoredDecision.__struct_fields__
     )

@@ -118,7 +118,9 @@ def test_a_command_gets_only_quotations_until_the_user_opts_in(wiki, editor):
 
 def test_a_run_sends_several_packets_at_a_time(wiki, editor):
     together = "while len(list(sent.iterdir())) < 3: time.sleep(0.01)"
-    rows = wiki.rows("distill", "--sessions", "-j", 3, "-n", 3, "--timeout", 60, *editor(together))
+    rows = wiki.rows(
+        "distill", "--sessions", "--jobs", 3, "-n", 3, "--timeout", 60, *editor(together)
+    )
     assert [(row["status"], row["progress"]) for row in rows] == [
         ("written", f"{n}/3") for n in (1, 2, 3)
     ]

@@ -70,7 +70,7 @@ def test_a_reading_gives_decisions_episodes_topics_and_search_phrases(wiki):
         ({"outcome": [1]}, "comes before the choice"),
         ({"title": "Keep 12 nightly jobs"}, "does not say '12'"),
         ({"title": "Keep the job in Numbat"}, "does not say 'Numbat'"),
-        ({"title": "Numbatに夜間処理を置く"}, "does not say 'Numbat'"),
+        ({"title": "Numbat に夜間処理を置く"}, "does not say 'Numbat'"),
         ({"en": ["why not Numbat?"]}, "from another session"),
         ({"ja": []}, "ja: give 1 to"),
         ({"replaces": ["K1"]}, "no known decision 'K1'"),

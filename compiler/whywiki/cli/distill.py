@@ -80,7 +80,6 @@ class _Options(NamedTuple):
     "quotations]",
 )
 @click.option(
-    "-j",
     "--jobs",
     type=click.IntRange(1, 32),
     default=3,

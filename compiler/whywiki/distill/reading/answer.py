@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from whywiki.distill.reading.sheet import Session, Sheet
+from whywiki.text.words import is_in_japanese
 
 _MAX_TITLE_CHARS = 140  # more than is asked for, since models count badly
 _MIN_TITLE_CHARS = 4
@@ -16,6 +17,7 @@ _MAX_TOPIC_CHARS, _MAX_TOPICS = 40, 8
 _MAX_LINES = 6
 _KNOWN = re.compile(r"K([1-9]\d{0,5})")
 _LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*|\d+(?:\.\d+)*")
+_OPENING = re.compile(r"(?:\A|[:.?] )\W*")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
 
@@ -160,10 +162,11 @@ class _Checker:
     def _absent_names(self, text: str) -> Iterator[str]:
         """Yield the numbers, and the words with a capital, that the session lacks."""
         text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text.strip()))
+        # In Japanese, no word has a capital merely for coming first.
+        openings = [] if is_in_japanese(text) else [o.end() for o in _OPENING.finditer(text)]
         for found in _LATIN_WORD.finditer(text):
             word = found[0]
-            before, after = text[: found.start()][-2:], text[found.end() :][:1]
-            opens = before in ("", ": ", ". ", "? ") and after.isascii()
+            opens = found.start() in openings
             is_ordinary = word.islower() or word == "I" or (word.istitle() and opens)
             if not (word.isalpha() and is_ordinary) and not _holds(self._said, word):
                 yield word
