@@ -5,6 +5,7 @@ in its best passage. A section is an episode, or the whole of a document that ha
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ LENGTH_PENALTY = 0.85
 HEADING_COUNT = 3.0  # a match in the title or tags counts as this many
 QUIET_WEIGHT = 0.25  # of tool output and injected text
 PASSAGE_SHARE = 0.7
+# Each word counts again where one of the query's next few words stands within some characters.
+NEIGHBOURS, NEAR_CHARS, NEAR_WEIGHT = 3, 60, 0.15
 
 
 class Scores(NamedTuple):
@@ -37,7 +40,8 @@ def score(index: Index, terms: list[Term], found: list[Numbers]) -> Scores:
     has_any, has_required = np.full(size, not terms), np.full(size, True)
     sections, passages = np.zeros(len(lengths)), np.zeros(index.starts[-1])
     coverage = np.zeros(size)
-    for term, positions in zip(terms, found, strict=True):
+    placed = list(zip(terms, found, strict=True))
+    for term, positions in [*placed, *_meetings(placed)]:
         hit, counts = _runs(positions >> PASSAGE_BITS)
         owners = index.starts.searchsorted(hit, "right") - 1
         is_heading, is_said = hit == index.starts[owners], hit < index.quiet_starts[owners]
@@ -63,6 +67,16 @@ def score(index: Index, terms: list[Term], found: list[Numbers]) -> Scores:
     documents = np.maximum.reduceat(sections, index.first_sections[:-1])
     documents += PASSAGE_SHARE * np.maximum.reduceat(passages, index.starts[:-1])
     return Scores(has_any & has_required, documents, passages, coverage)
+
+
+def _meetings(placed: list[tuple[Term, Numbers]]) -> Iterator[tuple[Term, Numbers]]:
+    """Yield a term for each two words that are close in the query, with where they are close."""
+    words = [at for term, at in placed if term.is_shown and term.is_telling and len(at)]
+    for number, own in enumerate(words):
+        for other in words[number + 1 : number + 1 + NEIGHBOURS]:
+            is_near = other.searchsorted(own - NEAR_CHARS) < other.searchsorted(own + NEAR_CHARS)
+            if is_near.any():
+                yield Term((), NEAR_WEIGHT, is_shown=False, is_telling=False), own[is_near]
 
 
 def rounded(value: float) -> int:

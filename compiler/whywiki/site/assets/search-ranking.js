@@ -7,6 +7,7 @@ const LENGTH_PENALTY = 0.85;
 const HEADING_COUNT = 3;
 const QUIET_WEIGHT = 0.25;
 const PASSAGE_SHARE = 0.7;
+const [NEIGHBOURS, NEAR_CHARS, NEAR_WEIGHT] = [3, 60, 0.15];
 
 export const passageOf = (position) => Math.floor(position / PASSAGE);
 export const ownerOf = (index, passage) => below(index.starts, passage + 1) - 1;
@@ -15,6 +16,16 @@ export const highest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 const rarityOf = (holders, total) => Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 const sumOf = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const addTo = (totals, key, amount) => totals.set(key, (totals.get(key) ?? 0) + amount);
+
+// Yields a term for each two words that are close in the query, with where they are close.
+function* meetings(placed) {
+  const words = placed.filter(([term, at]) => term.isShown && term.isTelling && at.length).map(([, at]) => at);
+  for (const [number, own] of words.entries()) {
+    for (const other of words.slice(number + 1, number + 1 + NEIGHBOURS)) {
+      yield [{ weight: NEAR_WEIGHT }, own.filter((at) => below(other, at - NEAR_CHARS) < below(other, at + NEAR_CHARS))];
+    }
+  }
+}
 
 export function score(index, terms, found) {
   const { starts, quietStarts, firstSections, sectionLengths: lengths, recordCount: records } = index;
@@ -25,9 +36,10 @@ export function score(index, terms, found) {
   const coverage = new Float64Array(quietStarts.length);
   const sections = new Float64Array(lengths.length);
   const passages = new Float64Array(starts.at(-1));
-  terms.forEach((term, number) => {
+  const placed = terms.map((term, number) => [term, found[number]]);
+  for (const [term, positions] of [...placed, ...meetings(placed)]) {
     const counts = new Map();
-    for (const at of found[number]) addTo(counts, passageOf(at), 1);
+    for (const at of positions) addTo(counts, passageOf(at), 1);
     const hits = Array.from(counts, ([passage, count]) => {
       const owner = ownerOf(index, passage);
       return { passage, count, owner, isSaid: passage < quietStarts[owner] };
@@ -59,7 +71,7 @@ export function score(index, terms, found) {
     for (const { passage, count, isSaid } of hits) {
       passages[passage] += rarity * ((isSaid ? 1 : QUIET_WEIGHT) * ((count * 1.3) / (count + 0.3)));
     }
-  });
+  }
   const matches = hasAny.map((any, owner) => any && hasRequired[owner]);
   const documents = matches.map(
     (_, owner) =>
