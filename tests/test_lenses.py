@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conftest import Wiki, session
+from distilling import QUEUE, USUAL, distill
 from import_logs import ClaudeLog
 from test_handoffs import TASK, sub_agent
 from test_mcp import agent, connect  # noqa: F401
@@ -134,15 +135,23 @@ def test_lists_name_the_project_and_run_in_time_order(wiki, tmp_path, visit):
     expect(rows).to_have_count(1)
 
 
-def test_search_phrases_lead_to_their_turn(wiki, monkeypatch):
-    from whywiki.knowledge import gist
+def test_a_reading_adds_phrases_and_a_title_that_is_marked(wiki, visit):
+    wiki.add("a.md", session("Which queue?", QUEUE, session_id="a", source="Claude Code"))
+    distill(wiki, USUAL | {"ja": ["待ち行列の選び方"]}, episode_title="Choosing a queue")
+    [hit] = wiki.rows("search", "待ち行列")[0]["hits"]
+    assert (hit["url"][-3:], hit["snippet"], hit["episode"]) == ("#a1", QUEUE, "Choosing a queue")
+    wiki.run("build")
+    page = visit(wiki.site, "search/?q=待ち行列")
+    expect(page.locator("[data-hit]")).to_contain_text("Title by a model (Scripted)")
 
-    def with_phrases(record, settings, gist_of=gist.gist_of):
-        found = gist_of(record, settings)
-        found.search_phrases = [("a1", "染料の選び方"), ("a9", "nowhere")]
-        return found
 
-    monkeypatch.setattr(gist, "gist_of", with_phrases)
-    wiki.add("a.md", session("Which dye?", "Indigo lasts longest."))
-    [hit] = wiki.rows("search", "なぜその染料？")[0]["hits"]
-    assert (hit["url"][-3:], hit["snippet"]) == ("#a1", "Indigo lasts longest.")
+def test_a_hidden_decision_heads_no_hit(wiki, visit):
+    choice = "Decision: use Zanzibar tokens for the invoices because the auditors asked for it."
+    wiki.add("a.md", session("1", "Which heron?", choice, "OK.", title="1", session_id="a"))
+    assert "Zanzibar" in wiki.rows("search", "heron")[0]["hits"][0]["episode"]
+    (wiki.root / "decisions.yml").write_text(f"- hide: {wiki.rows('decisions')[0]['id']}\n")
+    assert "Zanzibar" not in wiki.run("search", "heron", "--json").stdout
+    wiki.run("build")
+    page = visit(wiki.site, "search/?q=heron")
+    expect(page.locator("[data-hit]")).to_contain_text("heron")
+    expect(page.locator("[data-hit]")).not_to_contain_text("Zanzibar")

@@ -163,8 +163,9 @@ def _print_results(results: Results, records: list[Record]) -> None:
     for hit in results.hits:
         record = records[hit.document]
         facts = (record.value("project"), record.date or "undated", record.kind, hit.url)
+        mark = hit.title_written_by and "title by a model"
         click.secho(printable(hit.episode or record.title), bold=True)
-        print(printable(f"  {' · '.join(filter(None, facts))}\n  {hit.snippet}\n"))
+        print(printable(f"  {' · '.join(filter(None, (*facts, mark)))}\n  {hit.snippet}\n"))
     for page in results.pages:
         about = " · ".join(filter(None, (page.title, page.kind, page.url)))
         print(printable(f"Page: {about}\n  {page.snippet}\n"))

@@ -9,7 +9,15 @@ from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.episodes.parts import parts_of
 from whywiki.knowledge.gist import Gist
 from whywiki.model import SPOKEN, Record, Turn
-from whywiki.search.document import ANSWERS, FILE_CLOSES, FILE_OPENS, Document, Entry, EpisodeLead
+from whywiki.search.document import (
+    ANSWERS,
+    FILE_CLOSES,
+    FILE_OPENS,
+    Document,
+    Entry,
+    EpisodeLead,
+    Title,
+)
 
 _WHY, _OUTCOME = ANSWERS["why"], ANSWERS["outcome"]
 
@@ -45,6 +53,11 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
     )
 
 
+def title_of(episode: Episode) -> Title:
+    """Return what heads a hit in an episode."""
+    return Title(episode.title, episode.written_by)
+
+
 def _answers(turns: list[Turn], gist: Gist, *, reports_work: bool) -> dict[str, int]:
     """Say by anchor whether each turn of an episode tells why, what came of it, or both."""
     findings = (finding for finding in gist.findings if not finding.is_doubtful)
@@ -74,7 +87,7 @@ def _lead(episode: Episode, answers: dict[str, int]) -> EpisodeLead:
     results = [anchor for anchor, bits in answers.items() if bits & _OUTCOME]
     request = episode.request.anchor if episode.request else next(iter(discussion), None)
     result = episode.result.anchor if episode.result else next(reversed(results), None)
-    return EpisodeLead(episode.title, request, result)
+    return EpisodeLead(title_of(episode), request, result)
 
 
 def _speech(entry: Entry) -> Iterator[Entry]:

@@ -21,10 +21,17 @@ class Entry(NamedTuple):
     signpost: str | None = None
 
 
+class Title(NamedTuple):
+    """An episode's title."""
+
+    text: str
+    model: str = ""  # the one that wrote it, if any
+
+
 class EpisodeLead(NamedTuple):
     """An episode's title, and the anchors that each lens opens where no word matches."""
 
-    title: str
+    title: Title
     request: str | None
     result: str | None
 

@@ -21,6 +21,7 @@ class Hit(NamedTuple):
     url: str  # with the turn's anchor
     title: str
     episode: str | None  # the title of that turn's episode
+    title_written_by: str | None  # the model, if one wrote that title
     role: str
     snippet: str  # on a compiled page, after the name of its section
     kind: str | None  # a record's kind, or a decision's status
@@ -56,7 +57,7 @@ def hit_in(index: Index, document: int, found: Found, aim: str | None = None) ->
 
 def hit_at(index: Index, document: int, place: int, matches: list[tuple[int, int]]) -> Hit:
     """Describe a document by the passage that stands `place` after its heading."""
-    url, title, kind, caption, passage = index.passage(document, place)
+    url, title, kind, caption, episode, passage = index.passage(document, place)
     # Tool text has no marks, and a compiled page's quotations have lost theirs.
     is_markdown = not caption and (passage.role in SPOKEN or index.is_said(document, place))
     words = snippet(passage, [] if passage.is_signpost else matches, is_markdown=is_markdown)
@@ -64,7 +65,8 @@ def hit_at(index: Index, document: int, place: int, matches: list[tuple[int, int
         words = f"{caption}: {words}"
     if passage.anchor:
         url += f"#{passage.anchor}"
-    return Hit(document, url, title, passage.episode, passage.role, words, kind)
+    heading, model = episode or (None, None)
+    return Hit(document, url, title, heading, model or None, passage.role, words, kind)
 
 
 def _strongest(places: Iterable[int], strengths: dict[int, int]) -> int | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from whywiki.search import varint
 from whywiki.search.analysis import PASSAGE_BITS, PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.document import Title
 from whywiki.search.passages import Outline, Stored
 from whywiki.search.query import Spelling, Term, probes
 from whywiki.search.varint import Numbers
@@ -21,6 +22,7 @@ class Passage(NamedTuple):
     title: str
     kind: str | None
     caption: str
+    episode: Title | None
     stored: Stored
 
 
@@ -71,13 +73,15 @@ class Index:
     def passage(self, document: int, place: int) -> Passage:
         """Return the passage that stands `place` after a document's heading."""
         piece, slot = divmod(place, PASSAGES_PER_PIECE)
-        (url, title, _, kind, _), passages, captions, _ = self._piece(document, piece)
+        (url, title, _, kind, _), passages, captions, titles, _ = self._piece(document, piece)
         stored = Stored(*passages[slot])
-        return Passage(url, title, kind, captions.get(stored.anchor, ""), stored)
+        title, titles = self.manifest["retitled"].get(str(document), (title, titles))
+        episode = Title(*titles[str(stored.episode)]) if stored.episode >= 0 else None
+        return Passage(url, title, kind, captions.get(stored.anchor, ""), episode, stored)
 
     def outline(self, document: int) -> Outline | None:
         """Return where a document's episodes lie, if it has any."""
-        outline = self._piece(document, 0)[3]
+        outline = self._piece(document, 0)[-1]
         return Outline(*outline) if outline else None
 
     def _piece(self, document: int, piece: int) -> Any:

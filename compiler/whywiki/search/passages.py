@@ -16,7 +16,7 @@ class Stored(NamedTuple):
     anchor: str
     role: str
     text: str
-    episode: str | None  # its title
+    episode: int  # as in `Entry`
     is_in_code: bool = False  # it begins inside a fenced block
     is_signpost: bool = False  # other words were indexed in its place
 
@@ -60,32 +60,33 @@ class Layout:
     def pieces(self) -> Iterator[object]:
         """Yield the passages a few at a time. Only the first piece has the outline."""
         card, captions = self._document.card, self._document.captions
-        outline = self._outline if self._document.episodes else None
+        episodes = self._document.episodes
+        outline = self._outline if episodes else None
         for start in range(0, len(self.passages), PASSAGES_PER_PIECE):
             held = self.passages[start : start + PASSAGES_PER_PIECE]
-            yield card, held, captions, None if start else outline
+            titles = {p.episode: episodes[p.episode].title for p in held if p.episode >= 0}
+            yield card, held, captions, titles, None if start else outline
 
     def _add(self, entry: Entry, limit: int | None = None) -> None:
-        turn = entry.turn
+        turn, episode = entry.turn, entry.episode
         cased = with_case(turn.text if entry.signpost is None else entry.signpost)
         folded = cased.casefold()[:limit]
         count = len(folded) // PASSAGE + 1
         self.folded.append(folded.ljust(count * PASSAGE))
         self.cased.append((cased if len(cased) == len(folded) else folded).ljust(count * PASSAGE))
 
-        title = self._document.episodes[entry.episode].title if entry.episode >= 0 else None
         if entry.signpost is None:
             self._first_passages.setdefault(turn.anchor, len(self.passages))
             is_in_code = False
             for start, end in _cuts(turn.text, len(folded)):
                 text = turn.text[start : end + _OVERLAP]
-                self.passages.append(Stored(turn.anchor, turn.role, text, title, is_in_code))
+                self.passages.append(Stored(turn.anchor, turn.role, text, episode, is_in_code))
                 # A fence that the cut divides belongs to the passage where it begins.
                 is_in_code ^= turn.text.count(_FENCE, start, end + len(_FENCE) - 1) % 2 == 1
         else:
-            shown = Stored(turn.anchor, turn.role, turn.text[:PASSAGE], title, is_signpost=True)
+            shown = Stored(turn.anchor, turn.role, turn.text[:PASSAGE], episode, is_signpost=True)
             self.passages += [shown] * count
-        self._outline.episodes.extend([entry.episode] * count)
+        self._outline.episodes.extend([episode] * count)
         self._outline.answers.extend([entry.answers] * count)
 
 

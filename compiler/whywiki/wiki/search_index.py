@@ -34,6 +34,7 @@ def index_sources(
     wiki: Wiki, authored: Mapping[str, Path], pool: Executor | None = None
 ) -> IndexSources:
     """Gather all that a worker needs to write the index."""
+    from whywiki.knowledge.searchable import title_of
     from whywiki.search.writer import legend_of
     from whywiki.site.pages.search_documents import page_documents
     from whywiki.store.pool import Inline
@@ -44,11 +45,18 @@ def index_sources(
     parts = page_documents(wiki.pages_of, wiki.composer, authored)
     jobs = [submit(page_segment, documents) for documents in parts]
     numbers = {record.id: number for number, record in enumerate(wiki.records)}
+    # Segments are made before any decision is hidden, and a title may hold the words of one.
+    retitled = {}
+    for number, record in enumerate(wiki.records):
+        titles = list(map(title_of, graph.episodes_of(record)))
+        if titles != list(map(title_of, graph.gists[record.id].episodes)):
+            retitled[number] = titles
     legend = legend_of(
         wiki.records,
         {record.id: [t.name for t in graph.topics_of[record.id]] for record in wiki.records},
         wiki.project.settings.lenses,
         [numbers[decision.record.id] for decision in graph.decisions],
+        retitled,
     )
     segments = [job.result() for job in jobs]
     key, batches = index_key(wiki, authored), wiki.catalog.batches

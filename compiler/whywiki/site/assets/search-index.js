@@ -56,14 +56,16 @@ export class Index {
 
   // The passage that stands `place` after a document's heading.
   async passage(document, place) {
-    const [card, passages, captions] = await this.#piece(document, Math.floor(place / PASSAGES_PER_PIECE));
-    const [url, title, date, kind, source] = card;
-    const [anchor, role, text, episode, isInCode, isSignpost] = passages[place % PASSAGES_PER_PIECE];
-    return { url, title, date, kind, source, anchor, role, text, episode, isInCode, isSignpost, caption: captions[anchor] };
+    const [card, passages, captions, ownTitles] = await this.#piece(document, Math.floor(place / PASSAGES_PER_PIECE));
+    const [url, ownTitle, date, kind, source] = card;
+    const [anchor, role, text, number, isInCode, isSignpost] = passages[place % PASSAGES_PER_PIECE];
+    const [title, titles] = this.manifest.retitled[document] ?? [ownTitle, ownTitles];
+    const [episode, model] = titles[number] ?? [];
+    return { url, title, date, kind, source, anchor, role, text, episode, model, isInCode, isSignpost, caption: captions[anchor] };
   }
 
   async outline(document) {
-    const [episodes, answers, leads] = (await this.#piece(document, 0))[3] ?? [];
+    const [episodes, answers, leads] = (await this.#piece(document, 0)).at(-1) ?? [];
     return { episodes, answers, leads };
   }
 

@@ -10,6 +10,7 @@ let opened;
 
 const fetchIndex = () => Index.open(new URL("search/data/", ROOT));
 export const openIndex = () => (opened ??= fetchIndex());
+const filled = (key, words) => labels[key].split("{}").join(words);
 export const kindName = (kind) => labels[`kind:${kind}`] ?? labels[`status:${kind}`] ?? kind;
 
 // Children are nodes or text. No recorded text is ever parsed as HTML.
@@ -91,6 +92,7 @@ export function hitItem(hit, attributes) {
     hit.date && element("span", {}, hit.date),
     hit.kind && element("span", { class: `ww-kind ww-${hit.kind.replace(/\W/g, "")}` }, kindName(hit.kind)),
     hit.source && hit.source !== kindName(hit.kind) && element("span", {}, hit.source),
+    hit.model && element("span", {}, filled("decision:model_title", hit.model)),
     hit.isQuiet && element("span", {}, labels[hit.role]),
   ];
   const runs = hit.runs.map(([text, isMatch]) => (isMatch ? element("mark", {}, text) : text));
@@ -100,7 +102,6 @@ export function hitItem(hit, attributes) {
 
 // Names each filter and word that nothing has. `searchFor` is given the query with a spelling mended.
 export function adviceOn({ unknownWords, unknownFilters }, text, searchFor) {
-  const filled = (key, words) => labels[key].split("{}").join(words);
   const advice = unknownFilters.map((filter) => element("span", {}, filled("unknown_filter", filter)));
   for (const [word, nearest] of unknownWords) {
     advice.push(element("span", {}, filled("unknown_word", word)));

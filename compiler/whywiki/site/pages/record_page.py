@@ -51,6 +51,8 @@ def _ties(episode: Episode, record: Record, parts: Parts) -> Iterator[Link]:
     def link(label: str, words: str, url: str) -> Link:
         return Link(labels[f"episode:{label}"].format(words), url)
 
+    if episode.written_by:
+        yield Link(labels["decision:model_title"].format(episode.written_by), "")
     if origin := graph.handoffs.to_episode(episode):
         yield link("origin", origin.source.title, origin.source.url)
     for decision in graph.decisions_during(episode):
