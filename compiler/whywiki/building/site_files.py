@@ -34,7 +34,6 @@ _SEARCH_MODULES = (
     *("view", "box", "page"),
 )
 _NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
-_NOT_IN_SCRIPTS = ("fault:", "fix:", "lint:", "init:", "brief:", "llms:")
 _TAB_OF = {"projects": "topics", "perspectives": "memory"}
 
 File = tuple[str, bytes]
@@ -130,22 +129,28 @@ def _in_head(page: bytes, html: str) -> bytes:
 def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
     """Return what makes each script and stylesheet, by its URL."""
     search_modules = [*_PLACE_MODULES, *(f"search-{name}.js" for name in _SEARCH_MODULES)]
-    shown = {key: words for key, words in labels.items() if not key.startswith(_NOT_IN_SCRIPTS)}
     return {
         STYLESHEET: (_ASSETS / "whywiki.css").read_bytes,
         SCRIPT: lambda: _bundle(
             ["scrolling.js", "landing.js", "whywiki.js"], {"search": labels["search"]}
         ),
         f"{ASSETS_URL}/decisions.js": lambda: _bundle([*_PLACE_MODULES, "decisions.js"], {}),
-        f"{ASSETS_URL}/search.js": lambda: _bundle(search_modules, shown),
+        f"{ASSETS_URL}/search.js": lambda: _bundle(search_modules, labels),
     }
 
 
 def _bundle(modules: Iterable[str], labels: Mapping[str, str]) -> bytes:
     """Join scripts and their labels, to spare a round trip for each level of imports."""
     code = "".join((_ASSETS / name).read_text("utf-8") for name in modules)
-    words = f"const labels = {json.dumps(labels, ensure_ascii=False)};\n" if labels else ""
+    used = {key: words for key, words in labels.items() if _is_used(key, code)}
+    words = f"const labels = {json.dumps(used, ensure_ascii=False)};\n" if used else ""
     return _NOT_NEEDED_IN_BUNDLE.sub("", words + code).encode()
+
+
+def _is_used(label: str, code: str) -> bool:
+    """A script names a label as `labels.more`, as `"tool"`, or by its family, as `kind:${kind}`."""
+    family = label.partition(":")[0]
+    return any(name in code for name in (f"labels.{label}", f'"{label}"', f"`{family}:${{"))
 
 
 def sitemap_files(site_url: str | None, urls: Iterable[str]) -> Iterator[File]:

@@ -36,7 +36,7 @@ def episodes_section(record: Record, parts: Parts) -> Section:
     items = []
     for episode in parts.graph.episodes_of(record):
         result = episode.result
-        quote = result and Link(plain(result.text), f"{record.url}#{result.anchor}")
+        quote = Link(plain(result.text), f"{record.url}#{result.anchor}") if result else None
         items.append(
             Item(Link(episode.title, episode.url), [*_ties(episode, record, parts)], quote)
         )
