@@ -62,7 +62,7 @@ class Project(Struct, frozen=True, kw_only=True, dict=True):
         named = self.settings.vault or os.environ.get(VAULT_VARIABLE) or DEFAULT_VAULT
         return (self.root / Path(named).expanduser()).resolve()
 
-    @property
+    @cached_property
     def cache_dir(self) -> Path:
         return self.root / CACHE_FOLDER
 

@@ -58,16 +58,15 @@ class Batcher:
         )
         return Batch(stamp if self._cache.has(f"{key}.{SUSPECT}") else key, groups)
 
-    def cut(self, groups: Sequence[Group]) -> Iterator[Batch]:
+    def cut(self, notes: Sequence[Entry]) -> Iterator[Batch]:
         """Let the notes' names choose the cuts, so that an edit or a new note changes one batch."""
         start = filled = 0
-        for end, group in enumerate(groups, 1):
-            size = _size(group)
+        for end, note in enumerate(notes, 1):
+            size = note.size + _NOTE_OVERHEAD_BYTES
             filled += size
-            chance = zlib.crc32(group[0].path.encode()) % _BATCH_BYTES
-            is_cut = filled >= _BATCH_BYTES and chance < size
-            if is_cut or filled >= _MAX_BATCH_BYTES or end == len(groups):
-                yield self.batch(list(groups[start:end]))
+            is_cut = filled >= _BATCH_BYTES and zlib.crc32(note.path.encode()) % _BATCH_BYTES < size
+            if is_cut or filled >= _MAX_BATCH_BYTES or end == len(notes):
+                yield self.batch([(one,) for one in notes[start:end]])
                 start, filled = end, 0
 
     def remember(self) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
 from whywiki.config import Project, listed
-from whywiki.knowledge.projects import names_of, project_key, rename, renames_among
+from whywiki.knowledge.projects import Renames, names_of, project_key, rename, renames_among
 from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
@@ -35,7 +36,7 @@ class Catalog:
         notes, self.skips = found.notes, list(found.skips)
         self.cache.prepare()
         batcher = Batcher(project)
-        singles = list(batcher.cut([(note,) for note in notes]))
+        singles = list(batcher.cut(notes))
         readings = ReadingFiles(project.vault, self.skips)
         # A reading is found by its record's id, and changes every part that is made without it.
         self._prepare(singles, [TIES], () if readings else expected_parts, pool)
@@ -62,24 +63,50 @@ class Catalog:
         self.cache_names |= {TIES.entry_of(batch) for batch in singles}
 
         self._prepare(self.batches, [CARDS], expected_parts, pool)
-        self.records: list[Record] = []
-        self.groups: dict[str, Group] = {}
-        self.records_of: dict[str, list[Record]] = {}  # by batch
-        for batch in self.batches:
-            cards = self.part(batch, CARDS, dict[int, Record])
-            self.records_of[batch.key] = list(cards.values())
-            for number, card in cards.items():
-                self.groups[card.id] = batch.groups[number]
-                card.path = batch.groups[number][0].path  # unmasked, so it is not cached
-                self.records.append(card)
-        self.renames = renames_among(
-            self.records, project.settings.recording.project_aliases.values()
-        )
-        for card in self.records:
-            rename(card, self.renames)
         if project.is_filtered:
             self._hold_back_attachments()
         self.skips.sort(key=lambda skip: skip.path)
+
+    @cached_property
+    def _cards(self) -> dict[str, dict[int, Record]]:
+        """They are read when first needed, since a search needs only those of its hits."""
+        return {batch.key: self.cards_of(batch) for batch in self.batches}
+
+    def cards_of(self, batch: Batch) -> dict[int, Record]:
+        """Read a batch's records by their groups' numbers, without turns and not yet renamed."""
+        cards = self.part(batch, CARDS, dict[int, Record])
+        for number, card in cards.items():
+            card.path = batch.groups[number][0].path  # unmasked, so it is not cached
+        return cards
+
+    @cached_property
+    def renames(self) -> Renames:
+        """Each former name of a project, with its present one."""
+        cards = [card for own in self._cards.values() for card in own.values()]
+        return renames_among(cards, self.project.settings.recording.project_aliases.values())
+
+    @cached_property
+    def records_of(self) -> dict[str, list[Record]]:
+        """The records without their turns, by their batch's key."""
+        renames = self.renames
+        for own in self._cards.values():
+            for card in own.values():
+                rename(card, renames)
+        return {key: list(own.values()) for key, own in self._cards.items()}
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """The records without their turns, in the order of the batches."""
+        return [record for own in self.records_of.values() for record in own]
+
+    @cached_property
+    def groups(self) -> dict[str, Group]:
+        """The notes of each record, by its id."""
+        return {
+            card.id: batch.groups[number]
+            for batch in self.batches
+            for number, card in self._cards[batch.key].items()
+        }
 
     def _hold_back_attachments(self) -> None:
         from whywiki.vault.privacy.filters import path_held_back

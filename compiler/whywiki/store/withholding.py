@@ -52,13 +52,11 @@ class Withholding:
         self._with_spans: defaultdict[str, list[Entry]] = defaultdict(list)
         self._sort_out(ties)
         self._ties = [tie for tie in ties.values() if isinstance(tie, Tie)]
-        self._followers = _followers(self._ties)
         for number, skip in enumerate(self.skips):
             if skip.broken and (ids := withheld_by(self._vault, skip)):
                 self.skips[number] = replace(skip, withheld_ids=ids)
         marked = [one for skip in self.skips for one in skip.withheld_ids]
         self._withheld = self._descendants([*marked, *held_back])
-        self._present = {one for tie in self._ties for one in (tie.id, tie.session)}
         parents = {one for tie in self._ties for one in tie.parents}
         self._orphans = self._descendants(filter(self._is_deleted, parents))
         self._withhold_notes()
@@ -97,6 +95,14 @@ class Withholding:
         return session in self._recorded
 
     @cached_property
+    def _present(self) -> set[str | None]:
+        return {one for tie in self._ties for one in (tie.id, tie.session)}
+
+    @cached_property
+    def _followers(self) -> dict[str, list[str]]:
+        return _followers(self._ties)
+
+    @cached_property
     def _recorded(self) -> set[str]:
         return {file.stem for file in (self._vault / LEDGER_FOLDER).glob("*.json")}
 
@@ -123,6 +129,8 @@ class Withholding:
         shown = _by_name_key(paths) if withheld else {}
         spans_near = self._spans_near()
         for one, same in self._notes.items():
+            if len(same) == 1 and not (withheld and same[0][1].names) and one not in spans_near:
+                continue
             # Another tool's note stays the record's file when ours is written beside it.
             first, *others = (note for note, _ in sorted(same, key=lambda n: n[1].is_imported))
             named = {key for _, tie in same for key in tie.names if key in withheld}

@@ -1,6 +1,7 @@
 """The copies that sync tools leave when two machines changed one note."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 _CONFLICT = (
@@ -27,12 +28,15 @@ _LIKELY = re.compile(
 # any computer's name, and a file manager's own word.
 _POSSIBLE = re.compile(r" \d+| ?\([^()]+\)|-[A-Z][^/]*|(?: -)? (?:[Cc]opy|コピー).*|のコピー.*")
 
+# Every mark of `_SURE` and `_LIKELY` holds one of these, in lower case.
+_HINT = re.compile(r"conflict|\(|-desktop-|-laptop-|mac")
+
 
 def conflict_copies(ids: Mapping[str, str | None]) -> dict[str, str]:
     """Map each copy's path to its original's. `ids` gives the record of each note, by its path."""
     copies = {}
     first_of: dict[str, list[tuple[str, str]]] = {}
-    for path in sorted(ids, key=len):
+    for path in sorted(_suspects(ids), key=len):
         stem, dot, extension = path.rpartition(".")
         folder, slash, name = stem.rpartition("/")
         if (original := _SURE.sub("", name)) != name:
@@ -47,3 +51,10 @@ def conflict_copies(ids: Mapping[str, str | None]) -> dict[str, str]:
             else:
                 first_of[record].append((stem, path))
     return copies
+
+
+def _suspects(ids: Mapping[str, str | None]) -> list[str]:
+    """List the notes that could be a copy or its original. The patterns are too slow for all."""
+    counts = Counter(ids.values())
+    shared = {record for record, count in counts.items() if count > 1}
+    return [path for path, record in ids.items() if record in shared or _HINT.search(path.lower())]

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +99,7 @@ def scan(project: Project) -> Scan:
                 found.skips.append(Skip(f"{path}/", "a tool's own folder"))
             elif item.path not in own:
                 pending.append(f"{path}/")
-    found.notes.sort()
+    found.notes.sort(key=attrgetter("path"))
     return found
 
 
@@ -120,7 +121,9 @@ def listing(project: Project) -> list[object]:
 def scan_sources(project: Project) -> Scan:
     """Scan the vault, and the agents' memory outside it."""
     found = scan(project)
-    for workspace in workspaces(project)[1:]:
+    if not (outside := workspaces(project)[1:]):
+        return found
+    for workspace in outside:
         notes, skips = scan_memory(project, workspace)
         found.notes.extend(note for note in notes if note.path.startswith("@"))
         known = {skip.path for skip in found.skips}

@@ -69,8 +69,7 @@ class Wiki:
 
             self.whole, catalog = open_cited(project, found, pool)
         self.catalog = catalog
-        self.records, self.skips = catalog.records, catalog.skips
-        self.by_id = {record.id: record for record in self.records}
+        self.skips = catalog.skips
         self.pages_of = cache(self._compose)
         self.vault_key = cache_key([batch.key for batch in catalog.batches])
         if draft:
@@ -79,6 +78,15 @@ class Wiki:
         if catalog.is_changed:  # the other view may not be opened again for weeks
             catalog.cache.keep_only({*catalog.cache_names, self.vault_key}, in_other_view=True)
         catalog.prepare(purpose, pool)
+
+    @property
+    def records(self) -> list[Record]:
+        """The records, without their turns."""
+        return self.catalog.records
+
+    @cached_property
+    def by_id(self) -> dict[str, Record]:
+        return {record.id: record for record in self.records}
 
     @property
     def is_empty(self) -> bool:
