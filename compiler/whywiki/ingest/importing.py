@@ -14,10 +14,10 @@ from whywiki.errors import SkipFile, WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
 from whywiki.ingest.describe import one_line
 from whywiki.ingest.folders import data_path, make_private
-from whywiki.ingest.keep import KEPT_LOGS, keep, kept_under
+from whywiki.ingest.keep import KEPT_LOGS, Keep, keeping, kept_under
 from whywiki.ingest.kept_log_repair import recover
 from whywiki.ingest.kinds import checked, saved_kind
-from whywiki.ingest.reading import Reading, Spooled, read_logs
+from whywiki.ingest.reading import Reading, Spooled, read_logs, workers_for
 from whywiki.ingest.record import Recorder, Status
 from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
@@ -110,7 +110,6 @@ class _Run:
             _READERS_VERSION, project.settings.rules, project.settings.recording
         )
         self._recorder, self._spool = recorder, spool
-        self._kept: set[str] = set()
         self.seen: dict[str, _Seen] = {}
         self.report = Report()
 
@@ -134,14 +133,18 @@ class _Run:
         waiting = _oldest_first(readings)
         failed = {skip.path for skip in report.skips}  # the next import tries these again
         sessions: dict[str, list[str]] = {}
-        for spooled, log in track(waiting, len(waiting), "Recording"):
-            try:
-                session = self._session(spooled, log)
-                self._record(session, spooled, log)
-                sessions.setdefault(str(log), []).append(session.id)
-            except READ_ERRORS as error:
-                report.skips.append(failure(log, error))
-                failed.add(str(log))
+        failures: list[Skip] = []
+        is_large = workers_for([reading.log for reading in readings]) > 1
+        with keeping(failures, in_background=is_large) as keep:
+            for spooled, log in track(waiting, len(waiting), "Recording"):
+                try:
+                    session = self._session(spooled, log)
+                    self._record(session, spooled, log, keep)
+                    sessions.setdefault(str(log), []).append(session.id)
+                except READ_ERRORS as error:
+                    failures.append(failure(log, error))
+        report.skips += failures
+        failed |= {skip.path for skip in failures}
         self._recorder.join_twins()
         report.gaps = self._recorder.gaps
         failed |= {outcome.log for outcome in report.outcomes if outcome.path in report.gaps}
@@ -163,16 +166,17 @@ class _Run:
         found = (log for folder in folders if folder.is_dir() for log in find_logs(folder))
         readings = list(read_logs([log for log in found if isinstance(log, Log)], self._spool))
         self.report.skips += [reading.failure for reading in readings if reading.failure]
-        for spooled, log in _oldest_first(readings):
-            try:
-                session = self._session(spooled, log)
-                if session.id in stale:
-                    self._record(session, spooled, log)
-                    self.seen[f"kept {record_id(session.id)}"] = _Seen(
-                        "", [session.id], _READERS_VERSION
-                    )
-            except READ_ERRORS as error:
-                self.report.skips.append(failure(log, error))
+        with keeping(self.report.skips, in_background=False) as keep:
+            for spooled, log in _oldest_first(readings):
+                try:
+                    session = self._session(spooled, log)
+                    if session.id in stale:
+                        self._record(session, spooled, log, keep)
+                        self.seen[f"kept {record_id(session.id)}"] = _Seen(
+                            "", [session.id], _READERS_VERSION
+                        )
+                except READ_ERRORS as error:
+                    self.report.skips.append(failure(log, error))
 
     def _session(self, spooled: Spooled, log: Log) -> Session:
         session: Session = self._spool.take(spooled.place)
@@ -183,11 +187,10 @@ class _Run:
             recover(session, filed_under, self._recorder.ledger, self._recorder.notes)
         return session
 
-    def _record(self, session: Session, spooled: Spooled, log: Log) -> None:
+    def _record(self, session: Session, spooled: Spooled, log: Log, keep: Keep) -> None:
         status, path = self._recorder.record(session, spooled.reader, self._kind_of(session, log))
         self.report.outcomes.append(Outcome(status, session.id, session.source, path, str(log)))
-        if self._recorder.writing and path and str(log) not in self._kept:
-            self._kept.add(str(log))
+        if self._recorder.writing and path:
             keep(log, session)
 
     def _kind_of(self, session: Session, log: Log) -> str | None:

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import repeat
 from typing import NamedTuple
 
@@ -14,8 +15,9 @@ from whywiki.sources.spool import Spool
 from whywiki.sources.table import read_log
 from whywiki.workers import cores, worker_pool
 
-_MAX_WORKERS = 4
+_MAX_WORKERS = 8
 _LOGS_PER_WORKER = 16
+_BYTES_PER_WORKER = 8_000_000
 
 
 class Spooled(NamedTuple):
@@ -35,9 +37,18 @@ class Reading(NamedTuple):
     failure: Skip | None
 
 
+def workers_for(logs: Sequence[Log]) -> int:
+    """Return how many processes these logs would keep busy."""
+    size = 0
+    for file in {log.file for log in logs}:
+        with suppress(OSError):  # reading it will say why
+            size += file.stat().st_size
+    wanted = max(len(logs) // _LOGS_PER_WORKER, size // _BYTES_PER_WORKER)
+    return min(_MAX_WORKERS, cores(), len(logs), wanted)
+
+
 def read_logs(logs: Sequence[Log], spool: Spool) -> Iterator[Reading]:
-    workers = min(_MAX_WORKERS, cores(), len(logs) // _LOGS_PER_WORKER)
-    if workers < 2:
+    if (workers := workers_for(logs)) < 2:
         yield from track(map(_read, logs, repeat(spool)), len(logs), "Reading logs")
         return
     with worker_pool(workers) as pool:

@@ -15,7 +15,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 def tidy(text: str) -> str:
     """Make text safe for a UTF-8 Markdown file."""
-    if not text.replace("\n", "").isprintable():
+    if not text.replace("\n", " ").replace("\t", " ").isprintable():
         text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\n").rstrip()

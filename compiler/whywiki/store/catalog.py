@@ -13,7 +13,16 @@ from whywiki.knowledge.projects import Renames, names_of, project_key, rename, r
 from whywiki.model import Record, Skip
 from whywiki.store.batches import Batch, Batcher, Group
 from whywiki.store.cache import Cache
-from whywiki.store.deriving import CARDS, REFLECTIONS, TIES, Part, Tie, cached_part, derive_all
+from whywiki.store.deriving import (
+    CARDS,
+    REFLECTIONS,
+    TIES,
+    Part,
+    Tie,
+    borrow,
+    cached_part,
+    derive_all,
+)
 from whywiki.store.readings import with_readings
 from whywiki.store.withholding import Withholding
 from whywiki.vault.readings.files import ReadingFiles
@@ -151,7 +160,10 @@ class Catalog:
         def missing(batch: Batch, parts: Sequence[Part]) -> Sequence[Part]:
             return [part for part in parts if not self.cache.has(part.entry_of(batch))]
 
-        if jobs := [(b, missing(b, wanted)) for b in batches if missing(b, needed)]:
+        lacking = [batch for batch in batches if missing(batch, needed)]
+        for batch in lacking:
+            borrow(self.project, batch, missing(batch, wanted))
+        if jobs := [(b, missing(b, wanted)) for b in lacking if missing(b, needed)]:
             derive_all(self.project, jobs, pool)
 
 

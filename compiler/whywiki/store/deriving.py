@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from whywiki.config import Project
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _ATTEMPTS = 3
+_WHOLE = "whole"  # marks a batch of which the published view leaves nothing out
 
 
 class Loaded:
@@ -38,6 +39,7 @@ class Loaded:
         self.outcomes = [load_group(project, group) for group in batch.groups]
         self.records: list[Record] = [item for item in self.outcomes if isinstance(item, Record)]
         self.records += batch.records
+        self.is_abridged = any(not isinstance(o, Skip) and o.is_abridged for o in self.outcomes)
         self._gists_name = GISTS.entry_of(batch)
 
     @cached_property
@@ -126,6 +128,7 @@ CITABLE = Part("citable", _citable)  # each record, reduced to all that a page c
 READABLE = Part("readable", _readable)  # each record's blocks, and whether they have been read
 SEGMENT = Part("segment", _segment)  # of the search index
 REFLECTIONS = Part("reflections", _reflections)
+_OF_RECORDS_ALONE = {TIES, CARDS, GISTS, SEGMENT, REFLECTIONS}  # they never ask whose view it is
 
 
 def load_group(project: Project, group: Group) -> TiedRecord | Skip:
@@ -153,8 +156,24 @@ def derive(project: Project, batch: Batch, parts: Sequence[Part]) -> None:
     loaded = Loaded(project, batch)
     if any(map(partial(has_changed, project), batch.groups, loaded.outcomes)):
         cache.put(f"{batch.key}.{SUSPECT}", True)
+    elif project.is_public and not project.is_filtered and not loaded.is_abridged:
+        cache.put(f"{batch.key}.{_WHOLE}", True)
     for part in dict.fromkeys([*parts, CARDS, TIES]):
         cache.put(part.entry_of(batch), part.make(loaded))
+
+
+def borrow(project: Project, batch: Batch, parts: Sequence[Part]) -> None:
+    """Copy to the owner's cache those parts that a build has made from the very same records.
+
+    Nothing ever goes the other way.
+    """
+    published, own = Cache(project.for_publishing()), Cache(project)
+    if project.is_public or not published.has(f"{batch.key}.{_WHOLE}"):
+        return
+    for part in _OF_RECORDS_ALONE.intersection([*parts, CARDS, TIES]):
+        value = published.get(part.entry_of(batch), Raw)
+        if value is not None and not published.has(f"{batch.key}.{SUSPECT}"):
+            own.put(part.entry_of(batch), value)
 
 
 def _card(record: TiedRecord) -> Record:

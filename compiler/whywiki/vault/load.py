@@ -75,15 +75,23 @@ def load(
         notes = [Note(p, read_text(outside_file(project, p) or vault / p)) for p in paths]
     if project.is_filtered and (reason := held_back(_unmasked(merged, notes), project)):
         return _withheld(notes[0], reason)
-    # Nothing can read a picture, so one may show what a private span says.
-    if project.hides_pictures or (project.is_public and any(note.spans for note in notes)):
-        for turn in merged.turns:
-            turn.pictures = []
     add_facts(merged)
     leave_out_distilling(merged)
-    if project.is_reduced:
-        reduce_to_facts(merged)
+    if project.is_public:
+        _abridge(merged, project, has_spans=any(note.spans for note in notes))
     return merged
+
+
+def _abridge(record: TiedRecord, project: Project, *, has_spans: bool) -> None:
+    """Take out what only the owner may see, and note whether there was any."""
+    whole = replace(record, turns=[replace(turn) for turn in record.turns])
+    # Nothing can read a picture, so one may show what a private span says.
+    if project.hides_pictures or has_spans:
+        for turn in record.turns:
+            turn.pictures = []
+    if project.is_reduced:
+        reduce_to_facts(record)
+    record.is_abridged = record != whole
 
 
 def _withheld(note: Note, reason: str) -> Skip:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -103,18 +103,25 @@ def scan(project: Project) -> Scan:
     return found
 
 
-def listing(project: Project) -> list[object]:
-    """Every name that `scan` would meet, with its stamp. It judges none, in half of the time."""
+def walk(project: Project) -> Iterator[os.DirEntry[str]]:
+    """Yield every file and folder that `scan` would meet, each folder before it is read."""
     own = {str(folder) for folder in project.own_folders}
-    found: list[object] = []
     pending = [str(project.vault)]
     while pending:
-        for item in os.scandir(pending.pop()):
-            if not item.is_dir(follow_symlinks=False):
-                status = item.stat(follow_symlinks=False)
-                found += item.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-            elif item.name not in _TOOL_FOLDERS and item.path not in own:
+        for item in list(os.scandir(pending.pop())):
+            if item.is_dir(follow_symlinks=False):
+                if item.name in _TOOL_FOLDERS or item.path in own:
+                    continue
                 pending.append(item.path)
+            yield item
+
+
+def listing(project: Project) -> list[object]:
+    """Every name that `scan` would meet, with its stamp. It judges none, in half of the time."""
+    found: list[object] = []
+    for item in walk(project):
+        status = item.stat(follow_symlinks=False)
+        found += item.path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
     return found
 
 

@@ -1,7 +1,10 @@
 """A cheap fingerprint of everything that a wiki is compiled from."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
@@ -13,6 +16,9 @@ from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sour
 from whywiki.vault.shared_corrections import corrections_files
 from whywiki.vault.summaries import summary_files
 from whywiki.vault.workspaces import workspaces
+
+if TYPE_CHECKING:
+    from whywiki.vault.watch import Watch
 
 
 def input_state(project: Project, found: Scan | None = None) -> object:
@@ -32,11 +38,57 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     return notes, skips, [(file, _stamp(file)) for file in files]
 
 
-def glance(project: Project) -> object:
-    """Return a cheaper `input_state`, which sometimes changes when nothing has."""
+class Freshness:
+    """Tells again and again, each time in the cheapest sure way, whether the inputs still stand."""
+
+    def __init__(self, project: Project, found: Scan) -> None:
+        self._project, self._note_count = project, len(found.notes)
+        self.state = input_state(project, found)
+        self._seen: object = None  # a glance at which they stood
+        self._watch: Watch | None = None
+        self._beside: object = None  # what the watch does not cover, as it was when it began
+        self._may_watch = True
+
+    def holds(self) -> bool:
+        """Tell whether every input is as it was."""
+        if self._watch:
+            if self._watch.is_quiet() and _beside_vault(self._project) == self._beside:
+                return True
+            self._watch.close()
+            self._watch = None
+        if not self._looks_the_same():
+            return False
+        if not self._may_watch:
+            return True
+        from whywiki.vault.watch import start_watch
+
+        watch = start_watch(self._project, self._note_count)
+        if not watch:
+            self._may_watch = False
+            return True
+        self._beside = _beside_vault(self._project)
+        if not self._looks_the_same():  # something changed before the watch covered it
+            watch.close()
+            return False
+        self._watch = watch
+        return True
+
+    def _looks_the_same(self) -> bool:
+        """A glance is cheaper than `input_state`, but sometimes changes when nothing has."""
+        try:
+            seen = listing(self._project), _beside_vault(self._project)
+        except OSError:
+            return input_state(self._project) == self.state
+        if seen != self._seen and input_state(self._project) != self.state:
+            return False
+        self._seen = seen
+        return True
+
+
+def _beside_vault(project: Project) -> object:
     try:
         outside = [scan_memory(project, workspace) for workspace in workspaces(project)[1:]]
-        return listing(project), outside, input_state(project, Scan([], []))
+        return outside, input_state(project, Scan([], []))
     except (WhywikiError, OSError):
         return object()
 

@@ -7,6 +7,7 @@ from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn
 from whywiki.vault.frontmatter import Fields, entry_spans, read_block
 from whywiki.vault.pictures import with_embeds
+from whywiki.vault.privacy.disguises import visible
 from whywiki.vault.privacy.masking import BUILT_IN
 from whywiki.vault.turns import DETAIL_SEPARATOR, needs_escape
 
@@ -36,8 +37,12 @@ def stored_text(turn: Turn) -> str:
     """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
     text = with_embeds(turn.text, turn.pictures)
     lines = (text if turn.role in SPOKEN else fenced(text, "text")).split("\n")
-    # Turns are split after masking, which drops the invisible characters that could hide a heading.
-    return "\n".join(f"\\{x}" if "#" in x and needs_escape(BUILT_IN(x)) else x for x in lines)
+    return "\n".join([f"\\{x}" if "#" in x and _passes_for_heading(x) else x for x in lines])
+
+
+def _passes_for_heading(line: str) -> bool:
+    """Turns are split after masking, which drops the invisible characters that could hide one."""
+    return needs_escape(visible(line)) and needs_escape(BUILT_IN(line))
 
 
 def fenced(text: str, language: str = "") -> str:

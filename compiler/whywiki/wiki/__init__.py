@@ -22,7 +22,7 @@ from whywiki.store.deriving import GISTS, REFLECTIONS, SEGMENT, Part, load_group
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
-from whywiki.vault.state import glance, input_state
+from whywiki.vault.state import Freshness
 from whywiki.vault.summaries import Summary, read_summaries
 from whywiki.wiki.rendered import BODIES
 
@@ -58,9 +58,9 @@ class Wiki:
         """With `draft`, it shows that catalog as it is, and leaves the cache's upkeep alone."""
         self.project = project
         found = found or scan_sources(project)
-        self.state = input_state(project, found)
+        self._freshness = Freshness(project, found)
+        self.state = self._freshness.state
         self._notes = found.notes
-        self._seen: object = None  # a glance at which it was current
         self.whole: Wiki | None = None  # the wiki whose cited passages this one holds
         if draft or not project.is_cited_only:
             catalog = draft or Catalog(project, found, purpose, pool)
@@ -95,11 +95,7 @@ class Wiki:
 
     def is_current(self) -> bool:
         """Whether opening the wiki again would give the same."""
-        seen = glance(self.project)
-        if seen != self._seen and input_state(self.project) != self.state:
-            return False
-        self._seen = seen
-        return True
+        return self._freshness.holds()
 
     @cached_property
     def corrections(self) -> Corrections:

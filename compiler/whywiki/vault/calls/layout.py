@@ -1,6 +1,7 @@
 """How a tool call stands in a note: its input, an arrow with the call's status, and its output."""
 
 import re
+from string import ascii_letters, digits, punctuation
 
 _ARROWS = {True: "→✓", False: "→✗", None: "→"}
 STATUS_OF_ARROW = {arrow: succeeded for succeeded, arrow in _ARROWS.items()}
@@ -14,14 +15,15 @@ WRITES_MESSAGE = re.compile(
 )
 # The lines that facts are read from, which a cut keeps wherever they stand.
 _TELLING_LINE = re.compile(
-    r"^(?:(?:file_path|filePath|notebook_path|path): "
+    r"\n((?:(?:file_path|filePath|notebook_path|path): "
     r"|\*\*\* (?:(?:Add|Update|Delete) File|Move to): "
-    r"|\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |https://\S+/(?:pull|merge_requests)/\d+$)[^\n]{0,300}$",
+    r"|\[[^\]\n]{1,200} [0-9a-f]{7,40}\] |https://\S+/(?:pull|merge_requests)/\d+$)[^\n]{0,300})$",
     re.M,
 )
 _MAX_TELLING_LINES = 100
 _SEARCHED_CHARS = 200_000
-_LAST_WORD = re.compile(r"(?<![!-~\x1b])[!-~\x1b]+\Z")  # terminal codes may stand inside it
+_IN_A_WORD = f"{ascii_letters}{digits}{punctuation}\x1b"  # terminal codes may stand inside one
+_PRIVATE_TAG = re.compile("<(?ai:private)")
 
 
 def is_shell(tool: str) -> bool:
@@ -37,10 +39,10 @@ def answered(call: str, output: str, succeeded: bool | None) -> str:
 def cut(text: str, limit: int) -> str:
     """Keep the start of a long text, and any later line that names a file, commit or request."""
     # Half of a key would pass the masking rules, so no word is split.
-    head = _LAST_WORD.sub("", text[:limit] + "x")
+    head = text[:limit].rstrip(_IN_A_WORD)
     lines = [head, f"[… {len(text) - len(head):,} more characters in the kept log]"]
     searched = text[:_SEARCHED_CHARS]
-    if "<private" not in searched.lower():
-        later = _TELLING_LINE.findall(searched, head.rfind("\n") + 1)
+    if not _PRIVATE_TAG.search(searched):
+        later = _TELLING_LINE.findall(f"\n{searched}", head.rfind("\n") + 1)
         lines += later[:_MAX_TELLING_LINES]
     return "\n".join(lines)

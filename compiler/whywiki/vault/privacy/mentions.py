@@ -39,6 +39,7 @@ class TiedRecord(Record, kw_only=True):
     # of a day of reflections: its entries, and the sessions that they name
     owners: list[str] = field(default_factory=list)
     has_spans: bool = False
+    is_abridged: bool = False  # the owner's view holds more of it
 
 
 def name_key(name: str) -> int:

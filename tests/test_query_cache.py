@@ -1,0 +1,110 @@
+"""What queries keep between calls, and share with builds, never changes an answer."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from conftest import session
+from whywiki.config import load_project
+from whywiki.store import deriving
+from whywiki.vault import state, watch
+from whywiki.wiki import Wiki
+
+WITH_TOOL = """---
+source: Claude Code
+whywiki_format: 1
+---
+
+## Transcript
+
+### User 1
+
+Look around.
+
+### Tool 1 · Bash
+
+```text
+command: ls
+
+→ quokka
+```
+
+### Assistant 1
+
+Done.
+"""
+
+
+def test_a_query_after_a_build_reads_no_note_again(wiki, monkeypatch):
+    wiki.add("a.md", session("Which store?", "A quokka one."))
+    wiki.run("build")
+    monkeypatch.setattr(deriving, "derive", lambda *_: pytest.fail("notes were read again"))
+    assert wiki.found("quokka") == ["a.md"]
+
+
+def test_the_owner_still_finds_the_tool_text_that_a_build_left_out(wiki):
+    wiki.add("a.md", WITH_TOOL)
+    wiki.run("build")
+    assert "quokka" not in wiki.page(wiki.record("a.md")["url"])
+    assert wiki.found("quokka") == ["a.md"]
+
+
+def test_the_owner_still_finds_the_notes_that_a_build_held_back(wiki):
+    wiki.configure(publish={"exclude": {"tag": "home"}})
+    wiki.add("a.md", session("Which pet?", "A quokka.", tags="[home]"))
+    wiki.add("b.md", session("Which store?", "SQLite."))
+    wiki.run("build")
+    assert wiki.found("quokka") == ["a.md"]
+
+
+@pytest.fixture
+def watched(wiki, monkeypatch):
+    """An open wiki that has shown that it no longer lists its files."""
+    if sys.platform != "linux" or not watch._is_local(wiki.vault):
+        pytest.skip("only local disks on Linux are watched")
+    monkeypatch.setattr(watch, "_MIN_NOTES", 0)
+    wiki.add("deep/er/a.md", session("Which pet?", "A quokka."))
+    opened = Wiki(load_project(wiki.config))
+    assert opened.is_current()
+    with monkeypatch.context() as patch:
+        patch.setattr(state, "listing", lambda _: pytest.fail("the files were listed"))
+        assert opened.is_current()
+    return opened
+
+
+def edit_by_another_name(wiki):
+    os.link(wiki.vault / "deep/er/a.md", wiki.root / "link")
+    (wiki.root / "link").write_text(session("Which pet?", "A quokka.", private="true"))
+
+
+def replace_the_wiki(wiki):
+    old = wiki.root.rename(wiki.root.with_name("old"))
+    shutil.copytree(old, wiki.root, ignore=shutil.ignore_patterns("a.md"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda wiki: wiki.add("deep/er/a.md", session("Which pet?", "A quokka.", private="true")),
+        lambda wiki: wiki.add("new/folder/b.md", "New."),
+        lambda wiki: (wiki.vault / "deep/er/a.md").unlink(),
+        lambda wiki: (wiki.vault / "deep/er").rename(wiki.root / "away"),
+        lambda wiki: wiki.configure(mask="quokka"),
+        lambda wiki: (wiki.root / "decisions.yml").write_text("[]"),
+        edit_by_another_name,
+        replace_the_wiki,
+    ],
+)
+def test_a_watched_wiki_knows_of_a_change_at_once(wiki, watched, change):
+    change(wiki)
+    assert not watched.is_current()
+    assert not watched.is_current()
+
+
+def test_a_second_reader_of_a_watched_wiki_lists_the_files(wiki, watched):
+    second = Wiki(load_project(wiki.config))
+    assert second.is_current()
+    wiki.add("b.md", "New.")
+    assert not second.is_current()
