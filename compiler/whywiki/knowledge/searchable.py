@@ -47,7 +47,7 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
         card=(record.url, record.title, record.date, record.kind, record.source),
         heading=" · ".join([record.title, *record.aliases, *record.tags]),
         entries=said,
-        quiet_entries=[e._replace(answers=0) for e in entries if e.turn.role not in SPOKEN],
+        quiet_entries=[Entry(e.turn, e.episode) for e in entries if e.turn.role not in SPOKEN],
         episodes=leads,
         has_result=any(episode.result or episode.commits for episode in gist.episodes),
     )

@@ -13,7 +13,7 @@ _LEAD = 40
 # A character, with any marks that NFKC would join to it.
 _CLUSTER = re.compile(r".[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", re.S)
 MARKUP = re.compile(f"{IN_A_SNIPPET}|^{FILE_OPENS}(.*){FILE_CLOSES}$", re.M)
-_WORD_REST = re.compile(r"(?<=[A-Za-z])[A-Za-z]{1,15} ")
+_WORD_REST = re.compile(r"(?<=[A-Za-z])[A-Za-z]{1,15}[,.:;)]? ")
 _OPENING_FENCE = "```\n"
 
 

@@ -41,7 +41,7 @@ export function openTarget() {
   const scope = target.matches(".ww-section > h2") ? target.parentElement : target;
   const found = (sought.words && markIn(scope, sought)) ?? target;
   unfold(found);
-  const start = scope !== target && location.pathname.includes("/decisions/") ? pinnedTitle(found) : target;
+  const start = scope !== target && location.pathname.includes("/decisions/") ? keepTitle(found, target) : target;
   holdStill(() => bringIntoView(found, start), found);
 }
 
@@ -53,13 +53,14 @@ function unfold(node) {
 }
 
 // An option that was not chosen must not be read without its decision's title and status.
-function pinnedTitle(found) {
+// Returns what to show above the words: the page's top, or else `heading` under a pinned title.
+function keepTitle(found, heading) {
   const title = document.querySelector(".ww-title");
   if (found.getBoundingClientRect().bottom + scrollY < innerHeight - EDGE) return document.body;
   const pinned = Object.assign(document.createElement("div"), { className: "ww-pinned" });
   title.before(pinned);
   pinned.append(title, title.nextElementSibling);
-  return found;
+  return heading;
 }
 
 // Shows `found`, and also `start` if both fit.

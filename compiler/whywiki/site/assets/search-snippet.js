@@ -3,7 +3,7 @@ import { fold } from "./search-query.js";
 
 const WIDTH = 170;
 const LEAD = 40;
-const WORD_REST = /^[A-Za-z]([A-Za-z]{1,15} )/;
+const WORD_REST = /^[A-Za-z]([A-Za-z]{1,15}[,.:;)]? )/;
 const OPENING_FENCE = "```\n";
 const CLUSTER = /.[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*/gsu;
 
