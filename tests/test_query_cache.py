@@ -1,6 +1,7 @@
 """What queries keep between calls, and share with builds, never changes an answer."""
 
 import os
+import random
 import shutil
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 
 from conftest import session
 from whywiki.config import load_project
-from whywiki.store import deriving
+from whywiki.store import batches, deriving, indexing
 from whywiki.vault import state, watch
 from whywiki.wiki import Wiki
 
@@ -108,3 +109,31 @@ def test_a_second_reader_of_a_watched_wiki_lists_the_files(wiki, watched):
     assert second.is_current()
     wiki.add("b.md", "New.")
     assert not second.is_current()
+
+
+def test_a_new_note_merges_one_shelf_and_answers_as_one_whole_index_does(wiki, monkeypatch):
+    chance = random.Random(1)
+    words = ["quokka", "quorum", "wombat", "索引", "検索", "snapshot", "hourly", "cache"]
+    for number in range(60):
+        text = " ".join(chance.choices(words, k=chance.choice([3, 200])))
+        private = "true" if 20 <= number < 35 else None
+        wiki.add(f"{number:02}.md", session(f"Note {number}?", text, private=private))
+    queries = 'quokka\n"hourly snapshot" -索引\n索\nquorom\nwhy the cache?\nto:2027\n'
+    merged = []
+    index_half = indexing.index_half
+
+    def counting(sources, half):
+        merged.append(sources.key.prefix)
+        return index_half(sources, half)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "_BATCH_BYTES", 1500)
+        patch.setattr(indexing, "index_half", counting)
+        wiki.rows("search", "quokka")
+        assert len(set(merged)) > 3
+        merged.clear()
+        wiki.add("59a.md", session("Which pet?", "A quokka."))
+        shelved = wiki.rows("search", "-n", "100", "-", stdin=queries)
+        assert len(set(merged)) == 2  # its own shelf, and that of the pages
+    assert "59a.md" in [hit["path"] for hit in shelved[0]["hits"]]
+    assert wiki.rows("search", "-n", "100", "-", stdin=queries) == shelved

@@ -182,7 +182,7 @@ def test_phrases_agree_with_a_naive_scan():
     documents = [Document((r.url, "", None, None, None), "", [Entry(*r.turns)]) for r in records]
     segments = [build_segment(documents[n : n + 7]) for n in range(0, 40, 7)]
     words = word_files(lambda: segments, legend_of(records, {}, Lenses()))
-    index = Index(dict([*words, *text_files(lambda: segments)]))
+    index = Index([dict([*words, *text_files(lambda: segments)])])
     for _ in range(400):
         # A Latin word is found from its start and between any marks, which a scan would not do.
         phrase = chance.choice("猫1+𠮷") + "".join(chance.choices(alphabet, k=chance.randrange(4)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -138,6 +138,7 @@ def search(
     whywiki search src/app.py
     """
     from whywiki.wiki import FOR_SEARCH
+    from whywiki.wiki.hit_records import records_at
 
     queries = _ask(project, FOR_SEARCH)
     texts = (
@@ -145,13 +146,15 @@ def search(
     )
     for query in texts:
         results = queries.search(query, limit=limit, lens=lens, filters=filters, sort=sort)
+        hits = [*results.hits, *results.changes]
+        records = records_at(queries.wiki, (hit.document for hit in hits))
         if as_json:
-            print_json({"query": query} | results_row(results, queries.wiki.records))
+            print_json({"query": query} | results_row(results, records))
         else:
-            _print_results(results, queries.wiki.records)
+            _print_results(results, records)
 
 
-def _print_results(results: Results, records: list[Record]) -> None:
+def _print_results(results: Results, records: Mapping[int, Record]) -> None:
     from whywiki.search.advice import advice_on
 
     if results.changes:

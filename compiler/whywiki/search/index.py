@@ -1,20 +1,21 @@
 """Reading the index's files. `assets/search-index.js` is its twin."""
 
-import json
-import zlib
+from collections.abc import Sequence
 from functools import cached_property, lru_cache, reduce
-from typing import Any, NamedTuple, Protocol
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGE_BITS, PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.analysis import PASSAGE_BITS, PASSAGES_PER_PIECE
 from whywiki.search.document import Title
 from whywiki.search.passages import Outline, Stored
 from whywiki.search.query import Spelling, Term, probes
+from whywiki.search.shelf import NOWHERE, Files, Shelf, union
 from whywiki.search.varint import Numbers
 
-_NOWHERE = np.zeros(0, np.int64)
+_COLUMNS = ("passages", "quiet", "results", "cuts", "roots")  # by document or by episode
 
 
 class Passage(NamedTuple):
@@ -26,14 +27,18 @@ class Passage(NamedTuple):
     stored: Stored
 
 
-class Files(Protocol):
-    def __getitem__(self, name: str, /) -> bytes: ...
-
-
 class Index:
-    def __init__(self, files: Files) -> None:
-        self._files = files
-        self.manifest = _unpack(files["manifest"])
+    """Shelves laid end to end. The last one's legend speaks for all."""
+
+    def __init__(self, shelves: Sequence[Files]) -> None:
+        self._shelves = [Shelf(files) for files in shelves]
+        manifests = [shelf.manifest for shelf in self._shelves]
+        self.manifest = manifests[-1] | {
+            column: list(chain.from_iterable(own[column] for own in manifests))
+            for column in _COLUMNS
+        }
+        sizes = np.array([len(own["passages"]) for own in manifests], np.int64)
+        self._shelf_starts = varint.starts_of(sizes)
         self.record_count = len(self.manifest["kindOf"])
         counts = np.array(self.manifest["passages"], np.int64)
         self.starts = varint.starts_of(counts)  # each document's first passage, its heading
@@ -43,24 +48,19 @@ class Index:
         headings = zip(self.starts.tolist(), cuts, strict=False)
         self.section_starts = np.array([at + cut for at, own in headings for cut in (0, *own)], int)
         self.section_lengths = np.array(self.manifest["roots"], np.float64) ** 2
-        self._first_pieces = varint.starts_of(-(-counts // PASSAGES_PER_PIECE))
-        self._volume_starts = varint.starts_of(
-            np.array([n for _, n in self.manifest["volumes"]], int)
-        )
-        self._first_keys = np.cumsum(np.array(self.manifest["shards"], np.int64))
-        self._shard = lru_cache(4096)(self._read_shard)
         self._range = lru_cache(4096)(self._read_range)
 
     @cached_property
     def facets(self) -> Any:
-        return _unpack(self._files["facets"])
+        return self._shelves[-1].read("facets")
 
     def positions(self, term: Term) -> Numbers:
-        return _union([self._spelled(spelling) for spelling in term.spellings])
+        return union([self._spelled(spelling) for spelling in term.spellings])
 
     def vocabulary(self, letter: str) -> list[str]:
         """Return the words that begin with a letter of a to z, in order."""
-        return list(_unpack(self._files[f"v{ord(letter) - ord('a')}"]))
+        name = f"v{ord(letter) - ord('a')}"
+        return sorted({word for shelf in self._shelves for word in shelf.read(name)})
 
     def owners(self, positions: Numbers) -> Numbers:
         """Return the document of each position."""
@@ -85,64 +85,17 @@ class Index:
         return Outline(*outline) if outline else None
 
     def _piece(self, document: int, piece: int) -> Any:
-        volume = int(self._volume_starts.searchsorted(document, "right")) - 1
-        piece += int(self._first_pieces[document] - self._first_pieces[self._volume_starts[volume]])
-        file, slot = divmod(piece, PIECES_PER_FILE)
-        rest = memoryview(self._files[f"t{self.manifest['volumes'][volume][0]}-{file}"])
-        for _ in range(slot + 1):
-            data, rest = _split_sized(rest)
-        return _unpack(data)
+        number = int(self._shelf_starts.searchsorted(document, "right")) - 1
+        return self._shelves[number].piece(document - int(self._shelf_starts[number]), piece)
+
+    def _read_range(self, low: int, high: int) -> Numbers:
+        offsets = self.starts[self._shelf_starts] << PASSAGE_BITS
+        placed = zip(self._shelves, offsets, strict=False)
+        return np.concatenate([shelf.positions(low, high) + offset for shelf, offset in placed])
 
     def _spelled(self, spelling: Spelling) -> Numbers:
         lists = [self._range(low, high) - offset for offset, low, high in probes(spelling)]
-        return reduce(_intersection, sorted(lists, key=len)) if lists else _NOWHERE
-
-    def _read_range(self, low: int, high: int) -> Numbers:
-        first = max(0, int(self._first_keys.searchsorted(low, "right")) - 1)
-        lists = []
-        for number in range(first, self._first_keys.searchsorted(high)):
-            keys, offsets, data = self._shard(number)
-            start, end = keys.searchsorted((low, high)).tolist()
-            lists.append(_positions(data, offsets[start : end + 1]))
-        return _union(lists)
-
-    def _read_shard(self, number: int) -> tuple[Numbers, Numbers, memoryview]:
-        table, data = _split_sized(memoryview(self._files[f"w{number}"]))
-        numbers = varint.decode(table)
-        keys = self._first_keys[number] + np.cumsum(numbers[::2])
-        return keys, varint.starts_of(numbers[1::2]), data
-
-
-def _positions(data: memoryview, offsets: Numbers) -> Numbers:
-    """Of neighbouring lists, in one pass: a single character's range has hundreds."""
-    span = data[offsets[0] : offsets[-1]]
-    sums: Numbers = np.cumsum(varint.decode(span))
-    if len(offsets) <= 2:
-        return sums
-    # Where each list begins, in numbers. Its gaps count from nothing again.
-    starts = np.flatnonzero(np.frombuffer(span, np.uint8) < 128).searchsorted(offsets - offsets[0])
-    return _distinct(sums - np.repeat(np.append(0, sums)[starts[:-1]], np.diff(starts)))
-
-
-def _unpack(data: bytes | memoryview) -> Any:
-    return json.loads(zlib.decompress(data))
-
-
-def _split_sized(data: memoryview) -> tuple[memoryview, memoryview]:
-    end = 4 + int.from_bytes(data[:4], "little")
-    return data[4:end], data[end:]
-
-
-def _union(lists: list[Numbers]) -> Numbers:
-    lists = [positions for positions in lists if len(positions)]
-    if len(lists) < 2:
-        return lists[0] if lists else _NOWHERE
-    return _distinct(np.concatenate(lists))
-
-
-def _distinct(positions: Numbers) -> Numbers:
-    merged: Numbers = np.sort(positions)
-    return merged[np.diff(merged, prepend=-1) > 0]
+        return reduce(_intersection, sorted(lists, key=len)) if lists else NOWHERE
 
 
 def _intersection(short: Numbers, long: Numbers) -> Numbers:

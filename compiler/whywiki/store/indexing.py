@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from whywiki.search.segment import Segment
     from whywiki.search.writer import File, Legend
 
-_ENTRIES_IN_MEMORY = 512
+_ENTRIES_IN_MEMORY = 128
 _FILES_PER_ENTRY = 64  # of the cache: a query then reads and checks a small part of the index
 
 
@@ -75,7 +75,7 @@ HALVES = ("words", "texts")
 
 
 class StoredIndex:
-    """The index's files by name. It is made when a file turns out to be missing or damaged."""
+    """An index's files by name. It is made when a file turns out to be missing or damaged."""
 
     def __init__(
         self, project: Project, key: IndexKey, sources: Callable[[], IndexSources]

@@ -20,6 +20,7 @@ from whywiki.store.cache import cache_key
 from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import GISTS, REFLECTIONS, SEGMENT, Part, load_group
 from whywiki.store.reduced import ReducedCatalog
+from whywiki.store.shelves import shelves_of
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
 from whywiki.vault.state import Freshness
@@ -74,9 +75,10 @@ class Wiki:
         self.vault_key = cache_key([batch.key for batch in catalog.batches])
         if draft:
             return
-        catalog.cache.keep_only({*catalog.cache_names, self.vault_key, "lint", "memory"})
+        names = {*catalog.cache_names, *shelves_of(catalog.batches), self.vault_key}
+        catalog.cache.keep_only({*names, "lint", "memory"})
         if catalog.is_changed:  # the other view may not be opened again for weeks
-            catalog.cache.keep_only({*catalog.cache_names, self.vault_key}, in_other_view=True)
+            catalog.cache.keep_only(names, in_other_view=True)
         catalog.prepare(purpose, pool)
 
     @property
@@ -220,7 +222,8 @@ class Wiki:
 
         return topic_advice(self)
 
-    def index_files(self) -> StoredIndex:
-        from whywiki.wiki.search_index import index_files
+    def index_files(self) -> list[StoredIndex]:
+        """Open the index that queries read, as shelves."""
+        from whywiki.wiki.search_index import index_shelves
 
-        return index_files(self)
+        return index_shelves(self)

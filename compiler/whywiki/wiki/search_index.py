@@ -6,8 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from whywiki.store.batches import Batch
 from whywiki.store.cache import cache_key
 from whywiki.store.indexing import IndexKey, IndexSources, StoredIndex, page_segment
+from whywiki.store.shelves import shelves_of
 from whywiki.vault.own_files import authored_pages
 from whywiki.wiki import FOR_SEARCH, Wiki
 
@@ -15,10 +17,36 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 
-def index_files(wiki: Wiki, authored: Mapping[str, Path] | None = None) -> StoredIndex:
-    """Open the index. `authored` maps URLs to people's pages; by default, those published."""
-    pages = authored_pages(wiki.project) if authored is None else authored
-    return StoredIndex(wiki.project, index_key(wiki, pages), lambda: index_sources(wiki, pages))
+def index_files(wiki: Wiki, authored: Mapping[str, Path]) -> StoredIndex:
+    """Open the index as a browser reads it. `authored` maps URLs to people's pages."""
+    key = index_key(wiki, authored)
+    return StoredIndex(wiki.project, key, lambda: index_sources(wiki, authored))
+
+
+def index_shelves(wiki: Wiki) -> list[StoredIndex]:
+    """Open the same index in shelves: the records' own, then that of the pages."""
+    project, authored = wiki.project, authored_pages(wiki.project)
+
+    def of_records(key: IndexKey, batches: list[Batch]) -> StoredIndex:
+        return StoredIndex(project, key, lambda: _shelf_sources(wiki, key, batches))
+
+    shelves = shelves_of(wiki.catalog.batches)
+    of_pages = IndexKey(f"{wiki.vault_key}.pages", index_key(wiki, authored).stamp)
+
+    def page_sources() -> IndexSources:
+        return index_sources(wiki, authored)._replace(key=of_pages, batches=[])
+
+    return [
+        *(of_records(IndexKey(key, key), batches) for key, batches in shelves.items()),
+        StoredIndex(project, of_pages, page_sources),
+    ]
+
+
+def _shelf_sources(wiki: Wiki, key: IndexKey, batches: list[Batch]) -> IndexSources:
+    from whywiki.search.writer import Legend
+
+    wiki.catalog.prepare(FOR_SEARCH)
+    return IndexSources(wiki.project, key, batches, [], Legend({}, b""))
 
 
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
