@@ -35,11 +35,11 @@ def test_two_projects_decide_for_themselves(wiki):
     assert len(wiki.rows("decisions")) == 2
 
 
-def test_a_later_choice_is_only_related(wiki):
+def test_a_later_choice_that_names_no_other_only_raises_a_doubt(wiki):
     wiki.add("2026-03-01.md", FAX)
     wiki.add("2026-03-09.md", EMAIL)
     later, earlier = wiki.rows("decisions")
-    assert (earlier["status"], earlier["related"]) == ("accepted", [later["id"]])
+    assert (earlier["status"], earlier["may_be_replaced_by"]) == ("accepted", [later["id"]])
 
 
 def test_an_explicit_reversal_supersedes(wiki):

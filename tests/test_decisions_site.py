@@ -14,7 +14,6 @@ def test_a_page_quotes_as_text_and_says_what_is_missing(wiki):
     assert f'href="../../{decision["sources"][0]}">Decision: wrap prices in &lt;b' in page
     assert "No reason was found" in page
     assert "No outcome was found" in page
-    assert f"- hide: {decision['id']}" in page
 
 
 def test_a_vault_with_no_decisions(wiki):

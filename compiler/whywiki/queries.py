@@ -17,6 +17,7 @@ from whywiki.wiki import Wiki
 
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
+    from whywiki.knowledge.decisions.review import Doubt
     from whywiki.knowledge.episodes.model import Episode
     from whywiki.knowledge.topics.discovery import Topic
     from whywiki.search.document import Document
@@ -63,8 +64,10 @@ class Queries:
         raise WhywikiError(f"No decision has the id {name!r}. `whywiki decisions` lists them.")
 
     def decisions(self, text: str = "", filters: Filters = ()) -> list[Decision]:
-        """Those that match `text`, best first; with no text, the newest first."""
-        found = self.wiki.graph.decisions
+        """Those that match `text`, best first; with no text, as the log lists them."""
+        from whywiki.knowledge.decisions.standing import in_log_order
+
+        found = in_log_order(self.wiki.graph.decisions)
         if text.strip():
             from whywiki.search import engine
 
@@ -73,6 +76,17 @@ class Queries:
                 self._index, text, limit=0, lens="why", page_limit=len(found)
             ).pages
             found = [by_url[page.url.partition("#")[0]] for page in pages]
+        return self._filtered(found, filters)
+
+    def doubts(self, filters: Filters = ()) -> list[Doubt]:
+        """The review queue, most important first."""
+        from whywiki.knowledge.decisions.review import review_queue
+
+        queue = review_queue(self.wiki.graph)
+        wanted = set(self._filtered([doubt.decision for doubt in queue], filters))
+        return [doubt for doubt in queue if doubt.decision in wanted]
+
+    def _filtered(self, found: list[Decision], filters: Filters) -> list[Decision]:
         filters = self.checked(filters)
         for name in dict(filters):
             tests = [self._test(name, value) for other, value in filters if other == name]
@@ -200,6 +214,10 @@ class Queries:
         if name == "topic":
             topic = self.topic(value)
             return lambda decision: topic in self.wiki.graph.topics_of_decision(decision)
+        if name == "weight":
+            if value not in ("major", "minor"):
+                raise WhywikiError(f"No weight is called {value!r}. Choose from major, minor.")
+            return lambda decision: decision.weight == value
         if value not in STATUSES:
             raise WhywikiError(f"No status is called {value!r}. Choose from {', '.join(STATUSES)}.")
         return lambda decision: decision.status == value

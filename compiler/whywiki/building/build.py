@@ -32,6 +32,7 @@ from whywiki.store.pool import Inline, pool_for
 from whywiki.vault.privacy.last_scan import checked_attachment
 from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_SITE, FOR_TOPICS, Wiki
+from whywiki.wiki.former_ids import FORMER_IDS
 from whywiki.wiki.rendered import BODIES
 from whywiki.wiki.search_index import index_key, index_sources
 
@@ -71,7 +72,8 @@ class Build:
             earlier = self._cache.get(_LEDGER, Ledger) or {}
             self._is_rebuild = bool(earlier) and project.site_dir.exists()
             self._output = Output(project, self.stage / "site", self._pool, earlier)
-            opening = (FOR_TOPICS, found) if self._is_lazy else (FOR_SITE, found, self._pool)
+            parts = (*FOR_SITE, FORMER_IDS)
+            opening = (FOR_TOPICS, found) if self._is_lazy else (parts, found, self._pool)
             self._wiki = reader.submit(Wiki, project, *opening)
             self._cleanup = stack.pop_all()
         return self

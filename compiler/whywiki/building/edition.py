@@ -8,12 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whywiki.building import site_files as builder
+from whywiki.building.former_addresses import former_address_files
 from whywiki.building.llms_txt import llms_file
 from whywiki.building.site_files import File, Frames, Sheet
 from whywiki.building.twin_files import twin_introduction
 from whywiki.errors import WhywikiError
 from whywiki.locales import labels_for
 from whywiki.model import Record
+from whywiki.site.pages.decision_hints import with_hints
 from whywiki.site.pages.list_pages import skipped_page
 from whywiki.site.pages.page import Link, Page
 from whywiki.site.render.feed import FEED_URL, feed_file
@@ -74,6 +76,9 @@ class Edition:
             pages = [skipped_page(skips, labels)]
         else:
             pages = list(wiki.pages_of(part))
+        if part == "decisions" and not wiki.project.is_public:
+            file = str(wiki.project.curation_file)
+            pages = list(with_hints(pages, wiki.graph.decisions, file, labels))
         if part == "records":
             local = [Link(labels[name], f"records/{name}/") for name in self._local_parts]
             pages[0] = replace(pages[0], pager=pages[0].pager + local)
@@ -144,6 +149,7 @@ class Edition:
         files = {
             **builder.asset_files(labels),
             **{url: file.read_bytes for url, file in FONT_FILES.items()},
+            **former_address_files(wiki),
             "search/index.html": lambda: builder.search_page(shell.frames, labels),
             FEED_URL: lambda: feed_file(
                 wiki.graph.decisions,

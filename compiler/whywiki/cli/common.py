@@ -18,6 +18,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON obj
 _FILTER_HELP = {
     "kind": ("KIND", "Only this record_kind."),
     "status": ("STATUS", "Only accepted, rejected, proposed or superseded ones."),
+    "weight": ("WEIGHT", "Only major or minor ones."),
     "source": ("NAME", "Only this source."),
     "author": ("NAME", "Only this author."),
     "project": ("NAME", "Only this project."),

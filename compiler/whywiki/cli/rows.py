@@ -62,13 +62,22 @@ def results_row(results: Results, records: list[Record]) -> dict[str, Any]:
         "total": results.total,
         "counts": results.counts,
         "hits": [hit_row(hit) for hit in results.hits],
-        "pages": [
-            {"url": page.url, "title": page.title, "snippet": page.snippet, "status": page.kind}
-            for page in results.pages
-        ],
+        "pages": [_page_row(page) for page in results.pages],
         "changes": [hit_row(hit) for hit in results.changes],
         "unknown_words": results.unknown_words,
         "unknown_filters": results.unknown_filters,
+    }
+
+
+def _page_row(page: Hit) -> dict[str, Any]:
+    from whywiki.knowledge.decisions.standing import IN_DOUBT
+
+    return {
+        "url": page.url,
+        "title": page.title,
+        "snippet": page.snippet,
+        "status": page.kind and page.kind.removesuffix(IN_DOUBT),
+        "may_be_replaced": page.kind and page.kind.endswith(IN_DOUBT),
     }
 
 
@@ -94,7 +103,10 @@ def episode_row(episode: Episode, record: Record) -> dict[str, Any]:
 
 
 def decision_row(decision: Decision) -> dict[str, Any]:
+    from whywiki.knowledge.decisions.telling import told
+
     finding = decision.finding
+    own = {part: words.text for part, words in decision.own_words.items()}
     parts = {"choice": "choice", "reason": "reasons", "rejected": "rejected", "outcome": "outcome"}
     return {
         "id": decision.id,
@@ -109,7 +121,9 @@ def decision_row(decision: Decision) -> dict[str, Any]:
         "rule": finding.rule,
         "confirmed": decision.is_confirmed,
         "question": finding.question and finding.question.text,
-        **{key: [e.text for _, e in decision.quoted(part)] for key, part in parts.items()},
+        **{key: [line.text for line in told(decision, part)] for key, part in parts.items()},
+        "own_reason": own.get("reasons"),
+        "own_outcome": own.get("outcome"),
         "sources": [f"{source.record.url}#{source.anchor}" for source in decision.sources],
         "superseded_by": decision.successor and decision.successor.id,
         "may_be_replaced_by": [other.id for other in decision.may_be_replaced_by],

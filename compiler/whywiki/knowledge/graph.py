@@ -9,9 +9,10 @@ from itertools import chain
 from msgspec.structs import replace
 
 from whywiki.config import Settings, TopicSettings, listed
+from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
-from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.episodes.handoffs import HandOff, HandOffs, find_handoffs
 from whywiki.knowledge.episodes.hiding import hide_in_title, without_hidden
 from whywiki.knowledge.episodes.model import Episode
@@ -174,12 +175,20 @@ class Graph:
     @cached_property
     def decision_log(self) -> Log:
         gists = self._note_gists()
-        findings = {key: gists[key].findings if key in gists else [] for key in self.by_id}
-        return compile_log(self.by_id, findings, lambda: self.resolver, self._curation)
+        episodes = {key: gists[key].episodes for key in self.by_id if key in gists}
+        findings: dict[str, list[Finding]] = {key: [] for key in self.by_id}
+        for key, own in episodes.items():
+            findings[key] = with_commits(gists[key].findings, own, self.by_id[key], self._zone)
+        return compile_log(self.by_id, findings, episodes, lambda: self.resolver, self._curation)
 
-    @property
+    @cached_property
     def decisions(self) -> list[Decision]:
-        """Newest first."""
+        """Newest first, each with the work that it handed on."""
+        for decision in self.decision_log.decisions:
+            episodes = {
+                (h.target.record_id, h.target.id): h.target for h in self.work_after(decision)
+            }
+            decision.handed_on = [(self.by_id[e.record_id], e) for e in episodes.values()]
         return self.decision_log.decisions
 
     @cached_property

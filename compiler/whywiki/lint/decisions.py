@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.topics.names import topic_key
 from whywiki.lint.file_facts import line_at
 from whywiki.lint.finding import Fault
@@ -35,7 +36,7 @@ def stale_curation(subject: Subject) -> Iterator[Fault]:
 def without_reason(subject: Subject) -> Iterator[Fault]:
     """Find settled decisions with no reason."""
     for decision in subject.wiki.graph.decisions:
-        if decision.status in ("accepted", "rejected") and not decision.quoted("reasons"):
+        if decision.status in ("accepted", "rejected") and not told(decision, "reasons"):
             yield _fault("no reason", decision, subject)
 
 
@@ -44,11 +45,7 @@ def without_outcome(subject: Subject) -> Iterator[Fault]:
     due = str(subject.today - _TIME_FOR_AN_OUTCOME)
     for decision in subject.wiki.graph.decisions:
         is_due = decision.status == "accepted" and (decision.date or "") <= due
-        if is_due and not (
-            subject.wiki.graph.work_after(decision)
-            or decision.quoted("outcome")
-            or decision.quoted("deliveries")
-        ):
+        if is_due and not told(decision, "outcome"):
             yield _fault("no outcome", decision, subject)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.graph import Graph
 from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
@@ -14,6 +15,7 @@ from whywiki.tracing.telling import facts_of, lines_of
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2
+_BY_HAND = "in a person's own words"
 # Pictures, and the lines that a person pastes into decisions.yml.
 _NOT_FOR_AGENTS = ("bars", "calendar", "code")
 
@@ -42,13 +44,14 @@ def record_blocks(
 def decision_block(decision: Decision) -> Block:
     """In brief. Its page has the rest."""
     lines = [
-        f"{label}: {' '.join(plain(excerpt.text).split())} ({record.url}#{excerpt.anchor})"
+        f"{label}: {' '.join(plain(line.text).split())} ({line.url or _BY_HAND})"
         for part, label in _EXCERPTS.items()
-        for record, excerpt in decision.quoted(part)[:_EXCERPTS_IN_A_LIST]
+        for line in told(decision, part)[:_EXCERPTS_IN_A_LIST]
     ]
     status = decision.status + (f" by {decision.successor.url}" if decision.successor else "")
     facts = [decision.date, status, f"settled by {decision.finding.settled_by}", decision.project]
     facts += [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
+    facts += [decision.weight]
     facts += ["title by a model"] if decision.title_written_by else []
     return Block(_joined(decision.url, *facts, decision.title), "\n".join(lines))
 

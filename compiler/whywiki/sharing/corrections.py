@@ -63,4 +63,5 @@ def _shared(applied: Applied, notes: Mapping[str, str]) -> SharedEntry:
     entry, (subject, *others) = applied
     other = place(others[0]) if others else None
     title = entry.title or entry.to
-    return SharedEntry(entry.action, place(subject), other, entry.quote, entry.reason, title)
+    typed = entry.quote, entry.reason, title, entry.outcome, entry.weight
+    return SharedEntry(entry.action, place(subject), other, *typed)

@@ -59,7 +59,9 @@ def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:
         yield f"Request: {_one_line(episode.request.text)}"
     for decision in decisions:
         mark = " · title by a model" if decision.title_written_by else ""
-        yield f"Decision ({decision.status}): {decision.title} · {decision.url}{mark}"
+        doubts = [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
+        standing = ", ".join([decision.status, *doubts])
+        yield f"Decision ({standing}): {decision.title} · {decision.url}{mark}"
         for _, reason in decision.quoted("reasons")[:1]:
             yield f"  Why: {_one_line(reason.text)}"
     if episode.result:

@@ -14,11 +14,15 @@ _ACTIONS: dict[str, tuple[set[str], set[str]]] = {
     "add": ({"quote"}, {"reason", "title"}),
     "merge": ({"into"}, set()),
     "hide": (set(), set()),
+    "dismiss": (set(), set()),
     "confirm": (set(), set()),
     "retitle": ({"to"}, set()),
     "supersede": ({"by"}, set()),
     "stands": ({"despite"}, set()),
+    "annotate": (set(), {"reason", "outcome"}),
+    "weigh": ({"weight"}, set()),
 }
+_WEIGHTS = ("major", "minor")
 
 
 class Entry(Strict, frozen=True):
@@ -32,6 +36,8 @@ class Entry(Strict, frozen=True):
     to: str = ""
     by: str = ""
     despite: str = ""
+    outcome: str = ""
+    weight: str = ""
 
 
 def read_curation(file: Path) -> list[Entry]:
@@ -73,4 +79,8 @@ def _entry(item: dict[str, str], line: int) -> Entry:
         raise ValueError(f"`{action}` takes no `{unknown[0]}`")
     if missing := [key for key in (action, *needed) if not values.get(key)]:
         raise ValueError(f"`{action}` needs a value for `{missing[0]}`")
+    if action == "annotate" and not any(map(values.get, allowed)):
+        raise ValueError("`annotate` needs a value for `reason` or `outcome`")
+    if action == "weigh" and values["weight"] not in _WEIGHTS:
+        raise ValueError(f"`weight` is {' or '.join(_WEIGHTS)}, not {values['weight']!r}")
     return Entry(action, values.pop(action), line, **values)

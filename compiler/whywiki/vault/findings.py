@@ -24,7 +24,7 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{1,64}\Z")]
 Rule = Literal[
-    "record", "dialog", "plan", "acceptance", "stance", "section", "statement", "reading"
+    "record", "dialog", "plan", "acceptance", "stance", "section", "statement", "reading", "commit"
 ]
 
 

@@ -24,10 +24,12 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True):
 class SharedEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     action: str  # as in `decisions.yml`
     subject: Place
-    other: Place | None = None  # what `into` or `by` names
+    other: Place | None = None  # what `into`, `by` or `despite` names
     quote: str = ""
     reason: str = ""
     title: str = ""
+    outcome: str = ""
+    weight: str = ""
 
 
 class SharedCorrections(msgspec.Struct):

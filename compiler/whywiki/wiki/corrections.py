@@ -81,6 +81,9 @@ def _of_export(
         places = [one.subject, one.other] if one.other else [one.subject]
         if all(records.get(place.note) in scope for place in places):
             quote, reason, title = mask(one.quote), mask(one.reason), mask(one.title)
-            entry = Entry(one.action, "", 0, quote, reason, title, to=title)
+            outcome, weight = mask(one.outcome), one.weight
+            entry = Entry(
+                one.action, "", 0, quote, reason, title, to=title, outcome=outcome, weight=weight
+            )
             names = tuple(Name("", place.mark, records[place.note]) for place in places)
             yield Correction(entry, names, scope)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from whywiki.config import Settings
 from whywiki.knowledge.cited.stored_findings import stored
+from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.gist import gist_of
 from whywiki.knowledge.quotations.quotes import Quote
@@ -36,7 +37,8 @@ class Cited(NamedTuple):
 def citable(record: Record, settings: Settings) -> Record:
     """The record reduced to all that a page could cite, which depends on no other record."""
     gist = gist_of(record, settings)
-    return reduced(record, Cited(gist.findings, gist.quotes, gist.prompt_count), settings.zone)
+    findings = with_commits(gist.findings, gist.episodes, record, settings.zone)
+    return reduced(record, Cited(findings, gist.quotes, gist.prompt_count), settings.zone)
 
 
 def reduced(record: Record, cited: Cited, zone: tzinfo) -> Record:

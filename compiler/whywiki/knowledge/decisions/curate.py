@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whywiki.knowledge.decisions.added import NotSaid, quoted_finding
 from whywiki.knowledge.decisions.correction import Correction
 from whywiki.knowledge.decisions.hiding import Hidden
-from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.model import Decision, OwnWords
 from whywiki.knowledge.decisions.naming import Name, Passage, decision_id, mark_of
 from whywiki.knowledge.decisions.overlap import Words, passages_of
 from whywiki.knowledge.decisions.tracing import Recover, Trace, trace
@@ -42,6 +42,7 @@ class Curator:
         self._meant: dict[Name, Decision] = {}
         self._sources: list[Decision] = []
         self.hidden = Hidden()
+        self.dismissed: set[Decision] = set()
         self.applied: list[Applied] = []
         self.stale: list[tuple[int, str]] = []  # a line's number, and what is wrong
 
@@ -64,13 +65,26 @@ class Curator:
                 if not self._traces[name].passages:
                     self._report(correction, f"no decision has the id {name}")
                     break
-                if correction.entry.action != "hide" and name not in self._meant:
+                if correction.entry.action not in ("hide", "dismiss") and name not in self._meant:
                     self._find_meant(name, found, correction.scope)
         named = {d for traced in self._traces.values() for d in traced.named}
         named.update(self._meant.values())
         found = list(dict.fromkeys([*found, *self._meant.values()]))
-        self._sources = [d for d in found if not d.finding.is_doubtful or d in named]
+        self._dismiss()
+        chosen = (d for d in found if not d.finding.is_doubtful or d in named)
+        self._sources = [d for d in chosen if d not in self.dismissed]
         return list(self._sources)
+
+    def _dismiss(self) -> None:
+        """Keep findings out of the log and the queue. Their words stay, unlike a hidden one's."""
+        confirms = self._corrections("confirm")
+        confirmed = {self._meant.get(c.names[0]) for c in confirms if not c.scope}
+        hidden = {d for c in self._corrections("hide") for d in self._traces[c.names[0]].named}
+        for entry, names, _ in self._corrections("dismiss"):
+            for decision in self._traces[names[0]].named:
+                if decision not in confirmed and decision not in hidden:
+                    self.dismissed.add(decision)
+                    self.applied.append(Applied(entry, [decision]))
 
     def _added(self) -> Iterator[Decision]:
         for correction in self._corrections("add"):
@@ -121,7 +135,7 @@ class Curator:
         """Give a key to what an author has corrected, so that it joins no other author's repeat."""
         keys: dict[Decision, object] = {}
         changed: defaultdict[frozenset[str], list[Passage]] = defaultdict(list)
-        for _, names, scope in self._corrections("retitle", *_LINKING):
+        for _, names, scope in self._corrections("retitle", "annotate", "weigh", *_LINKING):
             if scope and (meant := self._meant.get(names[0])):
                 changed[scope] += passages_of(meant)
         for scope, passages in changed.items():
@@ -146,12 +160,20 @@ class Curator:
         if traces := [self._traces[c.names[0]] for c in self._corrections("hide") if not c.scope]:
             self.hidden.add(traces, decisions)
 
+    def protect(self) -> None:
+        """Say what no rule or model may replace: what `stands`, and a `supersede`'s successor."""
+        for entry, names, _ in self._corrections("stands", "supersede"):
+            meant = [self._meant[name] for name in names if name in self._meant]
+            if len(meant) == len(names):
+                standing, other = meant if entry.action == "stands" else reversed(meant)
+                standing.stands_despite.append(other)
+
     def apply(self, decisions: list[Decision], *actions: str) -> list[Decision]:
         """Return what is left. A repeat stands for the decision that it repeats."""
         heads = {source: decision for decision in decisions for source in decision.sources}
         overruled = {
             heads.get(self._meant[name])
-            for correction in self._corrections(*_LINKING)
+            for correction in self._corrections(*_LINKING, "stands")
             for name in correction.names
             if correction.scope is None and name in self._meant
         }
@@ -170,11 +192,15 @@ class Curator:
                 heads |= dict.fromkeys(decision.sources, other)
                 other.repeats += decision.sources
                 gone.add(decision)
+                for source in decision.sources:
+                    source.is_merged = True
             elif entry.action == "confirm":
                 decision.is_confirmed = True
                 decision.status = "accepted" if decision.status == "proposed" else decision.status
-            elif entry.action == "stands":
-                decision.stands_despite.append(other)
+            elif entry.action == "annotate":
+                _annotate(decision, entry, decision.record.value("author") if scope else None)
+            elif entry.action == "weigh":
+                decision.given_weight = "major" if entry.weight == "major" else "minor"
             elif entry.action == "retitle":
                 decision.title = entry.to
             elif entry.action == "supersede" and not other.supersede(decision):
@@ -182,3 +208,9 @@ class Curator:
                 continue
             self.applied.append(Applied(entry, sources))
         return [decision for decision in decisions if decision not in gone]
+
+
+def _annotate(decision: Decision, entry: Entry, author: str | None) -> None:
+    for part, text in {"reasons": entry.reason, "outcome": entry.outcome}.items():
+        if text:
+            decision.own_words[part] = OwnWords(text, author)

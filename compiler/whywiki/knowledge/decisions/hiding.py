@@ -60,6 +60,10 @@ class Hidden:
         """Tell whether a quotation would bring back a hidden decision, or its reason."""
         return any(words.are_in(record, anchor, text) for words in self._stated + self._reasons)
 
+    def would_return_in(self, other: Decision) -> bool:
+        """Tell whether a finding that is not in the log says what was hidden."""
+        return any(words.cover(other) for words in self._stated)
+
     def remove_from(self, decisions: list[Decision]) -> list[Decision]:
         """Return the others. What a hidden decision replaced stays superseded."""
         if not self:

@@ -8,9 +8,8 @@ from whywiki.knowledge.decisions.adr_names import number_of
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record
-from whywiki.text.words import likeness, telling, terms_of
+from whywiki.text.words import likeness, telling
 
-NAMED = 0.6  # the likeness at which a sentence names a decision
 _COMMON = 60  # a term in more texts than this tells nothing, and would cost quadratic time
 _MAX_SHOWN = 4
 
@@ -30,6 +29,17 @@ class _Index:
         shared = Counter(place for places in lists if len(places) <= _COMMON for place in places)
         fits = {p: likeness(terms, self._texts[p]) for p, count in shared.items() if count > 1}
         return (p for p in sorted(fits, key=lambda p: (-fits[p], p)) if fits[p] >= minimum)
+
+
+def moment_of(decision: Decision) -> tuple[str, str, bool, str]:
+    """Oldest first. A fork replays its parent, so the parent goes before it."""
+    record = decision.record
+    return (
+        decision.date or "9",
+        decision.finding.time or "",
+        bool(record.parent_id),
+        record.shown_path,
+    )
 
 
 def share_project(ours: Record, theirs: Record) -> bool:
@@ -57,31 +67,9 @@ def follow_links(decisions: list[Decision], resolver: Callable[[], Resolver]) ->
                 later.supersede(decision)
         if finding.status in ("accepted", "superseded"):  # a proposal replaces nothing yet
             for earlier in named(finding.replaces, decision):
-                decision.supersede(earlier)
+                if not earlier.outlasts(decision):
+                    decision.supersede(earlier)
         decision.related = named(finding.amended_by, decision)
-
-
-def follow_reversals(decisions: list[Decision]) -> list[Decision]:
-    """A decision that says it takes one back supersedes the earlier one that it clearly names.
-
-    Return the decisions, less those that only recall such a reversal.
-    """
-    index = _Index(decision.terms for decision in decisions)
-    kept = []
-    for place, decision in enumerate(decisions):
-        reversals = decision.finding.reversals
-        terms = terms_of(" ".join(excerpt.text for excerpt in reversals))
-        earlier = (decisions[other] for other in index.like(terms, NAMED) if other < place)
-        named = [d for d in earlier if share_project(decision.record, d.record)]
-        fits = [likeness(terms, candidate.terms) for candidate in named]
-        if named and fits.count(fits[0]) == 1:
-            if not named[0].successor:
-                decision.supersede(named[0])
-            elif reversals == decision.finding.choice:
-                named[0].successor.repeats += decision.sources
-                continue
-        kept.append(decision)
-    return kept
 
 
 def relate(decisions: list[Decision]) -> None:
@@ -92,7 +80,7 @@ def relate(decisions: list[Decision]) -> None:
             for other in (
                 decisions[p] for p in index.like(telling(decision.terms), 0.65) if p > place
             )
-            if other not in (decision.successor, *decision.related)
+            if other not in (decision.successor, *decision.may_be_replaced_by, *decision.related)
             and decision.date
             and other.date
             and share_project(decision.record, other.record)

@@ -1,23 +1,26 @@
 """Every record's decisions, joined into one history."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from whywiki.knowledge.decisions import history
+from whywiki.knowledge.decisions.committed import COMMIT_RULE
 from whywiki.knowledge.decisions.curate import Applied, Curation, Curator
 from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
+from whywiki.knowledge.decisions.replacing import follow_replacements
 from whywiki.knowledge.decisions.titles import title_of
+from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.readings.replacements import follow_readings, join_added
 from whywiki.model import Record
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain
-from whywiki.text.words import likeness, terms_of
 
 
 class Log(NamedTuple):
@@ -25,40 +28,51 @@ class Log(NamedTuple):
     stale: list[tuple[int, str]]
     hidden: Hidden
     applied: list[Applied]
+    dismissed: Mapping[str, list[Decision]]  # by record
+    unread: frozenset[str]  # records whose corrections cannot be read
 
 
 def compile_log(
     records: Mapping[str, Record],
     findings: Mapping[str, Sequence[Finding]],
+    episodes: Mapping[str, Sequence[Episode]],
     resolver: Callable[[], Resolver],
     curation: Curation,
 ) -> Log:
     """Join the findings, apply the corrections, and work out what became of each decision."""
     curator = Curator(curation, records)
     findings = _with_unique_ids(findings)
-    found = curator.choose(
-        [
-            Decision(records[key], f, f.title or title_of(f.choice[0].text), f.status)
-            for key in records
-            for f in findings[key]
-            if key not in curation.unread and (curation.corrections or not f.is_doubtful)
-        ]
-    )
-    found.sort(key=_moment)
+    candidates = [
+        Decision(records[key], f, f.title or title_of(f.choice[0].text), f.status)
+        for key in records
+        for f in findings[key]
+        if key not in curation.unread
+        and (curation.corrections or not f.is_doubtful or f.rule == COMMIT_RULE)
+    ]
+    found = curator.choose(candidates)
+    settled = {*found, *curator.dismissed}
+    commits = [d for d in candidates if d.finding.rule == COMMIT_RULE and d not in settled]
+    found.sort(key=history.moment_of)
     curator.hide_for_authors()
     decisions = curator.apply(_without_repeats(found, curator.apart()), "merge")
     decisions = join_added(decisions)
     curator.hide(decisions)
     # Hidden decisions stay until here, so that what they replaced remains replaced.
+    curator.protect()
     history.follow_links(decisions, resolver)
-    decisions = history.follow_reversals(decisions)
-    curator.apply(decisions, "confirm", "retitle", "stands")
+    commits = [commit for commit in commits if not curator.hidden.would_return_in(commit)]
+    decisions = follow_replacements(decisions, commits, episodes)
+    curator.apply(decisions, "confirm", "retitle", "stands", "annotate", "weigh")
     follow_readings(decisions)
     curator.apply(decisions, "supersede")
     decisions = curator.hidden.remove_from(decisions)
     history.relate(decisions)
     decisions.sort(key=lambda decision: decision.date or "")
-    return Log(decisions[::-1], sorted(curator.stale), curator.hidden, curator.applied)
+    dismissed = defaultdict(list)
+    for decision in curator.dismissed:
+        dismissed[decision.record.id].append(decision)
+    stale, hidden = sorted(curator.stale), curator.hidden
+    return Log(decisions[::-1], stale, hidden, curator.applied, dismissed, curation.unread)
 
 
 def _with_unique_ids(findings: Mapping[str, Sequence[Finding]]) -> dict[str, list[Finding]]:
@@ -72,17 +86,6 @@ def _with_unique_ids(findings: Mapping[str, Sequence[Finding]]) -> dict[str, lis
                 finding = replace(finding, id=decision_id(key, finding.id))
             unique[key].append(finding)
     return unique
-
-
-def _moment(decision: Decision) -> tuple[str, str, bool, str]:
-    """Oldest first. A fork replays its parent, so the parent goes before it."""
-    record = decision.record
-    return (
-        decision.date or "9",
-        decision.finding.time or "",
-        bool(record.parent_id),
-        record.shown_path,
-    )
 
 
 def _without_repeats(decisions: list[Decision], apart: Mapping[Decision, object]) -> list[Decision]:
@@ -109,9 +112,6 @@ def _without_repeats(decisions: list[Decision], apart: Mapping[Decision, object]
             origin.repeats.append(decision)
         else:
             kept.append(decision)
-        for reversal in finding.reversals:  # what is decided again after this is decided anew
-            terms = terms_of(reversal.text)
-            first = {key: d for key, d in first.items() if likeness(terms, d.terms) < history.NAMED}
         first |= dict.fromkeys(keys, origin or decision)
     return kept
 

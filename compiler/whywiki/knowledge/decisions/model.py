@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from whywiki.knowledge.decisions.naming import Name
+from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.words import terms_of
@@ -66,6 +67,13 @@ class Finding(Struct, omit_defaults=True, kw_only=True):
         return [self.id, *self.other_ids]
 
 
+class OwnWords(NamedTuple):
+    """A reason or an outcome that a person wrote in a correction."""
+
+    text: str
+    author: str | None  # known only for one that came with an export
+
+
 @dataclass(eq=False)
 class Decision:
     record: Record
@@ -73,12 +81,16 @@ class Decision:
     title: str
     status: Status
     is_confirmed: bool = False
+    is_merged: bool = False  # into another, by a person
     repeats: list[Decision] = field(default_factory=list)
     successor: Decision | None = field(default=None, repr=False)
     predecessors: list[Decision] = field(default_factory=list, repr=False)
     may_be_replaced_by: list[Decision] = field(default_factory=list, repr=False)
     stands_despite: list[Decision] = field(default_factory=list, repr=False)  # as a person says
     related: list[Decision] = field(default_factory=list, repr=False)  # later ones
+    handed_on: list[tuple[Record, Episode]] = field(default_factory=list, repr=False)
+    own_words: dict[str, OwnWords] = field(default_factory=dict)  # by `reasons` or `outcome`
+    given_weight: Weight | None = None  # by a person
 
     @property
     def id(self) -> str:
@@ -99,7 +111,8 @@ class Decision:
 
     @property
     def weight(self) -> Weight | None:
-        return next(filter(None, (source.finding.weight for source in self.sources)), None)
+        found = (source.finding.weight for source in self.sources)
+        return self.given_weight or next(filter(None, found), None)
 
     @property
     def title_written_by(self) -> str | None:
@@ -122,6 +135,10 @@ class Decision:
         """One of the finding's lists of excerpts, from the first source that has any."""
         lists = ([(s.record, e) for e in getattr(s.finding, part)] for s in self.sources)
         return next(filter(None, lists), [])
+
+    def outlasts(self, later: Decision) -> bool:
+        """Tell whether a person has said that `later` did not replace this decision."""
+        return any(other in later.sources for s in self.sources for other in s.stands_despite)
 
     def supersede(self, earlier: Decision) -> bool:
         """Refuse, with False, a step that would close a circle."""

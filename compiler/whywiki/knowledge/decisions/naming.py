@@ -64,10 +64,14 @@ def _digest(home: str, words: str) -> str:
     return hashlib.sha256(f"{home} {' '.join(words.split())}".encode()).hexdigest()
 
 
+def answers_in(turn: Turn) -> list[str]:
+    """Return each answer to a dialog, under its question."""
+    return _ANSWER.findall(turn.text) if turn.label == "Answer" else []
+
+
 def nameable_words(turn: Turn) -> Iterator[str]:
     """Yield every stretch of a turn that any release may have made an id from."""
-    if turn.label == "Answer":
-        yield from _ANSWER.findall(turn.text)
+    yield from answers_in(turn)
     lines = turn.text.split("\n")
     if turn.role == "note":  # people wrap their notes in the middle of a sentence
         lines += [line for line in _LINE_END_IN_NOTE.split(turn.text) if "\n" in line]

@@ -25,9 +25,11 @@ def follow_readings(oldest_first: Sequence[Decision]) -> None:
 
 
 def _replace(earlier: Decision, later: Decision, *, is_sure: bool) -> None:
-    if earlier.status == "superseded" or later in earlier.stands_despite:
+    if earlier.status == "superseded" or earlier.outlasts(later):
         return
-    if is_sure and not earlier.is_confirmed and earlier.finding.rule != "record":
+    is_by_model = any(source.finding.written_by for source in later.sources)
+    is_protected = is_by_model and (earlier.is_confirmed or earlier.finding.rule == "record")
+    if is_sure and not is_protected:
         later.supersede(earlier)
     elif later not in earlier.may_be_replaced_by:
         earlier.may_be_replaced_by.append(later)

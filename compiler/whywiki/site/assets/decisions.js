@@ -2,8 +2,9 @@
 import { formerPlace, keepPlace, returnTo } from "./place.js";
 
 const PER_PAGE = 100;
-const CHOICES = ["project", "topic", "status", "by"];
+const CHOICES = ["weight", "project", "topic", "status", "by"];
 const FILTERS = ["words", ...CHOICES, "from", "to"];
+const SUBJECTS = ["words", "project", "topic"];
 let labels, decisions, formerProjects;
 // The filters in force. They are not read back from the form, whose fields drop what they do not know.
 let params;
@@ -16,6 +17,7 @@ function element(tag, properties, ...children) {
 }
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
+const rank = (decision) => ({ major: 1, minor: -1 })[decision.weight] ?? 0;
 const valuesOf = (decision, name) => [decision[name] ?? []].flat();
 
 function control(name) {
@@ -48,7 +50,7 @@ function meets(decision, name, value) {
 const matches = (decision) =>
   [...params.keys()].every((name) => params.getAll(name).some((value) => meets(decision, name, value)));
 
-function row({ id, title, date, status, project, by, reason }) {
+function row({ id, title, date, standing, weight, project, by, reason }) {
   const facts = [date ?? labels.undated, project, by === "agent" && labels["by:agent"]];
   return element(
     "li",
@@ -57,7 +59,8 @@ function row({ id, title, date, status, project, by, reason }) {
     element(
       "span",
       { className: "ww-facts" },
-      element("span", { className: `ww-kind ww-${status}` }, labels[`status:${status}`]),
+      element("span", { className: `ww-kind ww-${standing}` }, labels[`status:${standing}`]),
+      weight === "major" && element("span", { className: "ww-kind ww-major" }, labels["weight:major"]),
       ...facts.map((fact) => fact && element("span", {}, fact)),
     ),
     reason && element("blockquote", {}, reason),
@@ -79,6 +82,8 @@ function addFilters(section) {
   function update() {
     const chosen = [...params];
     found = decisions.filter(matches);
+    // Someone who asks about a subject wants what shaped it first.
+    if (SUBJECTS.some((name) => params.has(name))) found.sort((a, b) => rank(b) - rank(a));
     const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
     count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
     history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);

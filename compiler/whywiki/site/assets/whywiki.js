@@ -27,6 +27,19 @@ function focusOnSlash(event) {
   document.querySelector("input[name=q]")?.focus();
 }
 
+// On the "not found" page at a decision's address: go to the turn that it was found in.
+async function followFormerAddress() {
+  const root = new URL("../../", import.meta.url);
+  const path = location.pathname.slice(root.pathname.length);
+  const [, id] = path.match(/^decisions\/([0-9a-f]{10})(?:-[0-9a-f]+)?(?:\/|\/index\.html)?$/) ?? [];
+  if (!id || document.querySelector(".ww-title")) return;
+  const response = await fetch(new URL(`decisions/former/${id[0]}.txt`, root), { cache: "no-cache" });
+  const lines = response.ok ? (await response.text()).split("\n") : [];
+  const [record, ...places] = lines.find((line) => line.includes(` ${id}#`))?.split(" ") ?? [];
+  const anchor = places.find((place) => place.startsWith(id))?.slice(id.length);
+  if (anchor) location.replace(new URL(`records/${record}/${anchor}`, root));
+}
+
 function startPage() {
   const header = document.querySelector(".md-header__inner");
   box.remove(); // which also closes its suggestions
@@ -34,6 +47,7 @@ function startPage() {
   else header?.insertBefore(box, header.querySelector(".md-header__source"));
   if (document.querySelector(".ww-diagram")) import("./diagrams.js").then(({ drawDiagrams }) => drawDiagrams());
   openTarget();
+  followFormerAddress();
 }
 
 const box = searchBox();

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from whywiki.knowledge.decisions.standing import standing_label
 from whywiki.site.pages.compose import Composer
 from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.site.render.markdown_page import text_of
@@ -46,7 +47,7 @@ def log_page(composer: Composer) -> Page:
     graph, labels = composer.graph, composer.labels
     days = defaultdict(list)
     for decision in graph.decisions:
-        facts = [labels[f"status:{decision.status}"]]
+        facts = [standing_label(decision, labels)]
         days[decision.date or ""].append(Item(Link(decision.title, decision.url), facts))
     for record in graph.records:
         days[record.date or ""].append(

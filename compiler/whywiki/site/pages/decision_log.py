@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.decisions.model import STATUSES
+from whywiki.knowledge.decisions.standing import STANDINGS, in_log_order, standing_of
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.site.pages.decision_page import decision_item, decision_page
@@ -15,11 +15,11 @@ LOG_URL = "decisions/"
 _PER_PAGE = 100
 _REASON_CHARS = 160
 _SCRIPT_LABELS = ("any", "more", "undated", "by:agent", "decision_count", "decision_count_1")
-_FILTERS = ("words", "project", "topic", "status", "by", "from", "to")
+_FILTERS = ("words", "weight", "project", "topic", "status", "by", "from", "to")
 
 
 def decision_pages(graph: Graph, labels: Labels) -> Iterator[Page]:
-    decisions = graph.decisions
+    decisions = in_log_order(graph.decisions)
     if not decisions:
         yield Page(LOG_URL, labels["decisions"], notice=labels["no_decisions"])
     starts = range(0, len(decisions), _PER_PAGE)
@@ -50,16 +50,19 @@ def _log_data(graph: Graph, labels: Labels) -> str:
             "title": decision.title,
             "date": decision.date,
             "status": decision.status,
+            "standing": standing_of(decision),
+            "weight": decision.weight,
             "project": decision.project,
             "by": decision.finding.settled_by,
             "topic": [topic.name for topic in graph.topics_of_decision(decision)],
             "reason": shortened(reason.text, _REASON_CHARS) if reason else None,
         }
-        for decision in graph.decisions
+        for decision in in_log_order(graph.decisions)
         for reason in [decision_item(decision, labels).quote]
     ]
     keys = [*_SCRIPT_LABELS, "by:person", "by:writer", *(f"filter:{name}" for name in _FILTERS)]
-    keys += [f"status:{status}" for status in STATUSES]
+    keys += [f"status:{status}" for status in STANDINGS]
+    keys += ["weight:major", "weight:minor"]
     data = {"labels": {key: labels[key] for key in keys}, "decisions": rows}
     data["formerProjects"] = dict(graph.former_projects)
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.standing import standing_label, standing_of
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.model import Record
@@ -15,16 +16,16 @@ _SPEAKERS = {"q": "user", "a": "assistant"}
 
 def decision_item(decision: Decision, labels: Labels) -> Item:
     """A decision in any list: its title, date and status, and its first reason."""
-    reasons = (_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons"))
+    reasons = [_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons")]
+    if own := decision.own_words.get("reasons"):
+        reasons.insert(0, Link(own.text, f"{decision.url}#reasons"))
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]
     facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
     facts += _cautions(decision, labels)
-    return Item(Link(decision.title, decision.url), facts, next(reasons, None))
+    return Item(Link(decision.title, decision.url), facts, reasons[0] if reasons else None)
 
 
 def _cautions(decision: Decision, labels: Labels) -> Iterator[str]:
-    if decision.may_be_replaced_by:
-        yield labels["decision:may_be_replaced"]
     if model := decision.title_written_by:
         yield labels["decision:model_title"].format(model)
 
@@ -35,7 +36,9 @@ def _replacing(later: Decision, earlier: Decision, labels: Labels) -> Item:
     marks = {source.finding.mark for source in earlier.sources}
     for source in later.sources:
         finding = source.finding
-        if marks.intersection(finding.replaces_marks + finding.may_replace_marks):
+        if finding.written_by and marks.intersection(
+            finding.replaces_marks + finding.may_replace_marks
+        ):
             says = labels["decision:model_says"].format(finding.written_by)
             evidence = _quotation(source.record, finding.choice[0])
             return Item(item.link, [*_standing(later, labels), says], evidence)
@@ -46,7 +49,8 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
     finding, record = decision.finding, decision.record
 
     def quotes(key: str, cited: list[tuple[Record, Excerpt]], missing: str = "") -> Section:
-        items = [_quoted(source, excerpt, record, labels) for source, excerpt in cited]
+        items = list(_own_words(decision, "outcome" if key == "consequences" else key, labels))
+        items += [_quoted(source, excerpt, record, labels) for source, excerpt in cited]
         if missing and not items:
             return Section(
                 key, labels[f"decision:{key}"], "list", [Item(Link(labels[missing], ""))]
@@ -70,6 +74,7 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
     facts += _cautions(decision, labels)
     work = list(_work(decision, graph))
     reported = decision.quoted("outcome") + decision.quoted("deliveries")
+    has_outcome = reported or "outcome" in decision.own_words
     sources = [
         Item(
             Link(s.record.title, f"{s.record.url}#{s.anchor}"),
@@ -91,16 +96,16 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
             "" if work else "decision:no_outcome",
         ),
         Section(
-            "work", labels["decision:work" if reported else "decision:outcome"], "decisions", work
+            "work",
+            labels["decision:work" if has_outcome else "decision:outcome"],
+            "decisions",
+            work,
         ),
         quotes("status", [(record, finding.status_note)] if finding.status_note else []),
         others("predecessors", decision.predecessors),
         others("related", decision.related),
         Section("topics", labels["topics"], "chips", topics),
         Section("sources", labels["decision:sources"], "list", sources),
-        Section(
-            "curate", labels["decision:curate"], "code", list(_curation_lines(decision, labels))
-        ),
     ]
     return Page(decision.url, decision.title, facts, sections)
 
@@ -123,11 +128,18 @@ def _choice(decision: Decision) -> list[tuple[Record, Excerpt]]:
 
 
 def _standing(decision: Decision, labels: Labels) -> list[Fact]:
-    status = Link(labels[f"status:{decision.status}"], "", decision.status)
+    status = Link(standing_label(decision, labels), "", standing_of(decision))
+    weight = [Link(labels["weight:major"], "", "major")] if decision.weight == "major" else []
     # A day named in a note's heading may have no timeline page.
     is_listed = decision.date and (decision.finding.time or decision.date == decision.record.date)
     day = decision.date or labels["undated"]
-    return [status, Link(day, f"timeline/{day}/") if is_listed else day]
+    return [status, *weight, Link(day, f"timeline/{day}/") if is_listed else day]
+
+
+def _own_words(decision: Decision, part: str, labels: Labels) -> Iterator[Item]:
+    if own := decision.own_words.get(part):
+        by = labels["decision:own_words_of"].format(own.author) if own.author else None
+        yield Item(Link("", ""), [by or labels["decision:own_words"]], Link(own.text, ""))
 
 
 def _quotation(record: Record, excerpt: Excerpt) -> Link:
@@ -142,22 +154,7 @@ def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> I
 
 
 def _work(decision: Decision, graph: Graph) -> Iterator[Item]:
-    for episode in (handoff.target for handoff in graph.work_after(decision)):
-        record, day = graph.by_id[episode.record_id], graph.day_of(episode)
+    for record, episode in decision.handed_on:
+        day = graph.day_of(episode)
         result = _quotation(record, episode.result) if episode.result else None
         yield Item(Link(episode.title, episode.url), [day] if day else [], result)
-
-
-def _curation_lines(decision: Decision, labels: Labels) -> Iterator[Item]:
-    lines = {
-        "confirm": f"- confirm: {decision.id}",
-        "hide": f"- hide: {decision.id}",
-        "retitle": f'- {{retitle: {decision.id}, to: "…"}}',
-        "merge": f"- {{merge: {decision.id}, into: ID}}",
-        "supersede": f"- {{supersede: {decision.id}, by: ID}}",
-        "add": f'- {{add: {decision.record.id}, quote: "…"}}',
-    }
-    later = decision.successor or next(iter(decision.may_be_replaced_by), None)
-    if later and later.finding.written_by:
-        lines["stands"] = f"- {{stands: {decision.id}, despite: {later.id}}}"
-    return (Item(Link(line, ""), [labels[f"curate:{key}"]]) for key, line in lines.items())

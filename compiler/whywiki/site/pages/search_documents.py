@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from whywiki.errors import SkipFile
+from whywiki.knowledge.decisions.standing import standing_of
 from whywiki.knowledge.timeline import LEVELS, periods
 from whywiki.model import Turn
 from whywiki.search.document import Document, Entry
@@ -22,7 +23,7 @@ def page_documents(
     """A part at a time, the decisions first."""
     graph, labels = parts.graph, parts.labels
     pages = {page.url: page for page in pages_of("decisions")}
-    yield [_compiled_document(pages[d.url], d.date, d.status) for d in graph.decisions]
+    yield [_compiled_document(pages[d.url], d.date, standing_of(d)) for d in graph.decisions]
     yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file)]
     # A period's quotations would only repeat the records, so the index need not wait for them.
     yield [

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, tzinfo
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.standing import standing_label, standing_of
 from whywiki.locales import Labels
 from whywiki.site.pages.decision_page import part_label
 from whywiki.text.markup import plain
@@ -31,9 +32,10 @@ def feed_file(
     for moment, decision in newest:
         entry, record = SubElement(feed, "entry"), decision.record
         author = record.value("author") if decision.finding.settled_by != "agent" else None
-        status = labels[f"status:{decision.status}"]
+        status = standing_label(decision, labels)
         # Many readers show titles alone.
-        title = decision.title if decision.status == "accepted" else f"[{status}] {decision.title}"
+        is_plain = standing_of(decision) == "accepted"
+        title = decision.title if is_plain else f"[{status}] {decision.title}"
         _describe(entry, decision.finding.id, title, moment, root + decision.url, author)
         SubElement(entry, "category", term=decision.status, label=status)
         lines = [" · ".join(filter(None, (status, decision.project)))]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
-from whywiki.knowledge.decisions.model import STATUSES
+from whywiki.knowledge.decisions.standing import STANDINGS
 from whywiki.model import KINDS
 from whywiki.site.pages.charts import CHARTS
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
@@ -94,7 +94,7 @@ def _facts(facts: Sequence[Fact], root: str) -> str:
 def _fact(fact: Fact, root: str) -> str:
     if isinstance(fact, str):
         return f"<span>{escape(fact)}</span>"
-    kind = fact.kind if fact.kind in (*KINDS, *STATUSES) else "unknown"
+    kind = fact.kind if fact.kind in (*KINDS, *STANDINGS, "major") else "unknown"
     badge = f' class="ww-kind ww-{kind}"' if fact.kind else ""
     if not fact.url:
         return f"<span{badge}>{escape(fact.text)}</span>"

@@ -3,6 +3,7 @@
 import yaml
 
 from whywiki.knowledge.decisions.model import Decision
+from whywiki.knowledge.decisions.telling import told
 from whywiki.locales import Labels
 from whywiki.site.render.markdown_page import escaped
 from whywiki.text.markup import plain
@@ -12,8 +13,8 @@ def madr(decision: Decision, labels: Labels) -> str:
     """The headings are the format's own, so they stay in English."""
     finding, successor = decision.finding, decision.successor
 
-    def listed(*parts: str) -> list[str]:
-        return [f"* {escaped(plain(e.text))}" for part in parts for _, e in decision.quoted(part)]
+    def listed(part: str) -> list[str]:
+        return [f"* {escaped(plain(line.text))}" for line in told(decision, part)]
 
     fields = {
         "status": f"superseded by {successor.title}" if successor else decision.status,
@@ -33,7 +34,7 @@ def madr(decision: Decision, labels: Labels) -> str:
             "",
             *listed("choice"),
         ],
-        "### Consequences": listed("outcome", "deliveries"),
+        "### Consequences": listed("outcome"),
         "## More Information": [f"{labels[f'by:{finding.settled_by}']}", "", *sources],
     }
     head = yaml.safe_dump(
