@@ -41,8 +41,8 @@ def test_the_example_builds_strictly_with_working_links(example_site):
     assert not list(example_site.rglob("*frame*"))
     assert not [p for p in example_site.rglob("*.html") if "WHYWIKI" in p.read_text("utf-8")]
     topic = (example_site / "topics/通知/index.html").read_text("utf-8")
-    why, outcome = re.search(r'id="decisions"(.*)id="outcome"(.*?)</section>', topic, re.S).groups()
-    assert "ww-agent_work" not in why and "ww-dialogue" not in outcome
+    outcome = re.search(r'id="outcome"(.*?)</section>', topic, re.S)[1]
+    assert "ww-agent_work" in outcome and "ww-dialogue" not in outcome
     assert "約50分に減りました" in topic
 
 
@@ -61,13 +61,11 @@ def test_topic_pages_keep_reasons_apart_from_results(wiki):
         {"name": "Redis", "url": "topics/redis/", "records": ["a.md", "b.md"], "parent": None}
     ]
     wiki.run("build")
-    lines = re.findall(
-        r'records/(\w+)/#a1">([^<]*)</a></blockquote>.*?<span[^>]*>(\w+)</span>',
-        wiki.page("topics/redis"),
-    )
-    assert (wiki.record("b.md")["id"], result, "Result") in lines
-    said = {(record_id, label) for record_id, _, label in lines if label != "Result"}
-    assert said and said <= {(wiki.record("a.md")["id"], label) for label in ("Decided", "Why")}
+    lines = re.findall("<li>.*</li>", wiki.page("topics/redis"))
+    [told] = [line for line in lines if result in line]
+    assert ">Result<" in told and f"{wiki.record('b.md')['id']}/#a1" in told
+    [chosen] = [line for line in lines if "must survive restarts" in line]
+    assert ">Result<" not in chosen and f"{wiki.record('a.md')['id']}/#a1" in chosen
 
 
 def test_long_lists_are_paged_and_stay_out_of_the_navigation(wiki):

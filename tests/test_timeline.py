@@ -33,8 +33,13 @@ def facts(wiki, period):
     return text_of(re.search(r'<p class="ww-facts">(.*?)</p>', wiki.page(f"timeline/{period}"))[1])
 
 
+def usage(wiki, period):
+    section = wiki.page(f"timeline/{period}").split('id="usage"')[1].split("</section>")[0]
+    return re.findall("<span>(.*?)</span>", section)
+
+
 def periods(wiki):
-    return sorted(folder.name for folder in (wiki.site / "timeline").iterdir() if folder.is_dir())
+    return sorted(folder.name for folder in (wiki.site / "timeline").glob("2*"))
 
 
 def test_a_session_is_on_each_of_its_days_in_the_zone_and_costs_once(wiki):
@@ -46,9 +51,10 @@ def test_a_session_is_on_each_of_its_days_in_the_zone_and_costs_once(wiki):
         *("2026-H1", "2026-Q1", "2026-Q2", "2026-W14"),
     ]
     for period in ("2026-03", "2026-04-01_00", "2026-Q2"):
-        assert facts(wiki, period).startswith("1 record 500 tokens $1.00")
+        assert usage(wiki, period) == ["500 tokens", "$1.00"]
     for period in ("2026-W14", "2026-H1"):
-        assert facts(wiki, period).startswith("1 record 1,000 tokens $2.00")
+        assert usage(wiki, period) == ["1,000 tokens", "$2.00"]
+        assert "tokens" not in facts(wiki, period)
     march, april = wiki.page("timeline/2026-03"), wiki.page("timeline/2026-04")
     assert LATE in march.split('id="finished"')[1] and EARLY not in march
     assert EARLY in april.split('id="failed"')[1] and LATE not in april
@@ -64,7 +70,7 @@ def test_periods_link_up_down_and_sideways(wiki):
     april = wiki.page("timeline/2026-04")
     assert all(f"timeline/2026-{key}/" in april for key in ("Q2", "W14", "03", "09"))
     assert "Week of 2026-03-30 2 records" in text_of(april)
-    assert "<title>2026-04-01: 2 records</title>" in wiki.page("timeline")
+    assert 'title="2026-04-01: 2 records"' in wiki.page("timeline")
 
 
 def test_a_busy_period_stays_short(wiki):

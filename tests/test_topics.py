@@ -166,7 +166,7 @@ def test_labels_commands_and_stems_are_no_subjects(wiki):
     assert list(topics(wiki)) == ["Vue"]
 
 
-def test_a_result_is_the_report_s_substance_beside_its_request(wiki):
+def test_a_result_is_the_report_s_substance(wiki):
     asked = "Why does the Redis client drop idle connections?"
     cause = (
         "The root cause was a proxy that closes idle sockets. "
@@ -183,5 +183,5 @@ def test_a_result_is_the_report_s_substance_beside_its_request(wiki):
     wiki.run("build")
     html = wiki.page("topics/redis")
     assert "Split the Redis client into a pool and a retry layer<" in section(html, "now")
-    assert cause in section(html, "lesson") and asked in section(html, "lesson")
+    assert cause in section(html, "lesson")
     assert chore not in html and "14 tests" not in html

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.playbook import Play
@@ -18,9 +20,11 @@ from whywiki.vault.reflections.text import number_text
 if TYPE_CHECKING:
     from whywiki.config import Project
     from whywiki.knowledge.decisions.model import Decision
+    from whywiki.knowledge.episodes.model import Episode
     from whywiki.knowledge.memory.model import MemoryEntry
     from whywiki.model import Skip
 
+_WORDING_TOKENS = 30
 _PART_TOKENS = 60  # so that a long hypothesis leaves room for the lesson
 
 
@@ -51,6 +55,22 @@ def played(play: Play, opposed: Mapping[Reflection, Reflection], labels: Labels)
     return reflected(" ".join(filter(None, parts)), last, play.result, len(play.entries))
 
 
+def repeated(lines: list[Line], plays: list[Play], labels: Labels) -> Line:
+    """Make one line of several refuted tries at an idea. The first line tells of the latest."""
+    wordings = dict.fromkeys(play.hypothesis.text for play in plays[1:] if play.hypothesis)
+    others = " / ".join(within_tokens(text, _WORDING_TOKENS) for text in wordings)
+    count = sum(line.count for line in lines)
+    text = f"{labels['brief:repeated'].format(count)} {lines[0].text}"
+    return replace(
+        lines[0], text=f"{text} {labels['brief:also_tried'].format(others)}", count=count
+    )
+
+
+def delivered(episode: Episode, day: str | None) -> Line:
+    """Make a line of work that ended in a commit or a pull request."""
+    return Line(episode.title, episode.url, episode.url, day, episode.id)
+
+
 def strategy(review: Review, project: Project, labels: Labels) -> Line:
     """Make a line of the strategy, with its goal and the advice on it."""
     declared, latest = review.strategy, review.latest
@@ -75,7 +95,10 @@ def searchable(decision: Decision) -> tuple[str, str]:
 
 def decided(decision: Decision, labels: Labels) -> Line:
     """Make a line of a decision, with its first reason and rejected option."""
-    parts = [f"[{labels[f'status:{decision.status}']}] {decision.title}"]
+    badge = labels[f"status:{decision.status}"]
+    for later in decision.may_be_replaced_by[:1]:
+        badge += "; " + labels["brief:may_be_replaced"].format(later.title)
+    parts = [f"[{badge}] {decision.title}"]
     for part in ("reasons", "rejected"):
         for _, excerpt in decision.quoted(part)[:1]:
             parts.append(

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whywiki.brief import line_kinds
+from whywiki.brief.place import Place
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.hypotheses import gather
+from whywiki.knowledge.learning.ideas import by_idea, spelt_out
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
 from whywiki.knowledge.learning.selection import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.strategy import review
@@ -23,16 +25,19 @@ if TYPE_CHECKING:
 
 _COMPILED = 150  # of the reflections that bear on the task, the best of each verdict
 _NAMED_PROBLEMS = 3
-_LATEST_DECISIONS = 3  # in a brief without a task
+# In a brief without a task:
+_LATEST_DECISIONS, _PROJECT_DECISIONS, _DECISIONS_WEIGHED, _RECENT_WORK = 3, 5, 15, 3
 _MEMORY_LESSON_SCORE = 1.5  # someone chose it, so it outranks the lesson of a single run
 
 Scored = list[tuple[float, Line]]
 
 
 class Lines:
-    def __init__(self, wiki: Wiki, task: str, today: date, labels: Labels) -> None:
+    def __init__(self, wiki: Wiki, task: str, place: Place, today: date, labels: Labels) -> None:
         self._wiki, self._task, self._today, self._labels = wiki, task, today, labels
-        self._entries, self._memory = wiki.reflections, read_memory(wiki.project)
+        self._place, self._memory = place, read_memory(wiki.project)
+        # An agent may file its runs under names of its own, which no working folder has.
+        self._entries = [e for e in wiki.reflections if not place.keys or place.admits(e.project)]
         self._lessons = self._memory.current("lesson") + self._memory.current("other")
 
     def sections(self) -> dict[str, list[Line]]:
@@ -54,6 +59,7 @@ class Lines:
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
             "decisions": [line_kinds.decided(self._decisions[n], labels) for n in decisions],
+            "recent": self._recent_work(),
             "perspectives": self._perspectives(),
             "undecided": _best_first(undecided),
         }
@@ -70,7 +76,32 @@ class Lines:
     def _decisions(self) -> list[Decision]:
         if all(map(is_reflections, self._wiki.records)):
             return []
-        return [d for d in self._wiki.graph.decisions if d.status in ("accepted", "rejected")]
+        # One of no project may bear on a task, but would only pad a project's own brief.
+        belongs = self._place.admits if self._task or not self._place.keys else self._place.owns
+        settled = (d for d in self._wiki.graph.decisions if d.status in ("accepted", "rejected"))
+        return [decision for decision in settled if belongs(decision.project)]
+
+    def _leading_decisions(self) -> list[int]:
+        """Return the places of the newest major decisions, or else of the best of the newest."""
+        if not self._decisions:
+            return []
+        from whywiki.knowledge.changelog.events import decision_weight
+
+        places = [n for n, d in enumerate(self._decisions) if d.weight != "minor"]
+        major = [n for n in places if self._decisions[n].weight == "major"]
+        recent = dict.fromkeys(major[:_DECISIONS_WEIGHED] + places[:_DECISIONS_WEIGHED])
+        best = sorted(recent, key=lambda n: -decision_weight(self._decisions[n]))
+        return best[: _PROJECT_DECISIONS if self._place.keys else _LATEST_DECISIONS]
+
+    def _recent_work(self) -> list[Line]:
+        """With no task, say what the project delivered last."""
+        if self._task or not self._place.keys:
+            return []
+        graph = self._wiki.graph
+        own = (record for record in graph.records if self._place.owns(record.value("project")))
+        work = [e for record in own for e in graph.episodes_of(record) if e.commits]
+        work.sort(key=lambda episode: (graph.day_of(episode) or "", episode.ended or ""))
+        return [line_kinds.delivered(e, graph.day_of(e)) for e in work[: -_RECENT_WORK - 1 : -1]]
 
     def _scores(self) -> tuple[dict[Reflection, float], dict[int, float], dict[int, float]]:
         """Score the reflections, and by their positions the memory's lessons and the decisions."""
@@ -79,7 +110,7 @@ class Lines:
                 n: _MEMORY_LESSON_SCORE if e.kind == "lesson" else 0
                 for n, e in enumerate(self._lessons)
             }
-            decisions = dict.fromkeys(range(len(self._decisions))[:_LATEST_DECISIONS], 1.0)
+            decisions = dict.fromkeys(self._leading_decisions(), 1.0)
             return dict.fromkeys(of_general_use(self._entries), 1), lessons, decisions
         from whywiki.knowledge.learning.recall import rank
 
@@ -88,7 +119,7 @@ class Lines:
             [(lesson.text, lesson.heading) for lesson in self._lessons],
             [line_kinds.searchable(decision) for decision in self._decisions],
         )
-        entries, lessons, decisions = rank(self._task, lists)
+        entries, lessons, decisions = rank(spelt_out(self._task), lists)
         return {self._entries[n]: score for n, score in entries.items()}, lessons, decisions
 
     def _plays(self, scores: dict[Reflection, float]) -> tuple[Scored, Scored, Scored]:
@@ -115,15 +146,24 @@ class Lines:
                     found.append((score, line_kinds.played(shown, opposed, self._labels)))
             return found
 
-        warnings = [play for play in playbook.plays if _is_warning(play)]
+        def scored_once(same: list[Play]) -> Scored:
+            same = sorted(same, key=lambda play: play.entries[-1].day or "", reverse=True)
+            found = scored(same)
+            if len(found) <= 1:
+                return found
+            line = line_kinds.repeated([line for _, line in found], same, self._labels)
+            return [(max(score for score, _ in found) if self._task else line.count, line)]
+
+        warnings = by_idea([play for play in playbook.plays if _is_warning(play)])
         lessons = [play for play in playbook.plays if not _is_warning(play)]
-        return scored(warnings), scored(lessons), scored(playbook.to_try)
+        refuted = [pair for same in warnings for pair in scored_once(same)]
+        return refuted, scored(lessons), scored(playbook.to_try)
 
     def _strategy(self) -> list[Line]:
         project = self._wiki.project
         if not project.settings.strategy:
             return []
-        reviewed = review(project.settings.strategy, self._entries, self._today)
+        reviewed = review(project.settings.strategy, self._wiki.reflections, self._today)
         return [line_kinds.strategy(reviewed, project, self._labels)]
 
     def _perspectives(self) -> list[Line]:

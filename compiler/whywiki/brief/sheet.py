@@ -19,11 +19,14 @@ SECTIONS = {
     "refuted": 8,
     "lessons": 8,
     "decisions": 5,
+    "recent": 3,
     "perspectives": 3,
     "undecided": 3,
 }
 # When room is short, each of these gets a line in turn.
-_URGENCY = "next_action refuted strategy state lessons decisions perspectives undecided".split()
+_URGENCY = (
+    "next_action refuted strategy state lessons decisions recent perspectives undecided".split()
+)
 _OF_TASK = ("refuted", "lessons", "decisions", "perspectives", "undecided")
 _LINE_TOKENS = 200
 _LONG_LINES_PER_BUDGET = 10
@@ -52,12 +55,14 @@ class Brief(Struct):
     budget: int
     omitted: int  # lines that the budget had no room for
     warnings: list[str]
+    project: str | None
 
     def as_json(self) -> dict[str, Any]:
         sections = to_builtins(self.sections)
         return {
             **sections,
             **{key: next(iter(sections[key]), None) for key in ("next_action", "strategy")},
+            "project": self.project,
             "tokens": count_tokens(self.markdown),
             "budget": self.budget,
             "omitted": self.omitted,
@@ -66,9 +71,15 @@ class Brief(Struct):
 
 
 def fit(
-    found: dict[str, list[Line]], warnings: list[str], budget: int, labels: Labels, has_task: bool
+    found: dict[str, list[Line]],
+    warnings: list[str],
+    budget: int,
+    labels: Labels,
+    has_task: bool,
+    project: str | None,
 ) -> Brief:
     """Keep the lines that the budget has room for. `found` lists the most needed first."""
+    title = f"{labels['brief']}: {project}" if project else labels["brief"]
     rules = found["hard_rules"]
     kept: dict[str, list[Line]] = {key: [] for key in SECTIONS} | {"hard_rules": rules}
     queues = [[(key, line) for line in found[key][: _limit(key, budget)]] for key in _URGENCY]
@@ -77,7 +88,7 @@ def fit(
         warnings = [*warnings, labels["brief:unmatched"]]
     elif not (rules or waiting or warnings):
         warnings = [labels["brief:empty"]]
-    left = budget - count_tokens(_markdown(kept, warnings, len(waiting), labels))
+    left = budget - count_tokens(_markdown(title, kept, warnings, len(waiting), labels))
     if left < 0 and rules:
         files = ", ".join(dict.fromkeys(rule.source.rpartition(":")[0] for rule in rules))
         warnings = [labels["brief:over"].format(budget, len(rules), files), *warnings]
@@ -94,7 +105,8 @@ def fit(
         else:  # a lesser line must not take the place of a better one
             omitted += 1
             full_sections.add(key)
-    return Brief(_markdown(kept, warnings, omitted, labels), kept, budget, omitted, warnings)
+    markdown = _markdown(title, kept, warnings, omitted, labels)
+    return Brief(markdown, kept, budget, omitted, warnings, project)
 
 
 def _limit(key: str, budget: int) -> int:
@@ -106,9 +118,9 @@ def _heading(key: str, labels: Labels) -> str:
 
 
 def _markdown(
-    kept: dict[str, list[Line]], warnings: list[str], omitted: int, labels: Labels
+    title: str, kept: dict[str, list[Line]], warnings: list[str], omitted: int, labels: Labels
 ) -> str:
-    blocks = [f"# {labels['brief']}", *(" ".join(warning.split()) for warning in warnings)]
+    blocks = [" ".join(line.split()) for line in (f"# {title}", *warnings)]
     for key, lines in kept.items():
         if lines:
             blocks.append(_heading(key, labels) + "\n".join(line.markdown() for line in lines))

@@ -47,7 +47,8 @@ class Edition:
     @cached_property
     def sections(self) -> list[str]:
         """The tabs."""
-        return [s for s in builder.SECTIONS if s != "memory" or self.pages_of("memory")]
+        optional = ("projects", "memory")
+        return [s for s in builder.SECTIONS if s not in optional or self.pages_of(s)]
 
     @property
     def placeholders(self) -> dict[str, str]:

@@ -23,7 +23,7 @@ from whywiki.site.render.html import ASSETS_URL, page_html, root_of
 from whywiki.site.render.record_html import record_html
 from whywiki.site.render.turns_html import Body
 
-SECTIONS = ("decisions", "topics", "timeline", "memory", "records", "search")
+SECTIONS = ("projects", "decisions", "topics", "timeline", "memory", "records", "search")
 INDEX_URL = "search/data/"
 SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
 
@@ -34,7 +34,7 @@ _SEARCH_MODULES = (
     *("view", "box", "page"),
 )
 _NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
-_TAB_OF = {"projects": "topics", "perspectives": "memory"}
+_TAB_OF = {"perspectives": "memory"}
 
 File = tuple[str, bytes]
 Frames = Mapping[str, Frame]

@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     help="The most to print. Hard rules are printed even beyond it.",
 )
 @click.option(
+    "--project",
+    "project_name",
+    metavar="NAME",
+    help="The project to brief on, or * for all.  [default: that of the working folder]",
+)
+@click.option(
     "--install/--uninstall",
     default=None,
     help="Add the brief to the agents' settings as a session-start hook, or take it out.",
@@ -40,6 +46,7 @@ def brief(
     project: Project,
     task: tuple[str, ...],
     budget: int,
+    project_name: str | None,
     install: bool | None,
     agents: tuple[str, ...],
     as_json: bool,
@@ -54,12 +61,16 @@ def brief(
     if install is not None:
         if task:
             raise click.UsageError("The hook runs before any task is known. Leave TASK out.")
+        if project_name:
+            raise click.UsageError(
+                "The hook takes each session's own project. Leave --project out."
+            )
         _set_hooks(project, install, agents, budget)
         return
     from whywiki.brief import make_brief
     from whywiki.wiki import Wiki
 
-    made = make_brief(Wiki(project), " ".join(task), budget)
+    made = make_brief(Wiki(project), " ".join(task), budget, project=project_name)
     if as_json:
         print_json(made.as_json())
     else:

@@ -19,6 +19,11 @@ def project_of(session: Session, settings: Recording) -> str | None:
     return next((alias for pattern, alias in aliases if _matches(pattern, name, session)), name)
 
 
+def is_in_checkout(folder: Path) -> bool:
+    """Tell whether a folder lies in a git repository."""
+    return bool(_main_worktree(str(folder)))
+
+
 def is_excluded(session: Session, settings: Recording) -> bool:
     if session.folder_slug and not session.cwd:
         return any(_may_name(pattern, session.folder_slug) for pattern in settings.exclude_projects)

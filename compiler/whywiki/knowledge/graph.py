@@ -9,6 +9,7 @@ from itertools import chain
 from msgspec.structs import replace
 
 from whywiki.config import Settings, TopicSettings, listed
+from whywiki.knowledge.changelog.log import Changelog
 from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.log import Log, compile_log
@@ -20,13 +21,13 @@ from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.present import Present, present_of
 from whywiki.knowledge.projects import former_names
-from whywiki.knowledge.quotations.highlights import Cited, Highlights, cited_about, still_true
-from whywiki.knowledge.quotations.quotes import Quote
-from whywiki.knowledge.timeline import Level, Visit, moment_of, period_of, visits_of
+from whywiki.knowledge.timeline import Visit, visits_of
 from whywiki.knowledge.topics.discovery import Topic, find_topics
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.knowledge.topics.relevance import episodes_about, has_a_say
 from whywiki.model import Record
 from whywiki.vault.dates import parse_day
+from whywiki.vault.reflections.model import is_reflections
 
 _SHORT_SESSION_PROMPTS = 4
 
@@ -80,7 +81,13 @@ class Graph:
         filed = (n for r in self.records for n in (*r.tags, *r.properties.get("topics", ())))
         tags = {topic_key(name.strip("[]")) for name in set(filed)} if withheld else set()
         withheld = {name for name in withheld if topic_key(name) not in tags}
-        return find_topics(phrases, self._topic_settings(), projects, withheld)
+        return find_topics(
+            phrases,
+            self._topic_settings(),
+            projects,
+            withheld,
+            lambda topic, key: has_a_say(topic, self.by_id[key], self.gists[key]),
+        )
 
     @cached_property
     def former_projects(self) -> Mapping[str, str]:
@@ -243,61 +250,36 @@ class Graph:
         """The topics of these records, with how many of them each has, most first."""
         return Counter([t for record in records for t in self.topics_of[record.id]]).most_common()
 
-    def _is_narrow(self, record: Record) -> bool:
-        """Whether it is about its title throughout."""
-        is_short = 0 < self.gists[record.id].prompt_count <= _SHORT_SESSION_PROMPTS
+    @cached_property
+    def changelog(self) -> Changelog:
+        """What happened, as the pages tell it."""
+        return Changelog(self, self._zone)
+
+    def is_wholly_about(self, topic: Topic, record: Record) -> bool:
+        """Tell whether a record with no episodes is about its title or tag throughout."""
+        if record.id not in topic.filed:
+            return False
+        prompts = self.gists[record.id].prompt_count
+        is_short = prompts <= _SHORT_SESSION_PROMPTS and not is_reflections(record)
         return is_short or len(self.topics_of[record.id]) == 1
 
-    @cached_property
-    def _quotes(self) -> Mapping[str, list[Quote]]:
-        return {
-            record_id: still_true(gist.quotes, self.decisions_of.get(record_id, []))
-            for record_id, gist in self.gists.items()
-        }
-
-    def highlights_of(self, records: list[Record]) -> Highlights:
-        cited = ((record, quote) for record in records for quote in self._quotes[record.id])
-        return Highlights(cited, self._decisions_in(records))
-
-    def highlights_about(self, topic: Topic) -> Highlights:
-        records = self.members(topic)
-        cited = chain.from_iterable(
-            cited_about(topic, r, self._quotes[r.id], self._is_narrow(r)) for r in records
-        )
-        decisions = self._decisions_in(records)
-        return Highlights(cited, (d for d in decisions if topic in self.topics_of_decision(d)))
-
     def topics_of_decision(self, decision: Decision) -> list[Topic]:
+        """Return those of its record's topics that it names, or that its episode is about."""
         if decision not in self._decision_topics:
-            record, finding = decision.record, decision.finding
-            stated = [*finding.choice[:1], *filter(None, [finding.question])]
-            words = "\n".join([decision.title, *(excerpt.text for excerpt in stated)])
-            around = "\n".join(excerpt.text for excerpt in finding.choice + finding.reasons)
-            own, is_narrow = self.topics_of[record.id], self._is_narrow(record)
-            topics = [t for t in own if t.bearing(record.id, words, around, is_narrow)]
-            if named := set(map(topic_key, finding.topics)):
-                topics = [t for t in own if t.is_project or named & {t.key, *t.spellings}] + [
-                    t for t in topics if t.is_named_in(decision.title)
-                ]
-                topics = list(dict.fromkeys(topics))
-            self._decision_topics[decision] = topics
+            finding = decision.finding
+            stated = [*finding.choice, *finding.reasons, *filter(None, [finding.question])]
+            words = "\n".join([decision.title, *finding.topics, *(e.text for e in stated)])
+            self._decision_topics[decision] = [
+                topic
+                for topic in self.topics_of[decision.record.id]
+                if topic.is_project or topic.is_named_in(words) or self._is_under(topic, decision)
+            ]
         return self._decision_topics[decision]
 
-    def highlights_by_period(self, level: Level) -> Callable[[str], Highlights]:
-        """Each line belongs to the moment when it was said, whatever else its session spans."""
-        cited: defaultdict[str | None, list[Cited]] = defaultdict(list)
-        for record in self.records:
-            for quote in self._quotes[record.id]:
-                if moment := quote.moment or record.date:
-                    cited[period_of(moment, level)].append((record, quote))
-        decided = defaultdict(list)
-        for decision in self.decisions:
-            if moment := moment_of(decision.finding.time, self._zone) or decision.date:
-                decided[period_of(moment, level)].append(decision)
-        return lambda key: Highlights(cited[key], decided[key])
-
-    def _decisions_in(self, records: list[Record]) -> list[Decision]:
-        own = (
-            d for r in records for d in reversed(self.decisions_of.get(r.id, [])) if d.record is r
-        )
-        return sorted(own, key=lambda decision: decision.date or "", reverse=True)
+    def _is_under(self, topic: Topic, decision: Decision) -> bool:
+        record = decision.record
+        if decision.finding.topics:  # a model has said what it is about
+            return False
+        if record.findings or not (episodes := self.episodes_of(record)):
+            return self.is_wholly_about(topic, record)
+        return any(decision.anchor in e.anchors for e in episodes_about(topic, record, episodes))

@@ -72,13 +72,15 @@ def page_blocks(page: Page) -> Iterator[Block]:
 
 def _section_blocks(section: Section) -> Iterator[Block]:
     items = [item for part in (section, *section.folds) for item in part.items]
-    heading = _joined(f"## {section.title}", *section.columns)
-    if section.style in ("chips", "map"):
+    heading = _joined(f"{'###' if section.is_part else '##'} {section.title}", *section.columns)
+    if section.style == "chips":
         yield Block(heading, ", ".join(item.link.text for item in items))
         return
     if section.title:
         yield Block(heading)
     yield from map(_item_block, items)
+    if section.more:
+        yield Block(_joined(section.more.text, section.more.url))
 
 
 def _item_block(item: Item) -> Block:

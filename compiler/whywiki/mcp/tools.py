@@ -191,12 +191,14 @@ class Brief(Tool, kw_only=True):
     action, and the lessons, refuted hypotheses and decisions that bear on the task."""
 
     task: Annotated[str, Meta(description="What you are about to do, in a sentence.")] = ""
+    project: Annotated[str, Meta(description="Else the working folder's. * is all.")] = ""
 
     def answer(self, queries: Queries) -> str:
         from whywiki.brief import make_brief
 
         room = self.budget - count_tokens(as_data("", _BRIEF_NOTICE))
-        return as_data(make_brief(queries.wiki, self.task, room).markdown.strip(), _BRIEF_NOTICE)
+        brief = make_brief(queries.wiki, self.task, room, project=self.project.strip())
+        return as_data(brief.markdown.strip(), _BRIEF_NOTICE)
 
 
 def _page_hit(hit: Hit, queries: Queries) -> Block:

@@ -34,7 +34,7 @@ class Passage(Struct):
 
 
 class StoredQuote(Passage):
-    aspect: Literal["why", "outcome", "failure", "lesson", "open"]
+    aspect: Literal["why", "outcome", "failure", "lesson", "open", "about"]
     score: Annotated[float, Meta(ge=0, le=1000)] = 0
 
 

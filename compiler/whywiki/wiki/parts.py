@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from whywiki.site.pages.decision_log import decision_pages
+from whywiki.site.pages.home_page import home_page
 from whywiki.site.pages.list_pages import list_pages
 from whywiki.site.pages.page import Page
+from whywiki.site.pages.project_pages import project_pages
 from whywiki.site.pages.timeline_pages import timeline_pages
 from whywiki.site.pages.topic_pages import topic_pages
 
@@ -33,11 +35,12 @@ def _memory_pages(wiki: Wiki) -> list[Page]:
 
 
 PARTS = {
-    "home": PageGroup(lambda wiki: [wiki.composer.home()], ("",)),
+    "home": PageGroup(lambda wiki: [home_page(wiki.composer)], ("",)),
+    "projects": PageGroup(lambda wiki: project_pages(wiki.composer), ("projects",)),
     "decisions": PageGroup(
         lambda wiki: decision_pages(wiki.graph, wiki.composer.labels), ("decisions",)
     ),
-    "topics": PageGroup(lambda wiki: topic_pages(wiki.composer), ("topics", "projects")),
+    "topics": PageGroup(lambda wiki: topic_pages(wiki.composer), ("topics",)),
     "timeline": PageGroup(lambda wiki: timeline_pages(wiki.composer), ("timeline",)),
     "memory": PageGroup(_memory_pages, ("memory", "perspectives")),
     "records": PageGroup(

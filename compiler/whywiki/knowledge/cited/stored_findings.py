@@ -76,11 +76,14 @@ def restored_findings(findings: Findings, record: Record, zone: tzinfo) -> list[
 
 
 def restored_quotes(findings: Findings, record: Record, zone: tzinfo) -> list[Quote]:
-    """The record's title stands for each prompt, so that a quote joins a topic by its own words."""
-    moments = {turn.anchor: moment_of(turn.time, zone) for turn in record.turns}
-    return [
-        Quote(
-            quote.aspect, quote.text, quote.anchor, quote.score, moments[quote.anchor], record.title
+    """Return the stored quotes, each with the time and the place of its turn."""
+    places = {turn.anchor: place for place, turn in enumerate(record.turns)}
+    quotes = []
+    for quote in findings.quotes:
+        place = places[quote.anchor]
+        time = record.turns[place].time
+        moment = moment_of(time, zone)
+        quotes.append(
+            Quote(quote.aspect, quote.text, quote.anchor, quote.score, moment, time, place)
         )
-        for quote in findings.quotes
-    ]
+    return quotes

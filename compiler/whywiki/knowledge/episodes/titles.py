@@ -17,8 +17,10 @@ from whywiki.knowledge.episodes.headlines import (
 from whywiki.knowledge.episodes.model import Episode, MadeCommit, TitleSource
 from whywiki.knowledge.episodes.passages import asking_prompts
 from whywiki.knowledge.episodes.plans import PLAN, REJECTED, plan_title
+from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.model import Turn
 from whywiki.text import lexicon
+from whywiki.text.code import blank_fences
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import plain
@@ -32,6 +34,7 @@ _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
 _MIN_REPORT_TERMS = 3
 _COMPARED_CHARS = 1000
 _LIKE_THE_PLAN = 0.5
+_REPLY_CHARS = 3000
 _MAX_NAMED_FILES = 3
 _FIRST_SENTENCES = 4  # later ones are details
 _SILENT_REJECTION = "(rejected)"
@@ -108,12 +111,19 @@ def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
     for turn in turns:
         is_asked = turn.role == "user"
         is_anywhere = is_asked and "statement" not in moods
-        for headline in headlines_of(turn) if is_anywhere else headlines_of(turn, _FIRST_SENTENCES):
+        said = turn if is_asked else _without_set_aside(turn)
+        for headline in headlines_of(said) if is_anywhere else headlines_of(said, _FIRST_SENTENCES):
             is_detail = (
                 headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
             )
             if headline.mood in moods and (is_asked or not is_detail):
                 yield Title(headline.words, "request" if is_asked else "reply", anchor=turn.anchor)
+
+
+def _without_set_aside(reply: Turn) -> Turn:
+    """A line under "Rejected" would read as the episode's conclusion."""
+    text = blank_set_aside(blank_fences(reply.text[:_REPLY_CHARS]))
+    return Turn(reply.role, text, reply.anchor)
 
 
 def _last_resorts(episode: Episode, turns: list[Turn], prompts: list[Turn]) -> Iterator[Title]:

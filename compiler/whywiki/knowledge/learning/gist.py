@@ -43,14 +43,15 @@ def subject_matter(record: Record) -> Record:
 def reflection_quotes(record: Record, zone: tzinfo) -> list[Quote]:
     quotes = []
     taken: Counter[object] = Counter()
-    for entry in reversed(entries_of(record)):
+    for place, entry in reversed(list(enumerate(entries_of(record)))):
         moment = moment_of(entry.time, zone)
         for aspect, text, score in _lines(entry):
             if text and taken[moment, aspect] < _QUOTED_PER_MOMENT:
                 taken[moment, aspect] += 1
                 text = " ".join(text.split())
                 text = text if len(text) <= _QUOTED_CHARS else f"{text[:_QUOTED_CHARS]}…"
-                quotes.append(Quote(aspect, text, entry.id, score, moment, entry.title))
+                quote = Quote(aspect, text, entry.id, score, moment, entry.time, place)
+                quotes.append(replace(quote, context=entry.title, subject=entry.hypothesis))
     return sorted(quotes, key=lambda quote: -quote.score)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
+from whywiki.knowledge.learning.ideas import spelt_out
 from whywiki.vault.reflections.model import Reflection
 
 _RECENT, _REPEATED = 200, 20
@@ -12,7 +13,8 @@ _RECENT, _REPEATED = 200, 20
 def searchable(entry: Reflection) -> tuple[str, str]:
     """What it was about, and the rest."""
     rest = (entry.outcome, entry.root_cause, entry.lesson, *(value for _, value in entry.others))
-    return "\n".join((entry.title, entry.hypothesis or entry.lesson, *entry.tags)), "\n".join(rest)
+    head = "\n".join((entry.title, entry.hypothesis or entry.lesson, *entry.tags))
+    return spelt_out(head), "\n".join(rest)
 
 
 def of_general_use(entries: Sequence[Reflection]) -> list[Reflection]:

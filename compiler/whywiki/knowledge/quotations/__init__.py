@@ -1,1 +1,1 @@
-"""Finding the passages worth quoting, and choosing among them for a page."""
+"""Finding the passages worth quoting, where an episode has none."""

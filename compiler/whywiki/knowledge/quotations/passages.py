@@ -74,9 +74,9 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[Candidate]:
                 yield Candidate(aspect, passage, weight, bool(sentence.marker))
 
 
-def left_to_do(note: Turn) -> Iterator[str]:
-    """Yield a note's unticked tasks, and the items under a heading such as "Next steps"."""
-    text = blank_set_aside(blank_fences(note.text))
+def left_to_do(turn: Turn) -> Iterator[str]:
+    """Yield a turn's unticked tasks, and the items under a heading such as "Next steps"."""
+    text = blank_set_aside(blank_fences(turn.text))
     steps = [line for line in "\n".join(_NEXT_STEPS.findall(text)).split("\n") if "[x]" not in line]
     for line in _TASK.findall(text) + steps:
         yield _joined(*(plain(sentence.text) for sentence in sentences_of(Turn("note", line))))

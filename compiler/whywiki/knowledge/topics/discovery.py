@@ -1,7 +1,7 @@
 """Finding the subjects that records share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -10,12 +10,15 @@ import numpy as np
 
 from whywiki.config import TopicSettings
 from whywiki.knowledge.topics.membership import Traits, members_of
-from whywiki.knowledge.topics.names import is_mentioned, slug, topic_key
+from whywiki.knowledge.topics.names import is_mentioned, slug, topic_key, words_of_pair
 from whywiki.knowledge.topics.phrases import Phrases
 from whywiki.knowledge.topics.usage import Usage
 from whywiki.knowledge.topics.variants import variants
+from whywiki.text import lexicon
 
 _SAME_RECORDS = 0.8  # the overlap at which two names are one topic
+_MERGED = 0.6  # the share of a word's records at which it only stands for a longer name
+_LEAST_IN_PROJECT = 3  # records, for a common word
 _INSIDE = 0.6  # the share of a topic's records that puts it under a larger one
 
 
@@ -28,6 +31,7 @@ class Topic:
     is_pinned: bool = False
     record_ids: list[str] = field(default_factory=list, repr=False)
     filed: set[str] = field(default_factory=set, repr=False)  # by their titles or tags
+    merged_names: list[str] = field(default_factory=list, repr=False)  # of topics it took in
     parent: "Topic | None" = field(default=None, repr=False)
     children: "list[Topic]" = field(default_factory=list, repr=False)
 
@@ -38,29 +42,24 @@ class Topic:
     def is_named_in(self, text: str) -> bool:
         return any(is_mentioned(name, text) for name in self.spellings.values())
 
-    def bearing(self, record_id: str, line: str, prompt: str, is_narrow: bool) -> float:
-        """How far a line of one of its records is about the topic, from 0 to 1.
-
-        An empty `prompt` is the record's first. A narrow record is about its title throughout.
-        """
-        is_filed = record_id in self.filed
-        if self.is_project:
-            return 1
-        is_asked = self.is_named_in(prompt) if prompt else is_filed
-        if self.is_named_in(line):
-            return 1 if is_asked else 0.8 if is_filed else 0.7
-        return 0.7 if is_asked else 0.6 if is_filed and is_narrow else 0
-
 
 def find_topics(
-    phrases: Mapping[str, Phrases], settings: TopicSettings, projects: Set[str], withheld: Set[str]
+    phrases: Mapping[str, Phrases],
+    settings: TopicSettings,
+    projects: Set[str],
+    withheld: Set[str],
+    has_a_say: Callable[[Topic, str], bool],
 ) -> list[Topic]:
-    """Return the topics, largest first, each with its records in the order of `phrases`."""
+    """Return the topics, largest first, each with its records in the order of `phrases`.
+
+    `has_a_say` tells whether the record with some id has anything to show on a topic's page.
+    """
     usage = Usage(list(phrases.values()))
     is_tag, is_name, is_common = usage.subjects()
     is_tag &= ~usage.among(withheld)  # links to a withheld note make no topic of its name
     is_tag |= usage.among([*settings.renamed, *projects])
-    is_subject = (is_tag | is_name | is_common) & ~usage.among(settings.hide)
+    is_setting = usage.among(lexicon.words("topics.setting")) & usage.mostly_in_sessions()
+    is_subject = (is_tag | ((is_name | is_common) & ~is_setting)) & ~usage.among(settings.hide)
     spellings = usage.spellings(is_subject, is_proper=is_name | is_tag)
     keys = {word: topic_key(name) for word, name in spellings.items()}
     chosen = {topic_key(spelling): name for spelling, name in settings.renamed.items()}
@@ -89,12 +88,54 @@ def find_topics(
         if is_filed:
             topics[number].filed.add(ids[record])
 
-    topics = [t for t in topics if len(t.record_ids) > (not t.is_project and t.key not in chosen)]
     tags = {key for word, key in keys.items() if is_tag[word]} | chosen.keys()
+    topics = _with_parts_merged(topics, tags, ids)
+    for topic in topics:
+        if topic.key not in tags:
+            topic.record_ids = [key for key in topic.record_ids if has_a_say(topic, key)]
+    topics = [t for t in topics if len(t.record_ids) > (not t.is_project and t.key not in chosen)]
+    topics = _without_passing_words(topics, tags)
     topics = _without_repeats(topics, tags)
     topics.sort(key=lambda topic: (-len(topic.record_ids), topic.key))
     _nest(topics)
     return topics
+
+
+def _with_parts_merged(topics: list[Topic], tags: Set[str], ids: list[str]) -> list[Topic]:
+    """`RSS feed` takes in `RSS` and `feed`, if most records of each are also the others'."""
+    by_key = {topic.key: topic for topic in topics if topic.record_ids}
+    places = {record_id: place for place, record_id in enumerate(ids)}
+    for whole in list(by_key.values()):
+        keys = dict.fromkeys(map(topic_key, words_of_pair(whole.name)))
+        parts = [by_key[key] for key in keys if key in by_key and key not in tags]
+        family = [whole, *parts]
+        for part in [p for p in parts if not whole.is_project and _is_covered(p, family)]:
+            whole.spellings |= part.spellings
+            whole.filed |= part.filed
+            whole.record_ids = sorted({*whole.record_ids, *part.record_ids}, key=places.__getitem__)
+            whole.merged_names.append(part.name)
+            del by_key[part.key]
+    return list(by_key.values())
+
+
+def _is_covered(part: Topic, family: list[Topic]) -> bool:
+    """Whether a word is seldom a subject without the rest of its phrase."""
+    own = set(part.record_ids)
+    others = {key for topic in family if topic is not part for key in topic.record_ids}
+    return len(own & others) >= _MERGED * len(own) and len(own) <= 2 * len(family[0].record_ids)
+
+
+def _without_passing_words(topics: list[Topic], tags: Set[str]) -> list[Topic]:
+    """A common word that a few sessions of various projects use is no subject of any of them."""
+    project_of = {key: topic for topic in topics if topic.is_project for key in topic.record_ids}
+
+    def is_passing(topic: Topic) -> bool:
+        if topic.name != topic.name.lower() or words_of_pair(topic.name):
+            return False
+        counts = Counter(map(project_of.get, topic.record_ids))
+        return None not in counts and max(counts.values(), default=0) < _LEAST_IN_PROJECT
+
+    return [topic for topic in topics if topic.key in tags or not is_passing(topic)]
 
 
 class _Overlaps:

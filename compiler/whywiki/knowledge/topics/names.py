@@ -6,6 +6,7 @@ from functools import lru_cache
 
 _MAX_SLUG_CHARS = 50
 _WORDS = re.compile(r"[^\W_]+")
+_PAIR_WORDS = re.compile(r"[!-~]+|[ァ-ヺー]+|[一-鿿々]+")
 _DOT_NET = re.compile(r"(?<![a-z0-9])\.net(?![a-z])")
 # Names that Windows, or a section's own index page, has taken.
 _RESERVED = {"con", "prn", "aux", "nul", "index"} | {
@@ -43,6 +44,12 @@ def topic_key(name: str) -> str:
     if key.endswith("ies"):
         return key[:-3] + "y"
     return key[:-1] if key[-1] == "ー" or (key[-1] == "s" and key[-2] not in "isu") else key
+
+
+def words_of_pair(name: str) -> list[str]:
+    """Return the two words of a name such as `RSS feed` or 検索エンジン, or none."""
+    words = _PAIR_WORDS.findall(name)
+    return words if len(words) == 2 else []
 
 
 @lru_cache(10_000)

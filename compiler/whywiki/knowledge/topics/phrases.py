@@ -10,6 +10,7 @@ from string import ascii_letters, digits
 
 from msgspec import Struct
 
+from whywiki.knowledge.episodes.model import SUMMARIES, Episode
 from whywiki.knowledge.topics import word_tally as use
 from whywiki.knowledge.topics.names import mention, topic_key
 from whywiki.knowledge.topics.word_tally import WordTally
@@ -29,6 +30,7 @@ _MIN_TURN_CHARS = 160
 _CHARS_PER_STEP = 100  # more for a session in which more was done
 _LEAD_CHARS = 270
 _MAX_SESSION_WORDS = 40
+_DWELT_ON = 3  # mentions
 
 _KANJI, _KATAKANA = "[一-鿿々]", "[ァ-ヺー]"
 # Neither a counter (3番目), nor the stem of a verb or an adjective (手伝う, 複雑な).
@@ -72,7 +74,9 @@ class Phrases(Struct, array_like=True, gc=False):
     is_session: bool
 
 
-def phrases_of(record: Record, links: Iterable[str], wanted: Iterable[str]) -> Phrases:
+def phrases_of(
+    record: Record, links: Iterable[str], wanted: Iterable[str], episodes: Iterable[Episode] = ()
+) -> Phrases:
     """`wanted` are looked for in the whole record, and other words in how its turns begin."""
     spoken = [turn.text for turn in record.turns if turn.role in SPOKEN] or [""]
     if not record.is_transcript and spoken[0].startswith("# "):
@@ -90,6 +94,7 @@ def phrases_of(record: Record, links: Iterable[str], wanted: Iterable[str]) -> P
         tally.mark(use.HOST, chain(*map(inner_words, _HOST.findall(sample))))
     _read_text(sample, tally, is_note=not record.is_transcript)
     _read_title(title, sample, tally)
+    _read_summaries(episodes, tally)
     for name in _labels(record, links):
         tally.name(use.TAG, name, number_of(name))
     for name in wanted:
@@ -164,6 +169,14 @@ def _read_title(title: str, sample: str, tally: WordTally) -> None:
             tally.name(use.TITLE, name, number, sample.count(name))
     for name in _TITLE_WORD.findall(title):
         tally.name(use.TITLE, name, word_number(name), name in sample)
+
+
+def _read_summaries(episodes: Iterable[Episode], tally: WordTally) -> None:
+    """A word that the session dwells on counts as in its title, if a commit or a plan has it."""
+    for episode in episodes:
+        for name in _TITLE_WORD.findall(episode.title) if episode.title_source in SUMMARIES else ():
+            if tally.counts.get(number := word_number(name), 0) >= _DWELT_ON:
+                tally.name(use.TITLE, name, number)
 
 
 def _labels(record: Record, links: Iterable[str]) -> list[str]:

@@ -34,6 +34,10 @@ class Usage:
         """For each word, how many of these rows it has."""
         return np.bincount(self.word[rows], minlength=len(self._numbers))
 
+    def mostly_in_sessions(self) -> Flags:
+        """For each word, whether most of the records that use it are sessions."""
+        return 2 * self.records_with(self.is_session[self.record]) > self.records_with(slice(None))
+
     def among(self, names: Iterable[str]) -> Flags:
         """For each word, whether it is one of these."""
         return np.isin(self._numbers, np.array(list(map(number_of, names)), np.uint64))

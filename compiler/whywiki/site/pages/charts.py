@@ -1,21 +1,22 @@
-"""Charts as inline SVG. Every mark is a link with a title, which is its text alternative."""
+"""Charts, as inline SVG, and calendars. Each mark is a link, with a title that describes it."""
 
 import math
-from calendar import monthrange
+from calendar import Calendar
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import date
 from html import escape
 
 from whywiki.site.pages.page import Item, Section
 
 Address = Callable[[str], str]
 
-_MAX_LABEL_CELLS = 20
+_SHADES = 3
+_WIDTH = 350  # what a phone shows without shrinking the labels
 
 
-def bars(section: Section, address: Address, _: str) -> str:
+def bars(section: Section, address: Address) -> str:
     items = section.items
-    most, width = max(item.amount for item in items), min(32, 420 // len(items))
+    most, width = max(item.amount for item in items), min(32, _WIDTH // len(items))
     marks = []
     for place, item in enumerate(items):
         height = max(1, round(56 * item.amount / most))
@@ -26,56 +27,33 @@ def bars(section: Section, address: Address, _: str) -> str:
             _mark(item, shape, address) if item.amount else f'<g class="ww-faint">{shape}</g>'
         )
     peak = next(place for place, item in enumerate(items) if item.amount == most)
-    marks.append(_label((peak + 0.5) * width - 1, 12, str(most), "middle"))
+    marks.append(_label(max(12, (peak + 0.5) * width - 1), 12, str(most), "middle"))
     marks.append(_label(0, 88, f"{items[0].link.text} – {items[-1].link.text}"))
-    return _figure(section, 420, 92, marks)
+    return _figure(section, _WIDTH, 92, marks)
 
 
-def calendar(section: Section, address: Address, _: str) -> str:
-    """From the first active month to the last, with a column for each week."""
+def calendar(section: Section, address: Address) -> str:
+    """One month, as a grid whose days are large enough to tap. `columns` name the weekdays."""
     by_day = {item.link.text: item for item in section.items}
     most = max(item.amount for item in section.items)
-    first, last = date.fromisoformat(min(by_day)).replace(day=1), date.fromisoformat(max(by_day))
-    last = last.replace(day=monthrange(last.year, last.month)[1])
-    marks = []
-    for number in range((last - first).days + 1):
-        day = first + timedelta(number)
-        x, y = (number + first.weekday()) // 7 * 14, 16 + day.weekday() * 14
-        shape = f'<rect x="{x}" y="{y}" width="12" height="12" rx="2"'
-        if item := by_day.get(str(day)):
-            shade = 0.4 + 0.6 * math.sqrt(item.amount / most)
-            marks.append(_mark(item, f'{shape} opacity="{shade:.2f}"/>', address))
+    first = date.fromisoformat(min(by_day))
+    cells = [f"<b>{escape(name)}</b>" for name in section.columns]
+    for day in Calendar().itermonthdates(first.year, first.month):
+        if day.month != first.month:
+            cells.append("<span></span>")
+        elif item := by_day.get(str(day)):
+            title = escape(f"{day}: {item.facts[0]}")
+            shade = math.ceil(_SHADES * item.amount / most)
+            link = address(item.link.url)
+            cells.append(f'<a href="{link}" title="{title}" class="ww-shade-{shade}">{day.day}</a>')
         else:
-            marks.append(f'{shape} class="ww-faint"/>')
-        marks += [_label(x, 11, f"{day.month:02}")] if day.day == 1 else []
-    return _figure(section, x + 14, 116, marks)
+            cells.append(f"<span>{day.day}</span>")
+    return f'<div class="ww-month">{"".join(cells)}</div>'
 
 
-def neighbours(section: Section, address: Address, centre: str) -> str:
-    """The topic in the middle. The more records it shares with another, the thicker their line."""
-    items = section.items
-    most, rows = max(item.amount for item in items), (len(items) + 1) // 2
-    middle = 15 * rows + 14
-    marks = []
-    for place, item in enumerate(items):
-        side, y = (-1, 1)[place % 2], 29 + 30 * (place // 2)
-        x = 210 + side * 68
-        curve = f"M210 {middle}Q{210 + side * 30} {y} {x} {y}"
-        marks.append(f'<path d="{curve}" stroke-width="{1 + 4 * item.amount / most:.1f}"/>')
-        name = _label(
-            x + side * 9, y + 4, _shortened(item.link.text), "start" if side > 0 else "end"
-        )
-        marks.append(_mark(item, f'<circle cx="{x}" cy="{y}" r="4"/>{name}', address))
-    marks += [
-        f'<circle cx="210" cy="{middle}" r="7"/>',
-        _label(210, 11, _shortened(centre), "middle"),
-    ]
-    return _figure(section, 420, 30 * rows + 16, marks)
-
-
-def trend(section: Section, address: Address, _: str) -> str:
+def trend(section: Section, address: Address) -> str:
     """A metric against its target. The items are days, oldest first, and then the target."""
-    width, tall, margin = 560, 200, 28
+    width, tall, margin = _WIDTH, 180, 28
     *points, target = section.items
     days = [date.fromisoformat(point.link.text).toordinal() for point in points]
     values = [item.value for item in section.items]
@@ -104,7 +82,7 @@ def trend(section: Section, address: Address, _: str) -> str:
     return _figure(section, width, tall, marks)
 
 
-CHARTS = {"trend": trend, "bars": bars, "calendar": calendar, "map": neighbours}
+CHARTS = {"trend": trend, "bars": bars, "calendar": calendar}
 
 
 def _figure(section: Section, width: int, height: int, marks: list[str]) -> str:
@@ -121,8 +99,3 @@ def _mark(item: Item, shape: str, address: Address) -> str:
 
 def _label(x: float, y: float, text: str, anchor: str = "start") -> str:
     return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}">{escape(text)}</text>'
-
-
-def _shortened(name: str) -> str:
-    limit = _MAX_LABEL_CELLS if name.isascii() else _MAX_LABEL_CELLS // 2
-    return name if len(name) <= limit else f"{name[: limit - 1]}…"

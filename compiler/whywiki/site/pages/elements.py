@@ -6,7 +6,6 @@ from functools import cache
 
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
-from whywiki.knowledge.quotations.highlights import Cited, moment_of_quote
 from whywiki.knowledge.topics.discovery import Topic
 from whywiki.knowledge.topics.names import slug
 from whywiki.locales import Labels
@@ -43,24 +42,25 @@ class Parts:
 
     def extent(self, records: Sequence[Record]) -> list[Fact]:
         facts: list[Fact] = [self.labels.count("record_count", len(records))]
-        if days := [record.date for record in records if record.date]:
-            first, last = min(days), max(days)
-            facts.append(first if first == last else self.labels["span"].format(first, last))
-        return facts
+        return facts + self.span([record.date for record in records if record.date])
 
-    def quote(self, cited: Cited, label: str | None = None) -> Item:
-        record, quote = cited
-        facts: list[Fact] = [Link(self.labels[f"now:{label}"], "", "label")] if label else []
-        facts += [self.day(moment_of_quote(cited)[:10]), self.kind(record)]
-        # A long session's title says little about its later turns.
-        asked = Link(quote.context, record.url) if quote.context else self._items[record.id].link
-        return Item(asked, facts, Link(quote.text, f"{record.url}#{quote.anchor}"))
+    def span(self, days: Sequence[str]) -> list[Fact]:
+        """Name the first and the last of these days, if there are any."""
+        if not days:
+            return []
+        first, last = min(days), max(days)
+        return [first if first == last else self.labels["span"].format(first, last)]
+
+    def fold(self, section: Section, shown: int) -> Section:
+        """Put all but a section's first items into a fold."""
+        if rest := section.items[shown:]:
+            title = self.labels["folded_rest"].format(shown, len(section.items))
+            section.folds = [Section("", title, section.style, rest)]
+            section.items = section.items[:shown]
+        return section
 
     def section(self, key: str, style: Style, items: Iterable[Item]) -> Section:
         return Section(key, self.labels[key], style, list(items))
-
-    def quotes(self, key: str, cited: Iterable[Cited]) -> Section:
-        return self.section(key, "quotes", map(self.quote, cited))
 
     def decisions(self, key: str, decisions: Iterable[Decision]) -> Section:
         return self.section(key, "decisions", (decision_item(d, self.labels) for d in decisions))

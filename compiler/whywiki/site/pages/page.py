@@ -30,7 +30,8 @@ Style = Literal[
     "table",
     "bars",
     "calendar",
-    "map",
+    "events",
+    "heading",
     "trend",
 ]
 
@@ -50,6 +51,9 @@ class Section(Struct):
     items: list[Item]
     folds: "list[Section]" = []  # closed until the reader opens them
     columns: Sequence[str] = ()  # of a table: over each item's link, then over its facts
+    url: str = ""  # where its title leads
+    is_part: bool = False  # it stands under the last section of the style `heading`
+    more: Link | None = None  # of a shortened list: how much it shows, and where the rest is
 
 
 class Page(Struct):
@@ -60,12 +64,11 @@ class Page(Struct):
     pager: list[Link] = []
     notice: str | None = None
     introduction: Record | None = None  # someone's own words, above the sections
-    in_columns: bool = False
     script: str | None = None  # one of our assets, which adds to the page
     files: dict[str, str] = {}  # what the script reads, written beside the page
 
     def __post_init__(self) -> None:
-        self.sections = [section for section in self.sections if section.items or section.folds]
+        self.sections = [s for s in self.sections if s.items or s.folds or s.style == "heading"]
 
 
 def items_of(pages: Iterable[Page]) -> Iterator[Item]:

@@ -32,7 +32,8 @@ def page_documents(
         for period in periods(graph.history, level)
         for count in [labels.count("record_count", len(period.records))]
     ]
-    yield [_compiled_document(page) for page in pages_of("topics") if "_" not in page.url]
+    subjects = [*pages_of("projects"), *pages_of("topics")]
+    yield [_compiled_document(page) for page in subjects if "_" not in page.url]
 
 
 def authored_document(url: str, file: Path) -> Iterator[Document]:
@@ -49,7 +50,7 @@ def _compiled_document(page: Page, date: str | None = None, status: str | None =
 
     A snippet names its section, or an option that was not chosen would read as the choice.
     """
-    sections = [section for section in page.sections if section.style == "quotes"]
+    sections = [section for section in page.sections if section.style in ("quotes", "events")]
     texts = {section.key: "\n".join(_quotations(section)) for section in sections}
     turns = [Turn("note", text, anchor) for anchor, text in texts.items() if text]
     if page.introduction:

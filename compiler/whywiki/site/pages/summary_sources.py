@@ -71,6 +71,7 @@ class Sources:
     def _selected_from(self, record_id: str) -> set[tuple[str, str]]:
         graph, url = self._graph, self._graph.by_id[record_id].url
         lines = {(f"{url}#{quote.anchor}", quote.text) for quote in graph.gists[record_id].quotes}
+        lines |= {(f"{url}#{e.anchor}", e.text) for e in graph.changelog.of_record[record_id]}
         decisions = graph.decisions_of.get(record_id, [])
         return lines | {(s.url, s.text) for decision in decisions for s in _of_decision(decision)}
 
@@ -78,10 +79,10 @@ class Sources:
         if decision := self._decisions.get(item.link.url):
             yield from (("why", source) for source in _of_decision(decision))
         elif item.quote and (record := self.record_of(Source(item.quote.url, "", ""))):
-            for quote in self._graph.gists[record.id].quotes:
-                if quote.text == item.quote.text and quote.aspect in _ASPECTS:
-                    lens, role = _ASPECTS[quote.aspect]
-                    yield lens, Source(item.quote.url, role, quote.text)
+            for event in self._graph.changelog.of_record[record.id]:
+                if event.text == item.quote.text and event.kind in _ASPECTS:
+                    lens, role = _ASPECTS[event.kind]
+                    yield lens, Source(item.quote.url, role, event.text)
 
 
 def _of_decision(decision: Decision) -> Iterator[Source]:

@@ -1,42 +1,42 @@
-"""A page for each topic and project, and their index."""
+"""A page for each topic, and their index."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, timedelta
+from typing import NamedTuple
 
-from whywiki.knowledge.quotations.highlights import Highlights
-from whywiki.knowledge.timeline import Level, period_of
+from whywiki.knowledge.changelog.choosing import present_state, weightiest
+from whywiki.knowledge.changelog.log import ByKind, by_kind
 from whywiki.knowledge.topics.discovery import Topic
-from whywiki.knowledge.topics.names import slug, topic_key
-from whywiki.model import Record
-from whywiki.site.pages.decision_page import decision_item
+from whywiki.knowledge.topics.names import slug
+from whywiki.site.pages.changelog_sections import TOPIC_KEYS
+from whywiki.site.pages.compose import Composer
 from whywiki.site.pages.elements import Parts, topic_link
 from whywiki.site.pages.page import Item, Link, Page, Section
+from whywiki.site.pages.topic_sections import activity, moved_page, sources
+from whywiki.site.pages.whole_lists import WholeList
 
 _CARDS = 30
 _NEIGHBOURS = 8
-_MAX_BARS = 40
+_LIMIT, _SHARED_LIMIT = 6, 4  # lines in a list, and where several projects share the page
 
 
-def topic_pages(parts: Parts) -> Iterator[Page]:
-    yield _index(parts)
-    for topic in parts.graph.topics:
-        yield _topic(topic, parts)
-        yield from _former_pages(topic, parts)
+def topic_pages(composer: Composer) -> Iterator[Page]:
+    """Yield the index, and the pages of each topic that is no project."""
+    yield _index(composer)
+    for topic in composer.graph.topics:
+        if not topic.is_project:
+            yield from _topic_and_lists(topic, composer)
+        for name in topic.merged_names:
+            yield moved_page(_moved_url(name), name, topic, composer)
 
 
-def _former_pages(topic: Topic, parts: Parts) -> Iterator[Page]:
-    """The address that a renamed project had leads to its present page."""
-    for name in parts.graph.former_projects if topic.is_project else ():
-        url = f"projects/{slug(name)}/"
-        if topic_key(name) in topic.spellings and url != topic.url:
-            cards = parts.section("projects", "cards", [_card(topic, parts)])
-            yield Page(url, f"{name} → {topic.name}", sections=[cards])
+def _moved_url(name: str) -> str:
+    return f"topics/{slug(name)}/"
 
 
 def _index(parts: Parts) -> Page:
     topics, labels = parts.graph.topics, parts.labels
-    tops = [topic for topic in topics if not topic.parent and not topic.is_project]
+    tops = [t for t in topics if not t.is_project and (not t.parent or t.parent.is_project)]
     tops.sort(key=lambda topic: not topic.is_pinned)
     by_initial = defaultdict(list)
     for topic in sorted(topics, key=lambda topic: topic.key):
@@ -48,11 +48,12 @@ def _index(parts: Parts) -> Page:
             everything.items += chips
         else:
             everything.folds.append(Section("", initial, "chips", chips))
-    sections = [
-        parts.section("projects", "cards", [_card(t, parts) for t in topics if t.is_project]),
-        parts.section("largest_topics", "cards", [_card(t, parts) for t in tops[:_CARDS]]),
-        everything,
-    ]
+    merged = (name for topic in topics for name in topic.merged_names)
+    everything.items += [Item(Link(f"{name} →", _moved_url(name))) for name in merged]
+    largest = parts.section("largest_topics", "cards", [_card(t, parts) for t in tops[:_CARDS]])
+    if len(tops) > _CARDS:
+        largest.more = Link(labels["some_of"].format(_CARDS, len(topics)), "topics/#all_topics")
+    sections = [largest, everything]
     notice = None if topics else labels["no_topics"]
     return Page(
         "topics/",
@@ -71,95 +72,72 @@ def _initial(key: str) -> str:
 
 def _card(topic: Topic, parts: Parts) -> Item:
     facts = parts.extent(parts.graph.members(topic))
-    return Item(topic_link(topic), [*facts, *map(topic_link, topic.children[:_NEIGHBOURS])])
+    relatives = [topic.parent] if topic.parent else topic.children[:_NEIGHBOURS]
+    return Item(topic_link(topic), [*facts, *map(topic_link, relatives)])
 
 
-def _topic(topic: Topic, parts: Parts) -> Page:
-    graph = parts.graph
+def _topic_and_lists(topic: Topic, composer: Composer) -> Iterator[Page]:
+    graph, lines = composer.graph, composer.project_lists.lines
     members = graph.members(topic)
-    lines = graph.highlights_about(topic)
-    facts = parts.extent(members)
-    facts += [parts.labels["project"]] if topic.is_project else []
-    facts += (
-        [Link(parts.labels["part_of"].format(topic.parent.name), topic.parent.url)]
-        if topic.parent
-        else []
-    )
-    neighbours = [(t, n) for t, n in graph.topics_among(members) if t is not topic and n > 1]
+    events = graph.changelog.about(topic)
+    groups = graph.changelog.grouped(events)
+    # Unrelated projects may share a word, but what holds in one says nothing of another.
+    is_shared = sum(project is not None for project in groups) > 1
+    if not is_shared:
+        groups = {None: by_kind(events)}
+    sections: list[Section] = []
+    lists: list[WholeList] = []
+    for project, own in groups.items():
+        told = _told(topic, project, own, _SHARED_LIMIT if is_shared else _LIMIT, composer)
+        sections += lines.under(project, told.sections) if is_shared else told.sections
+        lists += told.lists
+    if any(section.items for section in sections):
+        sections += [*_neighbours(topic, composer), activity(members, composer)]
+        sections.append(sources(members, composer))
+    else:  # notes that say nothing quotable are themselves what there is to read
+        sections += [composer.records("sources", members), *_neighbours(topic, composer)]
+    facts = composer.extent(members)
+    if topic.parent:
+        facts.append(Link(composer.labels["part_of"].format(topic.parent.name), topic.parent.url))
+    introduction = graph.introductions.get(topic.key)
+    yield Page(topic.url, topic.name, facts, sections, introduction=introduction)
+    for whole in lists:
+        yield from whole.pages(lines, composer.labels)
+
+
+class _Told(NamedTuple):
+    sections: list[Section]
+    lists: list[WholeList]  # those that the sections link to
+
+
+def _told(
+    topic: Topic, project: Topic | None, events: ByKind, limit: int, composer: Composer
+) -> _Told:
+    """Say where things stand, and then how they got there, without saying anything twice."""
+    lines = composer.project_lists.lines
+    state = present_state(events, composer.graph.present)
+    told = _Told([composer.section("now", "events", map(lines.labelled, state))], [])
+    base = topic.url[:-1] + (f"_{slug(project.name)}" if project else "")
+    owner = Link(f"{topic.name} · {project.name}" if project else topic.name, topic.url)
+    for kind, key in TOPIC_KEYS.items():
+        chosen = weightiest(events[kind], limit, shown=state)
+        more = None
+        if len(chosen) == limit:
+            whole = WholeList(owner, base, kind, events[kind])
+            shown = limit + sum(event.kind == kind for event in state)
+            if more := whole.more(shown, events[kind], composer.labels):
+                told.lists.append(whole)
+        told.sections.append(lines.section(key, chosen, more))
+    return told
+
+
+def _neighbours(topic: Topic, composer: Composer) -> list[Section]:
+    members = composer.graph.members(topic)
+    shared = [(t, n) for t, n in composer.graph.topics_among(members) if t is not topic and n > 1]
     # Sharing many records with a topic that is everywhere says little.
-    neighbours.sort(key=lambda pair: -pair[1] / (len(pair[0].record_ids) + len(members)))
-    sections = [
-        parts.section("now", "quotes", _present_state(lines, members, parts)),
-        decided := parts.decisions("decisions", lines.decisions(6)),
-        parts.quotes(
-            "why", lines.quotes("why", 3 if decided.items else 6, filler=2 * (not decided.items))
-        ),
-        parts.quotes("outcome", lines.quotes("outcome", 6, filler=2) + lines.quotes("failure", 2)),
-        parts.quotes("lesson", lines.quotes("lesson", 4)),
-        parts.quotes("open", lines.quotes("open", 4)),
-        parts.section("history", "bars", _activity(members, parts)),
-        parts.section("related", "map", parts.topics("related", neighbours[:_NEIGHBOURS]).items),
-        parts.topics(
-            "narrower",
-            [(t, len(t.record_ids)) for t in topic.children if len(topic.children) > _NEIGHBOURS],
-        ),
-        _sources(members, parts),
+    shared.sort(key=lambda pair: -pair[1] / (len(pair[0].record_ids) + len(members)))
+    children = [(child, len(child.record_ids)) for child in topic.children]
+    return [
+        composer.topics("related", shared[:_NEIGHBOURS]),
+        composer.topics("narrower", children if len(children) > _NEIGHBOURS else []),
     ]
-    return Page(
-        topic.url, topic.name, facts, sections, introduction=graph.introductions.get(topic.key)
-    )
-
-
-def _present_state(lines: Highlights, members: list[Record], parts: Parts) -> Iterator[Item]:
-    """The last choice that stands, with its reason; the last result or lesson; what is open."""
-    if decision := lines.standing_decision():
-        turn = Link(decision.title, f"{decision.record.url}#{decision.anchor}")
-        page = Link(parts.labels["decision_page"], decision.url)
-        day = decision.date or parts.labels["undated"]
-        verdict = "now:decided" if decision.status == "accepted" else f"status:{decision.status}"
-        yield Item(page, [Link(parts.labels[verdict], "", "label"), day], turn)
-        reason = decision_item(decision, parts.labels).quote
-        if reason and reason.text not in turn.text:
-            yield Item(page, [Link(parts.labels["now:why"], "", "label"), day], reason)
-    else:
-        yield from (parts.quote(cited, "why") for cited in lines.latest("why"))
-    for cited in lines.latest("outcome", "failure", "lesson"):
-        item, aspect = parts.quote(cited), cited[1].aspect
-        label = parts.labels["learned" if aspect == "lesson" else f"now:{aspect}"]
-        yield Item(item.link, [Link(label, "", "label"), *item.facts], item.quote)
-    today = str(parts.graph.present.day)
-    last_day = next((record.date for record in members if record.date and record.date <= today), "")
-    for cited in lines.latest("open", since=last_day):
-        yield parts.quote(cited, "open")
-
-
-def _activity(members: list[Record], parts: Parts) -> Iterator[Item]:
-    """Records per period, with the quiet periods too, at the finest level that fits."""
-    days = [visit.moment[:10] for record in members for visit in parts.graph.visits[record.id]]
-    if len(set(days)) < 2:
-        return
-    first, last = date.fromisoformat(min(days)), date.fromisoformat(max(days))
-    sizes: dict[Level, int] = {"day": 1, "week": 7, "month": 28, "quarter": 89, "half": 181}
-    fitting = [level for level, size in sizes.items() if (last - first).days <= size * _MAX_BARS]
-    level: Level = fitting[0] if fitting else "half"
-    steps = [first + timedelta(n) for n in range(0, (last - first).days, sizes[level])] + [last]
-    counts = Counter(
-        key
-        for record in members
-        for key in {period_of(visit.moment, level) for visit in parts.graph.visits[record.id]}
-    )
-    for key in list(dict.fromkeys(period_of(str(step), level) for step in steps))[-2 * _MAX_BARS :]:
-        link = Link(str(key), f"timeline/{key}/" if counts[key] else "")
-        yield Item(link, [parts.labels.count("record_count", counts[key])], amount=counts[key])
-
-
-def _sources(members: list[Record], parts: Parts) -> Section:
-    by_kind = defaultdict(list)
-    for record in members:
-        by_kind[record.kind].append(record)
-    section = parts.section("sources", "list", [])
-    section.folds = [
-        Section("", parts.labels.kind(kind), "list", parts.records("records", records).items)
-        for kind, records in sorted(by_kind.items())
-    ]
-    return section

@@ -30,14 +30,13 @@ def page_html(
     root = root_of(page.url)
     parts = [head_html(page, with_title=with_title), introduction]
     parts += [f"<p>{escape(page.notice)}</p>"] if page.notice else []
-    sections = "\n".join([section_html(section, root, page.title) for section in page.sections])
-    parts.append(f'<div class="ww-columns">{sections}</div>' if page.in_columns else sections)
+    parts += [section_html(section, root) for section in page.sections]
     if page.pager:
         links = (Link(link.text, "") if link.url == page.url else link for link in page.pager)
         parts.append(f'<nav class="ww-pager">{" ".join(_fact(link, root) for link in links)}</nav>')
     if page.script:
         parts.append(f'<script type="module" src="{root}{ASSETS_URL}/{page.script}"></script>')
-    listed = [] if page.in_columns else [section for section in page.sections if section.title]
+    listed = [section for section in page.sections if section.title and not section.is_part]
     return "\n".join(parts), [(section.key, section.title) for section in listed]
 
 
@@ -46,10 +45,9 @@ def head_html(page: Page, *, with_title: bool = True) -> str:
     return f'{title}<p class="ww-facts">{_facts(page.facts, root_of(page.url))}</p>'
 
 
-def section_html(section: Section, root: str, page_title: str = "") -> str:
-    heading = f'<h2 id="{section.key}">{escape(section.title)}</h2>' if section.title else ""
+def section_html(section: Section, root: str) -> str:
     if chart := CHARTS.get(section.style):
-        body = chart(section, lambda url: href(url, root), page_title)
+        body = chart(section, lambda url: href(url, root))
     else:
         body = _list(section, root)
     folds = "".join(
@@ -58,7 +56,16 @@ def section_html(section: Section, root: str, page_title: str = "") -> str:
         for fold in section.folds
         if fold.items
     )
+    if section.more:
+        body += f'<p class="ww-more">{_fact(section.more, root)}</p>'
+    heading = _heading(section, root) if section.title else ""
     return f'<section class="ww-section ww-{section.style}">{heading}{body}{folds}</section>'
+
+
+def _heading(section: Section, root: str) -> str:
+    tag = "h3" if section.is_part else "h2"
+    title = _fact(Link(section.title, section.url), root) if section.url else escape(section.title)
+    return f'<{tag} id="{escape(section.key)}">{title}</{tag}>'
 
 
 def _table(section: Section, root: str) -> str:

@@ -39,7 +39,8 @@ class PageWriter:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _section(self, section: Section, level: str) -> Iterator[str]:
-        yield section.title and f"{level} {escaped(section.title)}"
+        level += "#" * section.is_part
+        yield section.title and f"{level} {self._fact(Link(section.title, section.url))}"
         if section.style == "table" and section.items:
             rows = [section.columns, ["---"] * len(section.columns)]
             cells = [*rows, *([item.link, *item.facts] for item in section.items)]
@@ -52,6 +53,8 @@ class PageWriter:
             shown = (item for item in section.items if item.amount or section.style != "bars")
             is_code = section.style == "code"
             yield "\n".join([self._item(is_code, i.link, i.quote, *i.facts) for i in shown])
+        if section.more:
+            yield self._fact(section.more)
         for fold in section.folds:
             yield from self._section(fold, "###") if fold.items else ()
 

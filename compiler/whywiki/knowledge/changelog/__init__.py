@@ -1,0 +1,1 @@
+"""What was decided, finished, given up, learned and left open, in the order of the clock."""

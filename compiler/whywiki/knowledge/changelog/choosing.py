@@ -1,0 +1,85 @@
+"""Choosing the few events that a page has room for."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from whywiki.knowledge.changelog.events import Event
+from whywiki.knowledge.changelog.log import ByKind
+from whywiki.knowledge.present import Present
+
+_LATELY = 2  # times as many as are shown, of which the weightiest are chosen
+# What an event keeps of its weight for each better one in its record, and at the least.
+_CROWDING, _LEAST_KEPT = 0.85, 0.6
+_LATEST_DECISIONS = 8
+_SOUND = 0.7  # the share of the best weight that a later decision needs to lead
+
+
+def weightiest(events: Sequence[Event], limit: int, shown: Iterable[Event] = ()) -> list[Event]:
+    """Choose from events that are newest first. Major decisions lead, then the newest.
+
+    Nothing is chosen that repeats another's words, or those of what is `shown` already.
+    """
+    said = {_wording(event) for event in shown}
+    chosen: list[Event] = []
+    for event in _spread(events):
+        if len(chosen) == limit:
+            break
+        if (wording := _wording(event)) not in said:
+            said.add(wording)
+            chosen.append(event)
+    return sorted(chosen, key=lambda event: (_is_major(event), event.when), reverse=True)
+
+
+def lately(events: Sequence[Event], limit: int, present: Present) -> list[Event]:
+    """Choose the newest of these events, and the weightiest of those just before it."""
+    recent = _dated_rightly(events, present)[: _LATELY * limit]
+    newest = [event for event in recent[:1] if not event.decision]
+    return newest + weightiest(recent, limit - len(newest), newest)
+
+
+def present_state(events: ByKind, present: Present) -> list[Event]:
+    """Return the decision that stands, the last result by the clock, and what is open since."""
+    results = _dated_rightly([*events["outcome"], *events["failure"]], present)
+    results = [event for event in results if not event.decision]
+    results = results or _dated_rightly(events["lesson"], present)
+    state = _standing_decision(_dated_rightly(events["decision"], present))
+    if results:
+        state.append(max(results, key=lambda event: event.when))
+    state = state or _dated_rightly(events["why"], present)[:1]
+    last_day = max((event.moment[:10] for event in state), default="")
+    left_open = [event for event in _dated_rightly(events["open"], present) if not event.decision]
+    return state + [event for event in left_open[:1] if event.moment >= last_day]
+
+
+def _standing_decision(accepted: list[Event]) -> list[Event]:
+    """The last that nothing calls into doubt, unless one shortly before it weighs much more."""
+    sure = [event for event in accepted if event.decision and not event.decision.may_be_replaced_by]
+    latest = sure[:_LATEST_DECISIONS]
+    best = max((event.weight for event in latest), default=0)
+    return [event for event in latest if event.weight >= _SOUND * best][:1]
+
+
+def _dated_rightly(events: Sequence[Event], present: Present) -> list[Event]:
+    """A mistyped year would be the latest news for ever."""
+    horizon = str(present.horizon or "")
+    return [event for event in events if event.moment[:10] <= horizon]
+
+
+def _spread(events: Sequence[Event]) -> list[Event]:
+    """Order events by weight, but so that one long session does not fill a list."""
+    taken: Counter[str] = Counter()
+    weights = {}
+    for event in sorted(events, key=lambda event: -event.weight):
+        weights[event] = event.weight * max(_LEAST_KEPT, _CROWDING ** taken[event.record.id])
+        taken[event.record.id] += 1
+    return sorted(weights, key=lambda event: -weights[event])
+
+
+def _is_major(event: Event) -> bool:
+    return bool(event.decision and event.decision.weight == "major")
+
+
+def _wording(event: Event) -> str:
+    """A commit that was made again has the same title, and a line that was repeated its text."""
+    is_delivery = event.kind == "outcome" and event.episode and event.episode.commits
+    return event.title if is_delivery or not event.text else event.text
