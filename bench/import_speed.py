@@ -5,7 +5,6 @@ uv run --group bench python bench/import_speed.py SESSIONS [--llmwiki EXE] [--hu
 
 import argparse
 import json
-import re
 import shutil
 import subprocess
 import tempfile
@@ -14,9 +13,17 @@ from pathlib import Path
 from statistics import median
 
 from harness import BIN, ENVIRONMENT, Cost, measure, run
+from make_logs import place_in_home
 
 # Each would lead a tool out of the scratch home.
-ELSEWHERE = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "OPENCLAW_STATE_DIR")
+ELSEWHERE = (
+    "XDG_CONFIG_HOME",
+    "COPILOT_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "OPENCLAW_STATE_DIR",
+)
 
 
 class Scratch:
@@ -38,12 +45,7 @@ class Scratch:
     def lay_out(self, sessions: Path) -> "Scratch":
         """Put each log where its agent would."""
         for log in sessions.rglob("*.jsonl"):
-            text = log.read_text(encoding="utf-8")
-            if '"session_meta"' in text[:200]:
-                place = f".codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-{log.name}"
-            else:
-                cwd = re.search(r'"cwd": ?"(.*?)"', text)[1]
-                place = f".claude/projects/{re.sub(r'[^A-Za-z0-9]', '-', cwd)}/{log.name}"
+            place = place_in_home(log.name, log.read_bytes())
             (self.home / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(log, self.home / place)
         return self
