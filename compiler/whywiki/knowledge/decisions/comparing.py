@@ -57,7 +57,8 @@ def _named_by(
         is_sure = is_on_subject and is_short and (is_its_object or len(old) > 1)
     if is_sure and swap.form != "aside":
         return "replaces"
-    return "may replace" if is_short or is_long_name or is_its_object else None
+    is_likely = is_long_name or (is_short and come) or (is_on_subject and is_its_object)
+    return "may replace" if is_likely or (is_short and is_its_object) else None
 
 
 def _is_too_common(name: Terms, counts: Mapping[str, int]) -> bool:

@@ -83,7 +83,9 @@ function addFilters(section) {
     const chosen = [...params];
     found = decisions.filter(matches);
     // Someone who asks about a subject wants what shaped it first.
-    if (SUBJECTS.some((name) => params.has(name))) found.sort((a, b) => rank(b) - rank(a));
+    const isByWeight = SUBJECTS.some((name) => params.has(name)) && found.some(rank);
+    if (isByWeight) found.sort((a, b) => rank(b) - rank(a));
+    section.querySelector("h2").textContent = isByWeight ? labels.major_first : labels.newest;
     const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
     count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
     history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);

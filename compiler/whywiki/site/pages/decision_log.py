@@ -62,7 +62,7 @@ def _log_data(graph: Graph, labels: Labels) -> str:
     ]
     keys = [*_SCRIPT_LABELS, "by:person", "by:writer", *(f"filter:{name}" for name in _FILTERS)]
     keys += [f"status:{status}" for status in STANDINGS]
-    keys += ["weight:major", "weight:minor"]
+    keys += ["weight:major", "weight:minor", "newest", "major_first"]
     data = {"labels": {key: labels[key] for key in keys}, "decisions": rows}
     data["formerProjects"] = dict(graph.former_projects)
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
