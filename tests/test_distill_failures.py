@@ -6,9 +6,8 @@ import pytest
 
 from conftest import session
 from test_distill import CHOICE, WHY, script, server, stored, wiki  # noqa: F401
-from whywiki.distill.vetting import vet
-from whywiki.vault.privacy.masking import BUILT_IN
-from whywiki.vault.summaries import Source
+from whywiki.distill.jobs import vet
+from whywiki.vault.articles import Source
 
 
 def completion(reason):
@@ -48,5 +47,5 @@ def test_a_useless_reply_does_not_replace_an_outdated_summary(wiki, script):  # 
     ],
 )
 def test_a_sentence_may_not_reverse_its_source(source, sentence, is_kept):
-    kept, _ = vet(f"{sentence} [1]", [Source("records/a/#a1", "result", source)], BUILT_IN)
+    kept, _ = vet(f"{sentence} [1]", [Source(record="a", anchor="a1", role="result", text=source)])
     assert bool(kept) is is_kept

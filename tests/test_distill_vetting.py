@@ -2,12 +2,12 @@
 
 import pytest
 
-from whywiki.distill.vetting import vet
-from whywiki.vault.privacy.masking import BUILT_IN
-from whywiki.vault.summaries import NOT_CHOSEN, Source
+from whywiki.distill.jobs import vet
+from whywiki.knowledge.articles.entries import NOT_CHOSEN
+from whywiki.vault.articles import Source
 
 SOURCES = [
-    Source("", role, text)
+    Source(record="", anchor="", role=role, text=text)
     for role, text in [
         ("decision", "We use SQLite 3.45 because one file is easy to back up."),
         ("result", "The import of 18,412 books now takes 14 ms, and 3 tests pass in src/load.py."),
@@ -35,7 +35,7 @@ SOURCES = [
     ],
 )
 def test_kept(reply):
-    [kept], dropped = vet(reply, SOURCES, BUILT_IN)
+    [kept], dropped = vet(reply, SOURCES)
     assert not dropped and not set(kept.text) & set("[［【*(")
 
 
@@ -53,13 +53,13 @@ def test_kept(reply):
         ("We use SQL because a file is easy to back up [1].", "'SQL'"),
         ("We use SQLite 3.4 [1].", "'3.4'"),
         ("We use SQLite 45 [1].", "'45'"),
-        ("The import takes 1 ms [2].", "'1'"),
+        ("The import takes 1 ms [2].", "'1 ms'"),
         ("The import of 412 books takes 14 ms [2].", "'412'"),
         ("The import takes 14% of the books [2].", "'14%'"),
         ("The import of books takes half as long, and four tests pass [2].", "'half'"),
         ("The tests pass in src/save.py [2].", "'src/save.py'"),
         ("The import tests pass with `vitest` [2].", "'vitest'"),
-        ("Everyone was delighted [1].", "'Everyone'"),
+        ("Everyone was delighted [1].", "too few"),
         ("The whole thing went very smoothly [1].", "too few"),
         ("[1]", "too few"),
         ("The decision was to use self-hosted Postgres [3].", "not chosen"),
@@ -68,19 +68,19 @@ def test_kept(reply):
         ("田中が通知にWeb Pushを採用した。[4]", "'田中'"),
         ("林さんが通知にWeb Pushを採用した。[4]", "'林'"),
         ("予約のテストが二つ通った。[5]", "'二'"),
-        ("予約のテスト11万件が通った。[5]", "'万'"),
+        ("予約のテスト11万件が通った。[5]", "'11万'"),
         ("予約のテスト12件が通った。[5]", "'12'"),
     ],
 )
 def test_dropped(reply, reason):
-    kept, [dropped] = vet(reply, SOURCES, BUILT_IN)
+    kept, [dropped] = vet(reply, SOURCES)
     assert not kept and reason in dropped.reason
 
 
 def test_each_sentence_of_a_line_needs_its_own_citation():
     reply = "A file is easy to back up. We use SQLite. [1] 3 tests pass [2]. "
     reply += "予約が完了。予約の実装が完了。[5]"
-    kept, dropped = vet(reply, SOURCES, BUILT_IN)
+    kept, dropped = vet(reply, SOURCES)
     assert [(sentence.text, sentence.cites) for sentence in kept] == [
         ("We use SQLite.", [1]),
         ("3 tests pass.", [2]),

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from whywiki.queries import Filters
 
 KEY_VARIABLE = "WHYWIKI_API_KEY"
-_KINDS = ("topic", "day", "week", "month", "quarter", "half")
+_KINDS = ("topic", "hours", "day", "week", "month", "quarter", "half")
 _PACKET_SECONDS, _SUMMARY_SECONDS = 900, 180
 
 
@@ -41,6 +41,7 @@ class _Options(NamedTuple):
     limit: int | None
     budget: int | None
     size: int | None
+    language: str
     force: bool
     unpublished: bool
     dry_run: bool
@@ -54,7 +55,7 @@ class _Options(NamedTuple):
     "--every",
     multiple=True,
     type=click.Choice(_KINDS),
-    help="All pages of this kind.  [default, with no names: topic and month]",
+    help="All pages of this kind.  [default on quotations: topic and month]",
 )
 @click.option("--next", "is_next", is_flag=True, help="Print the next packet, for you to answer.")
 @click.option("--answer", metavar="PACKET", help="Check and store the answer on stdin.")
@@ -95,6 +96,9 @@ class _Options(NamedTuple):
     type=click.IntRange(3000),
     help="How large one packet may be.  [default: 20000]",
 )
+@click.option(
+    "--language", metavar="CODE", default="", help="Of articles.  [default: the wiki's language]"
+)
 @click.option("--force", is_flag=True, help="Also redo what is up to date.")
 @click.option(
     "--unpublished", is_flag=True, help="Also send what the publishing filters hold back."
@@ -108,7 +112,7 @@ def distill(project: Project, **given: Any) -> None:
 
     An agent asks for a packet with --next, and hands its answer to --answer. A command or an
     endpoint answers unattended. It gets only quotations, for short summaries of topics and
-    periods, until you pass --sessions once.
+    periods, until you pass --sessions once. With names or --every, it writes only those pages.
 
     \b
     whywiki distill --sessions --dry-run
@@ -140,8 +144,8 @@ def _serve_agent(project: Project, options: _Options) -> None:
             "--command, --endpoint, --force and --dry-run do not go with --next, --answer or "
             "--release. To see what is due, run: whywiki distill --sessions --dry-run"
         )
-    if options.sessions is False or options.names or options.every:
-        raise click.UsageError("Packets hold whole sessions, and no name or --every narrows them.")
+    if options.sessions is False:
+        raise click.UsageError("--quotations goes with --command or --endpoint.")
     desk = Desk(project, is_unpublished=options.unpublished)
     if options.release:
         note(f"Packets taken back: {desk.give_back()}.")
@@ -157,12 +161,9 @@ def _run_unattended(project: Project, options: _Options) -> None:
     from whywiki.distill.consent import may_send_sessions, remember
     from whywiki.distill.desk import Desk
 
-    is_allowed = may_send_sessions(project) if options.sessions is None else options.sessions
-    sends_sessions = is_allowed and not (options.names or options.every)
-    if options.filters and not sends_sessions:
-        raise click.UsageError(
-            "--project, --from and --to need --sessions, and no name or --every."
-        )
+    sends_sessions = may_send_sessions(project) if options.sessions is None else options.sessions
+    if (options.filters or options.language) and not sends_sessions:
+        raise click.UsageError("--project, --from, --to and --language need --sessions.")
     manner = _manner(project, options, _PACKET_SECONDS if sends_sessions else _SUMMARY_SECONDS)
     if sends_sessions:
         desk = Desk(project, is_unpublished=options.unpublished)
@@ -173,15 +174,17 @@ def _run_unattended(project: Project, options: _Options) -> None:
         remember(project, may_send=options.sessions)
     view = project if options.unpublished else project.for_publishing()
     summarise(view, options.names, options.every, manner, is_forced=options.force)
-    if options.sessions is None and not is_allowed:
+    if options.sessions is None:
         note("Only quotations are sent. To have whole sessions read, pass --sessions once.")
 
 
 def _scope(desk: Desk, options: _Options) -> Scope:
-    from whywiki.distill.packets import DEFAULT_SIZE, scope_of
+    from whywiki.distill.packets import DEFAULT_SIZE, language_tag, scope_of
 
     size = options.size or DEFAULT_SIZE
-    return scope_of(desk.wiki, options.filters, size, is_forced=options.force)
+    scope = scope_of(desk.wiki, options.filters, size, is_forced=options.force)
+    language = language_tag(options.language)
+    return scope._replace(names=options.names, every=options.every, language=language)
 
 
 def _manner(project: Project, options: _Options, seconds: int) -> Manner:

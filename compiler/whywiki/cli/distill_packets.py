@@ -94,6 +94,8 @@ def _run(runner: Runner, scope: Scope, due: int, as_json: bool) -> None:
 
 
 def _note_unusable(desk: Desk) -> None:
+    for skip in desk.wiki.unreadable_prose():
+        note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
     for record in desk.wiki.records:
         for warning in unusable_readings(record):
             note(f"{record.path}: {warning}")

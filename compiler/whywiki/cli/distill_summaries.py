@@ -77,6 +77,6 @@ def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> 
 
 def _show(job: Job, as_json: bool, line: str, **details: object) -> None:
     if as_json:
-        print_json({"url": job.page.url, "lens": job.lens, "path": job.path, **details})
+        print_json({"url": job.subject.url, "lens": job.lens, "path": job.path, **details})
     else:
-        print(printable(f"{job.page.url} {job.lens}: {line}"), flush=True)
+        print(printable(f"{job.subject.url} {job.lens}: {line}"), flush=True)

@@ -10,6 +10,7 @@ from whywiki.distill.comparing import Comparisons
 from whywiki.distill.leases import LEASE_MINUTES, Lease, Leases, expiry
 from whywiki.distill.packets import Kind, Outdated, Packet, Refused, Scope
 from whywiki.distill.reading.kind import Readings
+from whywiki.distill.writing.kind import Writings
 from whywiki.errors import WhywikiError
 from whywiki.store.cache import Cache
 from whywiki.store.catalog import Catalog
@@ -20,7 +21,7 @@ from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_TOPICS, Wiki
 
 # Each is made from the results of those before it, and so waits until they are done.
-KINDS: tuple[Kind, ...] = (Readings(), Comparisons())
+KINDS: tuple[Kind, ...] = (Readings(), Comparisons(), Writings())
 _PURPOSE = (*FOR_TOPICS, READABLE)
 _MAX_WRITER_CHARS = 60
 
@@ -58,7 +59,7 @@ class Desk:
 
     def due(self, scope: Scope) -> Iterator[Packet]:
         """Yield every packet that is due now, and lease none."""
-        for kind in KINDS:
+        for kind in _kinds_in(scope):
             yield from kind.due(self.wiki, scope, frozenset())
 
     def take(
@@ -75,7 +76,7 @@ class Desk:
         with self.leases.locked():
             held = self.leases.live()
             taken = {claim for lease in held for claim in lease.claims} | set(past)
-            for kind in KINDS:
+            for kind in _kinds_in(scope):
                 if packet := next(kind.due(self.wiki, scope, taken), None):
                     if budget is not None and packet.tokens > budget:
                         return NoPacket(is_over_budget=True)
@@ -141,3 +142,8 @@ class Desk:
         whole = Catalog(project, found, _PURPOSE, pool) if project.is_cited_only else None
         self._open[is_unpublished] = Wiki(project, _PURPOSE, found, pool, draft=whole)
         return self._open[is_unpublished]
+
+
+def _kinds_in(scope: Scope) -> list[Kind]:
+    """Pages that are asked for by name are written from what has been read so far."""
+    return [kind for kind in KINDS if isinstance(kind, Writings) or not scope.names_pages]

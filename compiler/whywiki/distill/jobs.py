@@ -1,42 +1,44 @@
-"""Which summaries are due, and writing one."""
+"""Short summaries of quotations: which are due, and writing one."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Struct
 
+from whywiki.distill import vetting
 from whywiki.distill.models import Model, ask_patiently
-from whywiki.distill.prompt import prompt_for
-from whywiki.distill.vetting import Dropped, vet
-from whywiki.errors import WhywikiError
-from whywiki.knowledge.timeline import LEVELS, periods
-from whywiki.knowledge.topics.names import topic_key
+from whywiki.distill.prompt import MAX_SENTENCES, prompt_for
+from whywiki.knowledge.articles.subjects import Subject
 from whywiki.model import Skip
-from whywiki.site.pages.page import Page
-from whywiki.site.pages.summary_sources import Sources, are_same
+from whywiki.text.markup import unmarked
+from whywiki.text.sentences import split_sentences
+from whywiki.vault.articles import Sentence, Source
 from whywiki.vault.privacy.masking import masker_of
-from whywiki.vault.summaries import (
-    LENSES,
-    Lens,
-    Sentence,
-    Source,
-    Summary,
-    summary_path,
-    write_summary,
-)
+from whywiki.vault.summaries import LENSES, Lens, Quotation, Summary, summary_path, write_summary
 from whywiki.wiki import Wiki
+
+_MAX_READ = 50  # sentences
+
+
+class Dropped(Struct):
+    text: str
+    reason: str
 
 
 class Job(NamedTuple):
-    page: Page
+    subject: Subject
     lens: Lens
     sources: list[Source]
     stored: Summary | Skip | None
-    is_current: bool
 
     @property
     def path(self) -> str:
-        return summary_path(self.page.url, self.lens)
+        return summary_path(self.subject.url, self.lens)
+
+    @property
+    def is_current(self) -> bool:
+        return isinstance(self.stored, Summary) and self.stored.is_from(self.sources)
 
     @property
     def has_summary(self) -> bool:
@@ -45,49 +47,65 @@ class Job(NamedTuple):
 
     @property
     def prompt(self) -> str:
-        return prompt_for(self.page.title, self.lens, self.sources)
+        return prompt_for(self.subject.name, self.lens, self.sources)
 
 
 class Distiller:
     def __init__(self, wiki: Wiki) -> None:
-        self._wiki, self._sources = wiki, Sources(wiki.graph, wiki.load)
+        self._wiki = wiki
 
     def jobs(self, names: Sequence[str], kinds: Sequence[str]) -> Iterator[Job]:
         """For the pages with these names, and for all of these kinds: `topic`, or a level."""
-        graph, pages = self._wiki.graph, {page.url: page for page in self._wiki.pages}
-        every = {"topic": [topic.url for topic in graph.topics]}
-        every |= {level: [p.url for p in periods(graph.history, level)] for level in LEVELS}
-        known = {key: topic.url for topic in graph.topics for key in (*topic.spellings, topic.key)}
-        known |= {url.split("/")[1].lower(): url for urls in every.values() for url in urls}
-        urls = [_find(name, known) for name in names] + [u for kind in kinds for u in every[kind]]
-        for page in (pages[url] for url in dict.fromkeys(urls) if url in pages):
+        subjects = self._wiki.articles.subjects
+        wanted = subjects.named(names) + [one for kind in kinds for one in subjects.of_kind(kind)]
+        for subject in dict.fromkeys(wanted):
             for lens in LENSES:
-                if sources := self._sources.of(page, lens):
-                    stored = self._wiki.summaries.get(summary_path(page.url, lens))
-                    is_same = isinstance(stored, Summary) and are_same(stored.sources, sources)
-                    yield Job(page, lens, sources, stored, is_same)
+                if sources := subject.quotations(lens):
+                    stored = self._wiki.summaries.get(summary_path(subject.url, lens))
+                    yield Job(subject, lens, sources, stored)
 
     def run(
         self, job: Job, model: Model, tell: Callable[[str], None]
     ) -> tuple[list[Sentence], list[Dropped]]:
         """Ask for a summary, and store it. One of which nothing is left is stored too, so that it
         is not paid for again, but never in the place of one that says something."""
-        sources = [replace(s, digest=self._sources.digest(s) or "") for s in job.sources]
         mask = masker_of(self._wiki.project.settings)
-        sentences, dropped = vet(ask_patiently(model, job.prompt, tell), sources, mask)
+        reply = mask(ask_patiently(model, job.prompt, tell))
+        sentences, dropped = vet(reply, job.sources, job.subject.name)
         if sentences or not job.has_summary:
+            quotations = list(map(Quotation.of, job.sources))
             summary = Summary(
-                written_by_model=mask(model.name), sentences=sentences, sources=sources
+                written_by_model=mask(model.name), sentences=sentences, sources=quotations
             )
             write_summary(self._wiki.project, job.path, summary)
         return sentences, dropped
 
 
-def _find(name: str, known: dict[str, str]) -> str:
-    last = name.rstrip("/").rpartition("/")[2].lower()  # a page's URL will do
-    if url := known.get(name.lower()) or known.get(topic_key(name)) or known.get(last):
-        return url
-    raise WhywikiError(
-        f"No topic or period is called {name!r}. See `whywiki topics`, or write a period as "
-        "2026-04, 2026-W15 or 2026-04-08."
-    )
+def vet(reply: str, sources: list[Source], name: str = "") -> tuple[list[Sentence], list[Dropped]]:
+    """Part a reply's sentences into those that their quotations bear out, and the others."""
+    lines = [vetting.Evidence(source.text, [source.role]) for source in sources]
+    vetter = vetting.Vetter(lines, name)
+    kept: dict[str, Sentence] = {}
+    dropped = []
+    for sentence in islice(_sentences(reply), _MAX_READ):
+        text, cites = vetting.citations_in(sentence)
+        for role in {source.role for source in sources}:  # small models copy the whole line
+            text = text.removeprefix(f"({role}) ")
+        if reason := vetter.fault(text, cites):
+            # What follows the colon is advice, which only an article's writer gets to use.
+            dropped.append(Dropped(sentence[: vetting.MAX_CHARS], reason.partition(": ")[0]))
+        elif text in kept or len(kept) == MAX_SENTENCES:
+            dropped.append(Dropped(sentence, "it repeats, or is one too many"))
+        else:
+            kept[text] = Sentence(text, cites)
+    return list(kept.values()), dropped
+
+
+def _sentences(reply: str) -> Iterator[str]:
+    for raw in vetting.without_thinking(reply).splitlines():
+        line = vetting.LIST_MARK.sub("", " ".join(unmarked(raw, keep_backticks=True).split()))
+        for unit in vetting.units_of(line):
+            sentences = split_sentences(unit)
+            if len(sentences) > 1 and not vetting.citations_in(sentences[-1])[0].strip(".。"):
+                sentences[-2:] = [" ".join(sentences[-2:])]  # citations after the full stop
+            yield from sentences

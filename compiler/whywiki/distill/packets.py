@@ -29,6 +29,13 @@ class Scope(NamedTuple):
     last_day: str = ""
     size: int = DEFAULT_SIZE  # the tokens that one prompt should keep within
     is_forced: bool = False  # also what is up to date
+    names: tuple[str, ...] = ()  # only the articles on these topics and periods
+    every: tuple[str, ...] = ()  # and on all pages of these kinds
+    language: str = ""  # of articles, if it is not to be the wiki's
+
+    @property
+    def names_pages(self) -> bool:
+        return bool(self.names or self.every)
 
     def has_project(self, project: str | None) -> bool:
         return not self.projects or topic_key(project or "") in map(topic_key, self.projects)
@@ -48,6 +55,13 @@ def scope_of(wiki: Wiki, filters: Filters, size: int, *, is_forced: bool = False
         raise WhywikiError(f"No record that may be sent is of the project {unknown[0]!r}.")
     days = dict(checked)
     return Scope(projects, days.get("from", ""), days.get("to", ""), size, is_forced)
+
+
+def language_tag(given: str) -> str:
+    """Check a tag such as `ja` or `pt-BR`. It goes into prompts and stored files."""
+    if given and not re.fullmatch(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8})?", given):
+        raise WhywikiError(f"A language is given by its code, such as en or ja, not {given!r}.")
+    return given.lower()
 
 
 class Packet(NamedTuple):

@@ -1,8 +1,9 @@
-"""What a model is asked."""
+"""What a model is asked, for a short summary of quotations."""
 
 import re
 
-from whywiki.vault.summaries import PROMPT_MARK, Lens, Source
+from whywiki.vault.articles import Source
+from whywiki.vault.summaries import PROMPT_MARK, Lens
 
 MAX_SENTENCES = 5
 _KANA = re.compile("[ぁ-ヿ]")
@@ -36,7 +37,7 @@ name or a number that the quotations it cites do not.
 
 
 def prompt_for(title: str, lens: Lens, sources: list[Source]) -> str:
-    """Names can be checked only within one language, so the summary is in that of its sources."""
+    """Ask for a summary in the language of its sources."""
     languages = {"Japanese" if _KANA.search(source.text) else "English" for source in sources}
     lines = (f"[{n}] ({s.role}) {' '.join(s.text.split())}" for n, s in enumerate(sources, 1))
     return _PROMPT.format(

@@ -1,77 +1,99 @@
-"""Keeping only the sentences of a reply that their cited quotations bear out."""
+"""Checking a model's sentences against the lines that they cite."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from whywiki.distill.claims import unsupported
+from whywiki.distill.claims import Vocabulary, strays
 from whywiki.distill.denials import reverses
-from whywiki.distill.prompt import MAX_SENTENCES
+from whywiki.distill.figures import absent_figure
+from whywiki.knowledge.articles.entries import DECIDED_AGAINST, NOT_CHOSEN
 from whywiki.text.cues import Cue
-from whywiki.text.markup import unmarked
-from whywiki.text.sentences import split_sentences
-from whywiki.vault.privacy.masking import Masker
-from whywiki.vault.summaries import DECIDED_AGAINST, NOT_CHOSEN, Sentence, Source
 
-_MAX_CHARS = 500
-_MAX_READ = 50  # sentences
+MAX_CHARS = 500
+LIST_MARK = re.compile(r"\A(?:[-*•>]|\d{1,2}[.)]) |\A・")
+_MAX_CITES = 8
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
 _CITATION = r"[\[［【]\d{1,4}(?: ?[,，、] ?\d{1,4}){0,30}[\]］】]"
 _CITATIONS = re.compile(rf" ?{_CITATION}(?:[,、]? ?{_CITATION})*+")
 # A citation may stand on either side of the full stop.
-_CITED_AFTER_STOP = re.compile(
-    rf"(?:(?<=[。！？.!?])|(?<=[。！？.!?][\"”')」）]))({_CITATIONS.pattern}[.。]?)"
+_END = re.compile(
+    rf"(?:(?<=[。！？.!?])|(?<=[。！？.!?][\"”')」）])){_CITATIONS.pattern}[.。]?"
+    rf"|{_CITATIONS.pattern}[。！？.!?]"
 )
-_LIST_MARK = re.compile(r"\A(?:[-*•>]|\d{1,2}[.)]) |\A・")
 _REFUSAL = Cue("summaries.refusal")
+_TURNED_DOWN = {NOT_CHOSEN, DECIDED_AGAINST}
 
 
-class Dropped(Struct):
+class Evidence(NamedTuple):
+    """What one numbered line bears out."""
+
     text: str
-    reason: str
+    roles: Sequence[str]
+    context: str = ""  # such as its entry's title
+    days: Sequence[str] = ()
 
 
-def vet(reply: str, sources: list[Source], mask: Masker) -> tuple[list[Sentence], list[Dropped]]:
-    kept: dict[str, Sentence] = {}
-    dropped = []
-    written = _sentences(mask(_THINKING.sub("", reply)))
-    for _, sentence in zip(range(_MAX_READ), written, strict=False):
-        marks = "".join(_CITATIONS.findall(sentence))
-        cites = sorted({int(number) for number in re.findall(r"\d+", marks)})
-        text = _CITATIONS.sub("", sentence).strip()
-        for role in {source.role for source in sources}:  # small models copy the whole line
-            text = text.removeprefix(f"({role}) ")
-        if reason := _fault(text, cites, sources):
-            dropped.append(Dropped(sentence[:_MAX_CHARS], reason))
-        elif text in kept or len(kept) == MAX_SENTENCES:
-            dropped.append(Dropped(sentence, "it repeats, or is one too many"))
-        else:
-            kept[text] = Sentence(text, cites)
-    return list(kept.values()), dropped
+class Vetter:
+    """Checks sentences against one packet's lines. Any of them may name the `subject`."""
+
+    def __init__(self, lines: Sequence[Evidence], subject: str = "") -> None:
+        self._lines, self._subject = lines, subject
+        self._vocabulary = Vocabulary(f"{line.text}\n{line.context}" for line in lines)
+
+    def fault(self, text: str, cites: Sequence[int]) -> str | None:
+        """Say what is wrong with a sentence, if anything is."""
+        if not cites:
+            return "it cites nothing"
+        if min(cites) < 1 or max(cites) > len(self._lines):
+            return f"it cites a line that was not supplied: they run from 1 to {len(self._lines)}"
+        if len(text) > MAX_CHARS or len(cites) > _MAX_CITES:
+            return f"it has over {MAX_CHARS} characters or {_MAX_CITES} citations: split it"
+        cited = [self._lines[number - 1] for number in cites]
+        stated = [line.text for line in cited if not _TURNED_DOWN.issuperset(line.roles)]
+        if not stated and not _REFUSAL.search(text):
+            return "it cites only what was not chosen, and does not say so"
+        if reverses(text, stated):
+            return "it says the opposite of its source"
+        if absent := self._absent(text, cited):
+            return f"{absent!r} is not in its source{self._advice(absent, text)}"
+        if strays(text, [line.text for line in cited], self._words_of(cited), self._subject):
+            return "it has too few of its source's words: keep closer to them, or cite others"
+        return None
+
+    def _absent(self, text: str, cited: Sequence[Evidence]) -> str | None:
+        source, days = self._words_of(cited), [day for line in cited for day in line.days]
+        return self._vocabulary.absent_name(text, source) or absent_figure(text, source, days)
+
+    def _words_of(self, cited: Sequence[Evidence]) -> str:
+        return "\n".join([self._subject, *(f"{line.text}\n{line.context}" for line in cited)])
+
+    def _advice(self, absent: str, text: str) -> str:
+        word = re.compile(rf"(?<![\w.]){re.escape(absent)}(?![\w]|\.\d)", re.A)
+        for number, line in enumerate(self._lines, 1):
+            if word.search(line.text):
+                return f": cite a line that has it, such as {number}, or leave it out"
+        if absent.istitle() and text.startswith(absent):
+            return ': leave it out, or if it is no name, open with a word such as "The"'
+        return ": leave it out, or write it as the source does"
 
 
-def _fault(text: str, cites: list[int], sources: list[Source]) -> str | None:
-    if not cites:
-        return "it cites nothing"
-    if cites[0] < 1 or cites[-1] > len(sources):
-        return "it cites a quotation that was not supplied"
-    if len(text) > _MAX_CHARS:
-        return f"it is over {_MAX_CHARS} characters"
-    roles = {sources[n - 1].role for n in cites}
-    if roles <= {NOT_CHOSEN, DECIDED_AGAINST} and not _REFUSAL.search(text):
-        return "it cites only what was not chosen, and does not say so"
-    stated = [sources[n - 1] for n in cites]
-    if reverses(text, [s.text for s in stated if s.role not in (NOT_CHOSEN, DECIDED_AGAINST)]):
-        return "it says the opposite of its source"
-    return unsupported(text, [sources[n - 1].text for n in cites], [s.text for s in sources])
+def without_thinking(reply: str) -> str:
+    """Remove what a reasoning model writes before its answer."""
+    return _THINKING.sub("", reply)
 
 
-def _sentences(reply: str) -> Iterator[str]:
-    for raw in reply.splitlines():
-        line = _LIST_MARK.sub("", " ".join(unmarked(raw, keep_backticks=True).split()))
-        pieces = _CITED_AFTER_STOP.split(line)
-        for text, citations in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-            if sentences := split_sentences(text):
-                yield from sentences[:-1]
-                yield sentences[-1] + citations
+def units_of(line: str) -> Iterator[str]:
+    """Cut a line after each sentence that ends with its citations."""
+    start = 0
+    for end in (*(found.end() for found in _END.finditer(line)), len(line)):
+        if unit := line[start:end].strip():
+            yield unit
+        start = end
+
+
+def citations_in(sentence: str) -> tuple[str, list[int]]:
+    """Return a sentence without its citations, and the numbers in them."""
+    marks = "".join(_CITATIONS.findall(sentence))
+    cites = sorted({int(number) for number in re.findall(r"\d+", marks)})
+    return _CITATIONS.sub("", sentence).strip(), cites

@@ -5,7 +5,7 @@ from datetime import date
 
 from whywiki.config.base import listed
 from whywiki.errors import WhywikiError
-from whywiki.lint import decisions, kinds, memory, notes
+from whywiki.lint import articles, decisions, kinds, memory, notes
 from whywiki.lint.finding import SEVERITIES, Fault, Finding
 from whywiki.lint.subject import Subject
 from whywiki.locales import labels_for
@@ -20,6 +20,8 @@ CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
     "duplicate-session": notes.duplicates,
     "broken-link": notes.broken_links,
     "stale-curation": decisions.stale_curation,
+    "contradiction": articles.contradictions,
+    "stale-article": articles.stale_articles,
     "overdue-hypothesis": memory.overdue_hypotheses,
     "undated-memory": memory.undated_entries,
     "incomplete-perspective": memory.incomplete_perspectives,

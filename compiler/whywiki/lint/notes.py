@@ -8,7 +8,6 @@ from whywiki.knowledge.links import Resolver
 from whywiki.lint.file_facts import digest
 from whywiki.lint.finding import Fault
 from whywiki.lint.subject import Subject
-from whywiki.model import Skip
 from whywiki.vault.privacy.context_rules import CONTEXTS
 from whywiki.vault.privacy.masking import OWN_PATTERN
 
@@ -26,8 +25,8 @@ def secrets(subject: Subject) -> Iterator[Fault]:
 
 def unreadable(subject: Subject) -> Iterator[Fault]:
     """Find files and lines that were left out because they are broken."""
-    for skip in (*subject.wiki.skips, *subject.wiki.summaries.values()):
-        if isinstance(skip, Skip) and skip.broken and (cause := _AT_LINE.fullmatch(skip.reason)):
+    for skip in (*subject.wiki.skips, *subject.wiki.unreadable_prose()):
+        if skip.broken and (cause := _AT_LINE.fullmatch(skip.reason)):
             case = "bad line" if cause[1] else "skipped"
             case = "link" if cause[2].startswith("symbolic link") else case
             yield Fault(case, skip.path, int(cause[1] or 1), (cause[2],))

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from whywiki.config import Project
 from whywiki.distill.desk import Desk, NoPacket
-from whywiki.distill.packets import scope_of
+from whywiki.distill.packets import language_tag, scope_of
 from whywiki.mcp.schemas import APPENDS, described_tool
 
 NEXT, ANSWER = "distill_next", "distill_answer"
@@ -22,6 +22,7 @@ class _Next(Struct, forbid_unknown_fields=True, rename={"from_": "from"}):
     project: Annotated[str, Meta(description="Only this project.")] = ""
     from_: Annotated[str, Meta(description="From this day or month on.")] = ""
     to: Annotated[str, Meta(description="Up to this day or month.")] = ""
+    language: Annotated[str, Meta(description="Of articles, such as ja. Else the wiki's.")] = ""
 
 
 class _Answer(Struct, forbid_unknown_fields=True):
@@ -49,5 +50,6 @@ def call(project: Project, name: str, arguments: dict[str, Any], *, is_unpublish
     asked = msgspec.convert(given, _Next)
     named = {"project": asked.project, "from": asked.from_, "to": asked.to}
     filters = [(key, value) for key, value in named.items() if value]
-    packet = desk.take(scope_of(desk.wiki, filters, _SIZE))
+    scope = scope_of(desk.wiki, filters, _SIZE)._replace(language=language_tag(asked.language))
+    packet = desk.take(scope)
     return str(packet) if isinstance(packet, NoPacket) else f"Packet {packet.id}\n\n{packet.prompt}"

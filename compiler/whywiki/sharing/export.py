@@ -8,6 +8,7 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.model import Record, record_id
 from whywiki.progress import track
+from whywiki.sharing.articles import exported_articles
 from whywiki.sharing.attachments import attached_paths, is_drawing
 from whywiki.sharing.corrections import exported_corrections
 from whywiki.sharing.folder import FINDINGS, Change, ExportFolder, Shared
@@ -52,6 +53,7 @@ def export(project: Project, folder: Path, *, writing: bool) -> tuple[Wiki, list
     names = {shared.origin: name for name, shared in files.items() if shared.origin in wiki.by_id}
     files |= exported_corrections(wiki, author, names)
     files |= exported_readings(wiki, names)
+    files |= exported_articles(wiki, names)
     check_pin(folder, (shared.needs for shared in files.values() if shared.needs))
     return wiki, target.update(files, writing=writing)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
+from whywiki.vault.articles import article_paths
 from whywiki.vault.introductions import introduction_files
 from whywiki.vault.own_files import page_files
 from whywiki.vault.readings.files import reading_paths
@@ -34,7 +35,8 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     files += page_files(project).values()
     vault = project.vault
     files += [f"{vault}/{skip.path}" for skip in skips if skip.reason == ATTACHMENT]
-    files += [f"{vault}/{path}" for path in corrections_files(skips) + reading_paths(skips)]
+    generated = reading_paths(skips) + article_paths(skips)
+    files += [f"{vault}/{path}" for path in corrections_files(skips) + generated]
     return notes, skips, [(file, _stamp(file)) for file in files]
 
 

@@ -11,43 +11,55 @@ from msgspec import Struct
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.model import Skip
+from whywiki.vault.articles import Article, Paragraph, Sentence, Source
 from whywiki.vault.generated import read_generated, write_generated
 
 FOLDER = "_generated/summaries"
 VERSION = 1
 # A line of every prompt. An agent that answers one logs a session, which must not become a record.
 PROMPT_MARK = "[whywiki distill: a request for a summary, not a session to record]"
-# The roles of sources that a careless summary turns into the choice.
-NOT_CHOSEN, DECIDED_AGAINST = "not chosen", "decision against"
 
 Lens = Literal["why", "work"]
 LENSES: tuple[Lens, ...] = ("why", "work")
 
 
-class Source(Struct, frozen=True):
-    """A quotation that the model was given."""
+class Quotation(Struct, frozen=True):
+    """A source, as a summary's file has it."""
 
     url: str  # of its turn
-    role: str  # what the model was told it is, such as "reason"
+    role: str
     text: str
-    digest: str = ""  # of the record, as far as that turn
 
+    @classmethod
+    def of(cls, source: Source) -> "Quotation":
+        return cls(f"records/{source.record}/#{source.anchor}", source.role, source.text)
 
-class Sentence(Struct):
-    text: str
-    cites: list[int]  # sources, counted from 1
+    def as_source(self) -> Source:
+        record, _, anchor = self.url.removeprefix("records/").partition("/#")
+        return Source(record=record, anchor=anchor, role=self.role, text=self.text)
 
 
 class Summary(Struct, kw_only=True):
     version: int = VERSION
     written_by_model: str
     sentences: list[Sentence]
-    sources: list[Source]
+    sources: list[Quotation]
 
     def __post_init__(self) -> None:
-        numbers = set(range(1, len(self.sources) + 1))
-        if not all(s.cites and numbers.issuperset(s.cites) for s in self.sentences):
-            raise ValueError("a sentence cites no source, or one that is not there")
+        self.as_article("why")  # which checks the citations
+
+    def as_article(self, lens: Lens) -> Article:
+        """Return it as an article of one paragraph."""
+        return Article(
+            version=VERSION,
+            written_by_model=self.written_by_model,
+            paragraphs=[Paragraph(lens, self.sentences)],
+            sources=[quotation.as_source() for quotation in self.sources],
+        )
+
+    def is_from(self, sources: Iterable[Source]) -> bool:
+        """Tell whether it was written from just these."""
+        return set(self.sources) == set(map(Quotation.of, sources))
 
 
 def is_summary_request(prompts: Iterable[str]) -> bool:
@@ -66,26 +78,14 @@ def summary_files(project: Project) -> list[Path]:
 
 
 def read_summaries(project: Project) -> Iterator[tuple[str, Summary | Skip]]:
-    """By path, each summary, masked, or why it cannot be read."""
+    """By path, each summary, or why it cannot be read."""
     for file in summary_files(project):
         path = normalize("NFC", f"{FOLDER}/{file.parent.name}/{file.name}")
         try:
-            yield path, _read(file, project)
+            yield path, read_generated(file, Summary, VERSION)
         except SkipFile as error:
             yield path, Skip(path, str(error), broken=True)
 
 
 def write_summary(project: Project, path: str, summary: Summary) -> None:
     write_generated(project.vault / path, summary)
-
-
-def _read(file: Path, project: Project) -> Summary:
-    # Most wikis have no summaries, and a query is spared this.
-    from whywiki.vault.privacy.masking import masker_of
-
-    summary = read_generated(file, Summary, VERSION)
-    mask = masker_of(project.settings)
-    summary.written_by_model = mask(summary.written_by_model)
-    summary.sentences = [Sentence(mask(s.text), s.cites) for s in summary.sentences]
-    # The sources stay as written: one that is masked in its record now must not match it.
-    return summary

@@ -21,6 +21,7 @@ from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import GISTS, REFLECTIONS, SEGMENT, Part, load_group
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.store.shelves import shelves_of
+from whywiki.vault.articles import ArticleFile, read_articles
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
 from whywiki.vault.state import Freshness
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from whywiki.site.render.references import References
     from whywiki.store.indexing import StoredIndex
     from whywiki.vault.reflections.model import Reflection
+    from whywiki.wiki.articles import Articles
     from whywiki.wiki.corrections import Corrections
 
 T = TypeVar("T")
@@ -175,9 +177,11 @@ class Wiki:
         return [page for part in PARTS for page in self.pages_of(part)]
 
     def _compose(self, part: str) -> list[Page]:
-        from whywiki.wiki.parts import compose
+        from whywiki.wiki.parts import PARTS
 
-        return compose(self, part)
+        pages = list(PARTS[part].compose(self))
+        has_prose = self.article_files or self.summaries
+        return list(map(self.articles.on_page, pages)) if has_prose else pages
 
     @cached_property
     def memory(self) -> Memory:
@@ -191,6 +195,21 @@ class Wiki:
     @cached_property
     def summaries(self) -> dict[str, Summary | Skip]:
         return dict(read_summaries(self.project))
+
+    @cached_property
+    def article_files(self) -> list[ArticleFile]:
+        return list(read_articles(self.project, self.skips))
+
+    def unreadable_prose(self) -> list[Skip]:
+        """List the files of articles and summaries that are damaged, or of another version."""
+        stored = (*self.summaries.values(), *(file.article for file in self.article_files))
+        return [one for one in stored if isinstance(one, Skip)]
+
+    @cached_property
+    def articles(self) -> Articles:
+        from whywiki.wiki.articles import Articles
+
+        return Articles(self)
 
     @cached_property
     def references(self) -> References:

@@ -15,6 +15,7 @@ from whywiki.site.pages.page import items_of
 from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import CITABLE
 from whywiki.store.reduced import ReducedCatalog
+from whywiki.text.excerpt import Excerpt
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.vault.scan import Scan
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -40,9 +41,7 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
     while True:
         for key in changed:
             records[key] = reduced(records[key], cited[key], zone)
-        kept = _with_ancestors(
-            (k for k in cited if cited[k].findings or cited[k].quotes or cited[k].episodes), records
-        )
+        kept = _with_ancestors((key for key in cited if _has_citations(cited[key])), records)
         result = ReducedCatalog(catalog, {key: records[key] for key in kept} | reflections)
         items = items_of(Wiki(project, found=found, draft=result).pages)
         shown = {(item.quote.url, item.quote.text) for item in items if item.quote}
@@ -54,6 +53,18 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
                 changed.add(key)
         if not changed:
             return whole, result
+
+
+def _has_citations(cited: Cited) -> bool:
+    return bool(cited.findings or cited.quotes or cited.episodes or cited.passages)
+
+
+def _cited_by_articles(whole: Wiki) -> Mapping[str, list[Excerpt]]:
+    passages = defaultdict(list)
+    for article, _, _ in whole.articles.all().values() if whole.article_files else ():
+        for source in (article.sources[number - 1] for number in article.cited):
+            passages[source.record].append(Excerpt(source.text, source.anchor))
+    return passages
 
 
 def _candidates(whole: Wiki) -> dict[str, Cited]:
@@ -69,6 +80,7 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
                 finding.status = "superseded"
             findings[source.record.id].append(finding)
     episodes = cited_episodes(h for d in graph.decisions for h in graph.work_after(d))
+    passages = _cited_by_articles(whole)
     cited = {}
     for record in whole.records:
         if not is_reflections(record):
@@ -77,7 +89,11 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
             places = {finding.id: place for place, finding in enumerate(gist.findings)}
             own = sorted(findings[record.id], key=lambda finding: places.get(finding.id, 0))
             cited[record.id] = Cited(
-                own, gist.quotes, gist.prompt_count, episodes.get(record.id, ())
+                own,
+                gist.quotes,
+                gist.prompt_count,
+                episodes.get(record.id, ()),
+                passages[record.id],
             )
     return cited
 
@@ -100,7 +116,7 @@ def _citable(catalog: Catalog, whole: Wiki, cited: Mapping[str, Cited]) -> dict[
         records |= catalog.part(batch, CITABLE, dict[str, Record])
     for key, own in cited.items():
         # These may quote any turn.
-        if own.episodes or any(finding.rule == "added" for finding in own.findings):
+        if own.episodes or own.passages or any(finding.rule == "added" for finding in own.findings):
             records[key] = whole.load(key)
     return records
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from whywiki.model import Skip
 from whywiki.vault.introductions import read_introductions
 from whywiki.wiki import Wiki
 
 
 def problems_of(wiki: Wiki) -> list[str]:
     """List the stale corrections, the broken files and the notes' warnings."""
-    skips = [*wiki.skips, *(s for s in wiki.summaries.values() if isinstance(s, Skip))]
+    skips = [*wiki.skips, *wiki.unreadable_prose()]
     lines = [f"{skip.path}: skipped: {skip.reason}" for skip in skips if skip.broken]
     lines += [f"{r.path}: {warning}" for r in wiki.records for warning in r.warnings]
     return stale_curation(wiki) + lines

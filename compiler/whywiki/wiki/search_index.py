@@ -52,10 +52,8 @@ def _shelf_sources(wiki: Wiki, key: IndexKey, batches: list[Batch]) -> IndexSour
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
     """Name the index after all that it is made from."""
     texts = [(url, file.read_bytes()) for url, file in sorted(authored.items())]
-    return IndexKey(
-        wiki.vault_key,
-        cache_key(wiki.vault_key, texts, wiki.corrections.key, wiki.introductions),
-    )
+    written = texts, wiki.introductions, wiki.article_files
+    return IndexKey(wiki.vault_key, cache_key(wiki.vault_key, wiki.corrections.key, written))
 
 
 def index_sources(

@@ -32,6 +32,7 @@ class Cited(NamedTuple):
     quotes: Sequence[Quote]
     prompt_count: int
     episodes: Sequence[StoredEpisode] = ()
+    passages: Sequence[Excerpt] = ()  # those that a model's articles cite
 
 
 def citable(record: Record, settings: Settings) -> Record:
@@ -58,6 +59,8 @@ def reduced(record: Record, cited: Cited, zone: tzinfo) -> Record:
             passages.setdefault(anchor, [])
         if episode.result:
             passages[episode.result.anchor].append(without_links(episode.result.text))
+    for passage in cited.passages:
+        passages[passage.anchor].append(passage.text)
     for turn in _ends(record):
         passages.setdefault(turn.anchor, [])
     turns = [

@@ -1,49 +1,70 @@
-"""Putting stored summaries on their pages, labelled as a model's and linked to their sources."""
+"""A model's article as the first section of its page: marked, and linked to its sources."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from msgspec.structs import replace
-
+from whywiki.knowledge.articles.entries import REPLACED, mark_of
+from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
-from whywiki.model import Skip
-from whywiki.site.pages.page import Fact, Item, Link, Page, Section
-from whywiki.site.pages.summary_sources import Sources, are_same
+from whywiki.site.pages.page import Fact, Item, Link, Section
+from whywiki.site.pages.prose import ProseSentence
+from whywiki.vault.articles import Article, Sentence, Source
 from whywiki.vault.privacy.masking import Masker
-from whywiki.vault.summaries import LENSES, Lens, Summary, summary_path
 
 
-def with_summaries(
-    page: Page, stored: Mapping[str, Summary | Skip], sources: Sources, labels: Labels, mask: Masker
-) -> Page:
-    """Any source may have shaped any sentence, cited or not. So one that is gone hides them all."""
-    sections = [
-        _section(summary, lens, page, sources, labels, mask)
-        for lens in LENSES
-        if isinstance(summary := stored.get(summary_path(page.url, lens)), Summary)
-        and summary.sentences
-        and all(map(sources.is_there, summary.sources))
-    ]
-    return replace(page, sections=[*sections, *page.sections]) if sections else page
+class ArticleSections:
+    def __init__(self, graph: Graph, labels: Labels, mask: Masker) -> None:
+        self._graph, self._labels, self._mask = graph, labels, mask
+        self._decisions = {mark_of(s): d for d in graph.decisions for s in d.sources}
+        self._topics = {topic.url for topic in graph.topics}
 
+    def section(self, article: Article, *, is_stale: bool) -> Section:
+        """Lay an article out as prose. Its first item says who wrote it."""
+        labels, sources = self._labels, article.sources
+        turns = dict.fromkeys(self._url(sources[number - 1]) for number in article.cited)
+        marks = {url: Link(f"[{number}]", url) for number, url in enumerate(turns, 1)}
+        remarks: list[Fact] = [labels["prose:by"].format(article.written_by_model)]
+        remarks += [labels["prose:outdated"]] if is_stale else []
+        items = [Item(Link("", ""), remarks), *self._sentences(article, marks)]
+        quotations = []
+        for source in (sources[number - 1] for number in article.cited):
+            record, url = self._graph.by_id[source.record], self._url(source)
+            quotation = Link(self._mask(source.text), url)
+            quotations.append(Item(Link(record.title, record.url), [marks[url].text], quotation))
+        fold = Section("", labels["prose:quotations"], "quotes", quotations)
+        first = article.paragraphs[0].heading if article.paragraphs else ""
+        if first in ("why", "work"):
+            return Section(f"summary-{first}", labels[f"prose:{first}"], "prose", items, [fold])
+        return Section("article", labels["prose:article"], "prose", items, [fold])
 
-def _section(
-    summary: Summary, lens: Lens, page: Page, sources: Sources, labels: Labels, mask: Masker
-) -> Section:
-    cited = dict.fromkeys(number for sentence in summary.sentences for number in sentence.cites)
-    # Numbered afresh, as a reader meets them.
-    marks = {
-        old: Link(f"[{new}]", summary.sources[old - 1].url) for new, old in enumerate(cited, 1)
-    }
-    items = [Item(Link(s.text, ""), [marks[n] for n in s.cites]) for s in summary.sentences]
-    remarks: list[Fact] = [labels["prose:by"].format(summary.written_by_model)]
-    if not are_same(summary.sources, sources.of(page, lens)):
-        remarks.append(labels["prose:outdated"])
-    quotations = [
-        Item(Link(record.title, record.url), [mark.text], Link(mask(source.text), source.url))
-        for number, mark in marks.items()
-        if (record := sources.record_of(source := summary.sources[number - 1]))
-    ]
-    key = f"prose:{lens}"
-    fold = Section("", labels["prose:quotations"], "quotes", quotations)
-    items.append(Item(Link("", ""), remarks))
-    return Section(f"summary-{lens}", labels[key], "prose", items, [fold])
+    def _sentences(self, article: Article, marks: dict[str, Link]) -> Iterator[Item]:
+        heading = article.paragraphs[0].heading if article.paragraphs else ""
+        for paragraph in article.paragraphs:
+            is_new = paragraph.heading != heading
+            heading = paragraph.heading
+            opens: str | None = self._labels.get(f"prose:{heading}", "") if is_new else ""
+            for sentence in paragraph.sentences:
+                sources = [article.sources[number - 1] for number in sentence.cites]
+                facts = [*dict.fromkeys(marks[self._url(source)] for source in sources)]
+                facts += dict.fromkeys(self._overtaken(sources))
+                links = list(self._links(sentence))
+                yield ProseSentence(Link(sentence.text, ""), facts, opens=opens, links=links)
+                opens = None
+
+    def _overtaken(self, sources: list[Source]) -> Iterator[Link]:
+        """Flag a sentence on a decision that stood when it was written, and no longer does."""
+        replaced = {source.decision for source in sources if source.role == REPLACED}
+        for source in sources:
+            decision = self._decisions.get(source.decision)
+            if decision and decision.status == "superseded" and source.decision not in replaced:
+                yield Link(self._labels["status:superseded"], decision.url, "superseded")
+
+    def _links(self, sentence: Sentence) -> Iterator[Link]:
+        """A stored file names only pages of this wiki, and one that is gone leaves plain words."""
+        for mention in sentence.links:
+            if mention.page in self._topics:
+                yield Link(mention.text, mention.page)
+            elif decision := self._decisions.get(mention.decision):
+                yield Link(mention.text, decision.url)
+
+    def _url(self, source: Source) -> str:
+        return f"{self._graph.by_id[source.record].url}#{source.anchor}"

@@ -1,0 +1,1 @@
+"""Articles as a kind of packet."""

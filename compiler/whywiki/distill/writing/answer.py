@@ -1,0 +1,91 @@
+"""Reading an article from a model's answer, and checking every sentence of it."""
+
+import re
+from collections.abc import Iterator
+
+from whywiki.distill.packets import Refused
+from whywiki.distill.vetting import LIST_MARK, Vetter, citations_in, units_of, without_thinking
+from whywiki.distill.writing.prompt import MAX_SENTENCES, parts_for
+from whywiki.distill.writing.sheet import Sheet
+from whywiki.knowledge.articles.entries import OF_WORK, REPLACED
+from whywiki.text.fitting import fitted
+from whywiki.text.markup import unmarked
+from whywiki.vault.articles import Heading, Mention, Paragraph, Sentence, Source
+
+_HEADING = re.compile(r"#{1,6} *(.*)")
+_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([TD]\d{1,4})\)")
+_QUOTED_WIDTH = 50
+
+
+class Draft:
+    """An answer on its way to being an article. `sources` are all that the sheet holds."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._parts = sheet, parts_for(sheet.subject)
+        self._vetter = Vetter([line.evidence for line in sheet.lines], sheet.subject.name)
+        self._faults: list[str] = []
+        self.sources = list(dict.fromkeys(s for line in sheet.lines for s in line.sources))
+        self._numbers: dict[Source, int] = {s: n for n, s in enumerate(self.sources, 1)}
+
+    def read(self, answer: str) -> list[Paragraph]:
+        """Return the paragraphs, the parts in their proper order, or raise `Refused`."""
+        written = list(self._paragraphs_in(answer))
+        count = sum(len(units) for _, units in written)
+        if count > MAX_SENTENCES:
+            raise Refused([f"it has {count} sentences: keep the best {MAX_SENTENCES} at most"])
+        paragraphs = [
+            Paragraph(heading, [self._sentence(unit, heading) for unit in units])
+            for heading, units in written
+        ]
+        if not any(paragraph.heading == "lead" for paragraph in paragraphs):
+            self._faults.append('it must open with the line "## lead", and a sentence under it')
+        if self._faults:
+            raise Refused(self._faults)
+        return sorted(paragraphs, key=lambda paragraph: list(self._parts).index(paragraph.heading))
+
+    def _paragraphs_in(self, answer: str) -> Iterator[tuple[Heading, list[str]]]:
+        """What stands before the first heading is a model's chatter."""
+        headings = {str(heading): heading for heading in self._parts}
+        heading: Heading | None = None
+        units: list[str] = []
+        for raw in (*without_thinking(answer).splitlines(), ""):
+            line = " ".join(raw.split())
+            named = _HEADING.fullmatch(line)
+            if line and not named and not line.startswith("```"):
+                units += units_of(LIST_MARK.sub("", line))
+                continue
+            if heading and units:
+                yield heading, units
+            units = []
+            if named:
+                name = named[1].strip("*: ").lower()
+                is_title = not heading and not line.startswith("##") and name not in headings
+                heading = headings.get(name)
+                if not heading and not is_title:
+                    self._faults.append(f'"{line}" is no heading here: use {", ".join(headings)}')
+
+    def _sentence(self, unit: str, heading: Heading) -> Sentence:
+        words, cites = citations_in(_LINK.sub(r"\1", unit))
+        text = unmarked(words, keep_backticks=True)
+        fault = self._vetter.fault(text, cites)
+        lines = [] if fault else [self._sheet.lines[number - 1] for number in cites]
+        sources = list(dict.fromkeys(source for line in lines for source in line.sources))
+        links = []
+        for label, target in _LINK.findall(unit):
+            if topic := self._sheet.topics.get(target):
+                links.append(Mention(unmarked(label), page=topic.url))
+            elif mark := self._sheet.decisions.get(target):
+                links.append(Mention(unmarked(label), decision=mark))
+            else:
+                fault = fault or f"the packet has no {target} to link to"
+        if fault := fault or self._misplaced(sources, heading):
+            self._faults.append(f'"{fitted(text, _QUOTED_WIDTH)}": {fault}')
+        return Sentence(unmarked(text), [self._numbers[source] for source in sources], links)
+
+    def _misplaced(self, sources: list[Source], heading: Heading) -> str | None:
+        if heading == "results" and not any(source.role in OF_WORK for source in sources):
+            return "it stands under results, and cites no result, outcome or commit: move it"
+        replaced = {source.decision for source in self.sources if source.role == REPLACED}
+        if heading == "now" and all(source.decision in replaced for source in sources):
+            return "it stands under now, and cites only what was replaced: move it to history"
+        return None

@@ -1,0 +1,1 @@
+"""What articles are written from, and which stored ones may be shown."""
