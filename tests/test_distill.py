@@ -21,7 +21,7 @@ from whywiki.distill import models
 KEY = "sk-ant-api03-" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7" * 3
 CHOICE = "Let's go with Quokka, because it needs no server."
 RESULT = "I fixed the Quokka import, and all 12 tests pass."
-WHY, WORK = "It was chosen as it needs no server.", "All 12 tests pass."
+WHY, WORK = "Quokka was chosen as it needs no server.", "All 12 Quokka tests pass."
 REPLY = f"{WHY} [1]\n{WORK} [1]\nRedis needs no server. [1]\nIt went well."
 
 
