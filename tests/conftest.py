@@ -16,7 +16,6 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from whywiki.cli import whywiki
-from whywiki.config.own_patterns import put_in_force
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -45,7 +44,6 @@ def scratch_home(tmp_path_factory, monkeypatch):
         "WHYWIKI_VAULT",
     ):
         monkeypatch.delenv(name, raising=False)
-    put_in_force([])  # an earlier test's `mask:` patterns
     return home
 
 

@@ -14,6 +14,7 @@ from whywiki.errors import WhywikiError
 from whywiki.model import KINDS, Record, Turn
 from whywiki.vault.own_files import authored_pages
 from whywiki.wiki import Wiki
+from whywiki.wiki.search_index import index_shelves
 
 if TYPE_CHECKING:
     from whywiki.knowledge.decisions.model import Decision
@@ -163,10 +164,12 @@ class Queries:
     def authored_page(self, url: str) -> Document | None:
         """A page in docs_dir, masked and withheld as a search sees it."""
         from whywiki.site.pages.search_documents import authored_document
+        from whywiki.vault.privacy.masking import masker_of
 
         url = url.partition("#")[0]
         file = authored_pages(self.wiki.project).get(url)
-        return next(authored_document(url, file), None) if file else None
+        mask = masker_of(self.wiki.project.settings)
+        return next(authored_document(url, file, mask), None) if file else None
 
     @cached_property
     def _decisions(self) -> dict[str, Decision]:
@@ -181,7 +184,7 @@ class Queries:
     def _index(self) -> Index:
         from whywiki.search.index import Index
 
-        return Index(self.wiki.index_files())
+        return Index(index_shelves(self.wiki))
 
     def checked(self, filters: Filters) -> Filters:
         """A filter that could match nothing, or everything, by a slip is refused."""

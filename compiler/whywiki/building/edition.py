@@ -24,6 +24,7 @@ from whywiki.site.render.turns_html import Body, render_note
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 from whywiki.wiki.parts import PARTS, parts_at
+from whywiki.wiki.problems import problems_of, topic_advice
 
 _MAX_REPORTED = 20
 
@@ -113,7 +114,7 @@ class Edition:
             f"{len(wiki.records) + len(wiki.skips)} files: {len(wiki.records)} records and "
             f"{len(wiki.skips)} skipped (see `whywiki skipped`); {len(wiki.graph.topics)} topics"
         )
-        problems = [*wiki.topic_advice(), *wiki.problems()]
+        problems = [*topic_advice(wiki), *problems_of(wiki)]
         yield from map(masker_of(wiki.project.settings), problems[:_MAX_REPORTED])
         if len(problems) > _MAX_REPORTED:
             yield f"and {len(problems) - _MAX_REPORTED} more"

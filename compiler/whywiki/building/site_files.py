@@ -55,7 +55,7 @@ def _frame_url(section: str) -> str:
 
 
 def placeholder_titles(sections: Sequence[str], labels: Mapping[str, str]) -> dict[str, str]:
-    """By URL, the pages that the theme is to build for us."""
+    """Return the title of each page that the theme is to build for us, by URL."""
     tops = {"": labels["home"]} | {f"{section}/": labels[section] for section in sections}
     return tops | {_frame_url(section): TITLE for section in sections if section != "search"}
 
@@ -80,6 +80,7 @@ def theme_files(folder: Path) -> Iterator[File]:
 
 
 def page_files(sheet: Sheet, frames: Frames) -> Iterator[File]:
+    """Make a compiled page, its Markdown twin and the files that belong to it."""
     page = sheet.page
     folder = page.url.partition("/")[0]
     section = frames.get(_frame_url(_TAB_OF.get(folder, folder)))
@@ -98,7 +99,7 @@ def page_files(sheet: Sheet, frames: Frames) -> Iterator[File]:
 
 
 def record_file(record: Record, page: Page, body: Body, frames: Frames, labels: Labels) -> File:
-    """Its links to other notes are still to be filled in."""
+    """Make a record's page, with its links to other notes still to be filled in."""
     html, frame = record_html(record, page, body, labels), frames[_frame_url("records")]
     return f"{record.url}index.html", frame.fill(record.url, record.title, html, body.outline)
 
@@ -154,7 +155,7 @@ def _is_used(label: str, code: str) -> bool:
 
 
 def sitemap_files(site_url: str | None, urls: Iterable[str]) -> Iterator[File]:
-    """The theme's own sitemap would list the frames, with today's date."""
+    """Make the sitemap. The theme's own would list the frames, with today's date."""
     entries = (
         f"<url><loc>{escape(f'{site_url}{quote(url)}')}</loc></url>\n" for url in sorted(urls)
     )

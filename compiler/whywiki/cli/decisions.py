@@ -54,6 +54,7 @@ def decisions(
     """
     from whywiki.queries import Queries
     from whywiki.wiki import FOR_SEARCH, FOR_TOPICS, Wiki
+    from whywiki.wiki.problems import stale_curation
 
     if review and (words or madr_id):
         raise click.UsageError("--review takes filters, but no QUERY and no --madr.")
@@ -77,7 +78,7 @@ def decisions(
     else:
         rows = ((d.id, d.date, _status(d), d.weight, d.finding.settled_by, d.title) for d in found)
         print_table(("ID", "DATE", "STATUS", "WEIGHT", "BY", "TITLE"), rows)
-    for problem in queries.wiki.stale_curation():
+    for problem in stale_curation(queries.wiki):
         note(problem)
 
 

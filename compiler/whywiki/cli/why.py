@@ -50,17 +50,17 @@ def why(project: Project, targets: tuple[str, ...], limit: int | None, as_json: 
     tracer = Tracer(wiki, Path.cwd())
     has_failed = False
     for target in _each(targets):
-        answer, error = Answer([]), None
+        answer, error, name = Answer([]), None, shown(target, tracer.mask)
         try:
             answer = tracer.answer(target)
         except (WhywikiError, OSError) as fault:
-            has_failed, error = True, shown(str(fault))
-            note(f"{shown(target)}: {error}")
+            has_failed, error = True, shown(str(fault), tracer.mask)
+            note(f"{name}: {error}")
         if as_json:
             row = _row(answer, limit, tracer, wiki.graph)
-            print_json({"target": shown(target), **row, "error": error})
+            print_json({"target": name, **row, "error": error})
         elif not error:
-            click.secho(printable(shown(target)), bold=True)
+            click.secho(printable(name), bold=True)
             lines = _lines(answer, limit or _SHOWN_EPISODES, tracer, wiki.graph)
             print(printable("\n".join(lines)), end="\n\n", flush=True)
     if has_failed:
@@ -85,14 +85,16 @@ def _row(answer: Answer, limit: int | None, tracer: Tracer, graph: Graph) -> dic
         decisions |= own
         evidence = {
             "kind": lead.kind,
-            "text": explanation(lead),
+            "text": explanation(lead, tracer.mask),
             "commit": lead.commit and lead.commit.sha,
-            "files": list(map(shown, lead.files)),
+            "files": [shown(file, tracer.mask) for file in lead.files],
         }
         row = episode_row(lead.episode, graph.by_id[lead.episode.record_id])
         episodes.append(row | {"evidence": evidence, "decisions": list(own)})
     return {
-        "commits": [{"sha": c.sha, "subject": shown(c.subject)} for c in answer.commits],
+        "commits": [
+            {"sha": c.sha, "subject": shown(c.subject, tracer.mask)} for c in answer.commits
+        ],
         "episodes": episodes,
         "decisions": list(decisions.values()),
         "note": answer.note,
@@ -102,7 +104,7 @@ def _row(answer: Answer, limit: int | None, tracer: Tracer, graph: Graph) -> dic
 def _lines(answer: Answer, limit: int, tracer: Tracer, graph: Graph) -> Iterator[str]:
     from whywiki.tracing.telling import NO_EVIDENCE, commit_line, facts_of, lines_of
 
-    yield from (f"  Commit {commit_line(commit)}" for commit in answer.commits)
+    yield from (f"  Commit {commit_line(commit, tracer.mask)}" for commit in answer.commits)
     if answer.note:
         yield f"  {answer.note}"
     if not answer.leads:
@@ -110,6 +112,6 @@ def _lines(answer: Answer, limit: int, tracer: Tracer, graph: Graph) -> Iterator
     for lead in answer.leads[:limit]:
         yield f"\n  {lead.episode.title}"
         yield f"    {facts_of(lead, graph)} · {lead.episode.url}"
-        yield from (f"    {line}" for line in lines_of(lead, tracer.decisions(lead)))
+        yield from (f"    {line}" for line in lines_of(lead, tracer.decisions(lead), tracer.mask))
     if more := len(answer.leads[limit:]):
         yield f"\n  {more} more. To see them, add -n {len(answer.leads)}."

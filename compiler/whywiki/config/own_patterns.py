@@ -4,17 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-_in_force = ""
 _ANY_SPACE = "[ \t\u3000_+-]*"  # as in a file's name, a URL or a Japanese name
-
-
-def put_in_force(patterns: Sequence[str]) -> None:
-    global _in_force
-    _in_force = joined(tuple(patterns))
-
-
-def in_force() -> str:
-    return _in_force
 
 
 @cache

@@ -7,8 +7,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from whywiki.config.base import listed
-from whywiki.config.own_patterns import put_in_force
 from whywiki.config.settings import Settings
 
 DEFAULT_VAULT = "content/vault"
@@ -26,9 +24,6 @@ class Project(Struct, frozen=True, kw_only=True, dict=True):
     site_dir: Path
     theme_dir: Path | None = None
     is_public: bool = False  # the view that others will see, not the owner's
-
-    def __post_init__(self) -> None:
-        put_in_force(listed(self.settings.mask))
 
     def for_publishing(self) -> "Project":
         return msgspec.structs.replace(self, is_public=True)

@@ -507,7 +507,7 @@ fix:unknown_note: "Set `record_kind` in the note, or add under `rules:`, with th
 fault:no_reason: "No reason was found for decision {1}: {0}"
 fix:no_reason: "Write the reason beside the choice (`Because …`). If it is no decision, add `- hide: ID` to decisions.yml."
 fault:no_outcome: "No outcome was found for decision {1}: {0}"
-fix:no_outcome: "Record what came of it, in a later work log that names its subject."
+fix:no_outcome: "Say what came of it, in an `annotate` entry of decisions.yml."
 
 # What `whywiki init` writes
 init:dark_mode: "Dark mode"

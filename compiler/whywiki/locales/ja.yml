@@ -506,7 +506,7 @@ fix:unknown_note: "ノートに `record_kind` を書くか、kind を選んで `
 fault:no_reason: "決定 {1} の理由が見つかりません: {0}"
 fix:no_reason: "決定のそばに理由を書いてください（`理由は…`）。決定でなければ decisions.yml に `- hide: ID` を加えます。"
 fault:no_outcome: "決定 {1} の結果が見つかりません: {0}"
-fix:no_outcome: "その件に触れた作業記録に、どうなったかを残してください。"
+fix:no_outcome: "どうなったかを decisions.yml の `annotate` に書いてください。"
 
 # What `whywiki init` writes
 init:dark_mode: "ダークモード"

@@ -12,6 +12,7 @@ from whywiki.site.pages.page import Fact, Item, Page, Section
 from whywiki.text.markup import plain
 from whywiki.tracing.evidence import Lead
 from whywiki.tracing.telling import facts_of, lines_of
+from whywiki.vault.privacy.masking import Masker
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2
@@ -56,10 +57,10 @@ def decision_block(decision: Decision) -> Block:
     return Block(_joined(decision.url, *facts, decision.title), "\n".join(lines))
 
 
-def lead_block(lead: Lead, decisions: Iterable[Decision], graph: Graph) -> Block:
+def lead_block(lead: Lead, decisions: Iterable[Decision], graph: Graph, mask: Masker) -> Block:
     """An episode that `why` found."""
     head = _joined(lead.episode.url, facts_of(lead, graph), lead.episode.title)
-    return Block(head, "\n".join(lines_of(lead, decisions)))
+    return Block(head, "\n".join(lines_of(lead, decisions, mask)))
 
 
 def page_blocks(page: Page) -> Iterator[Block]:

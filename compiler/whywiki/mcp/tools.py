@@ -152,7 +152,8 @@ class Why(Paged, kw_only=True):
         found = tracer.answer(self.target.strip())
         count = f"Episodes: {len(found.leads)}." if found.leads else NO_EVIDENCE
         blocks = (
-            lead_block(lead, tracer.decisions(lead), queries.wiki.graph) for lead in found.leads
+            lead_block(lead, tracer.decisions(lead), queries.wiki.graph, tracer.mask)
+            for lead in found.leads
         )
         return self._page(f"{count} {found.note or ''}".strip(), blocks, self.limit)
 

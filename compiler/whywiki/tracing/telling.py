@@ -8,7 +8,7 @@ from whywiki.text.markup import plain
 from whywiki.tracing.evidence import Kind, Lead
 from whywiki.tracing.repository import GitCommit
 from whywiki.vault.privacy.hidden import without_hidden
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 
 NO_EVIDENCE = "No evidence: no recorded episode is known to be behind it."
 _NAMED_FILES = 3
@@ -23,20 +23,20 @@ _EXPLANATIONS: dict[Kind, str] = {
 }
 
 
-def shown(text: str) -> str:
+def shown(text: str, mask: Masker) -> str:
     """Withhold and mask words that come from git or from the person, as a record's are."""
     return mask(without_hidden(text))
 
 
-def commit_line(commit: GitCommit) -> str:
+def commit_line(commit: GitCommit, mask: Masker) -> str:
     """Return a commit's short hash and its masked subject."""
-    return f"{commit.sha[:7]} {shown(commit.subject)}"
+    return f"{commit.sha[:7]} {shown(commit.subject, mask)}"
 
 
-def explanation(lead: Lead) -> str:
+def explanation(lead: Lead, mask: Masker) -> str:
     """Say in one line what the evidence is."""
-    details = [commit_line(lead.commit)] if lead.commit else []
-    details += map(shown, lead.files[:_NAMED_FILES])
+    details = [commit_line(lead.commit, mask)] if lead.commit else []
+    details += [shown(file, mask) for file in lead.files[:_NAMED_FILES]]
     if more := len(lead.files[_NAMED_FILES:]):
         details.append(f"{more} more")
     words = _EXPLANATIONS[lead.kind]
@@ -51,10 +51,10 @@ def facts_of(lead: Lead, graph: Graph) -> str:
     return " · ".join(filter(None, (day, record.value("project"), record.source, mark)))
 
 
-def lines_of(lead: Lead, decisions: Iterable[Decision]) -> Iterator[str]:
+def lines_of(lead: Lead, decisions: Iterable[Decision], mask: Masker) -> Iterator[str]:
     """Yield an episode's evidence, request, decisions, result and pull requests."""
     episode = lead.episode
-    yield f"Evidence: {explanation(lead)}"
+    yield f"Evidence: {explanation(lead, mask)}"
     if episode.request:
         yield f"Request: {_one_line(episode.request.text)}"
     for decision in decisions:

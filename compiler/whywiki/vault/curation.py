@@ -1,11 +1,11 @@
 """`decisions.yml`, in which people overrule what was found."""
 
-from pathlib import Path
+from collections.abc import Callable
 
 import msgspec
 import yaml
 
-from whywiki.config import Strict
+from whywiki.config import Project, Strict
 from whywiki.config.yaml_limits import read_yaml_text
 from whywiki.errors import WhywikiError
 
@@ -40,13 +40,18 @@ class Entry(Strict, frozen=True):
     weight: str = ""
 
 
-def read_curation(file: Path) -> list[Entry]:
+def read_curation(project: Project) -> list[Entry]:
     """In the order in which they apply: by action, then as written."""
+    file = project.curation_file
     if not file.exists():
         return []
+    from whywiki.vault.privacy.masking import masker_of  # most queries are spared its import
+
+    mask = masker_of(project.settings)
     try:
         # The base loader keeps an id such as 0123456789 as text.
-        root = yaml.compose(data := read_yaml_text(file), yaml.BaseLoader)
+        data = read_yaml_text(file)
+        root = yaml.compose(data, yaml.BaseLoader)
         items = yaml.load(data, yaml.BaseLoader) or []
     except yaml.YAMLError as error:
         raise WhywikiError(f"{file}: {' '.join(str(error).split())}") from None
@@ -56,7 +61,7 @@ def read_curation(file: Path) -> list[Entry]:
     for item, node in zip(items, root.value if root else [], strict=False):
         line = node.start_mark.line + 1
         try:
-            entries.append(_entry(msgspec.convert(item, dict[str, str]), line))
+            entries.append(_entry(msgspec.convert(item, dict[str, str]), line, mask))
         except msgspec.ValidationError:
             raise WhywikiError(
                 f"{file}: line {line}: expected an entry like `- hide: ID`"
@@ -66,9 +71,7 @@ def read_curation(file: Path) -> list[Entry]:
     return sorted(entries, key=lambda entry: list(_ACTIONS).index(entry.action))
 
 
-def _entry(item: dict[str, str], line: int) -> Entry:
-    from whywiki.vault.privacy.masking import mask  # a query with no entries is spared its import
-
+def _entry(item: dict[str, str], line: int, mask: Callable[[str], str]) -> Entry:
     actions = [key for key in item if key in _ACTIONS]
     if len(actions) != 1:
         raise ValueError(f"expected exactly one of {', '.join(_ACTIONS)}; found {', '.join(item)}")

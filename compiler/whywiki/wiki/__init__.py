@@ -37,7 +37,6 @@ if TYPE_CHECKING:
     from whywiki.site.pages.compose import Composer
     from whywiki.site.pages.page import Page
     from whywiki.site.render.references import References
-    from whywiki.store.indexing import StoredIndex
     from whywiki.vault.reflections.model import Reflection
     from whywiki.wiki.articles import Articles
     from whywiki.wiki.corrections import Corrections
@@ -225,24 +224,3 @@ class Wiki:
         self.catalog.prepare([part])
         parts = (self.catalog.part(batch, part, shape) for batch in self.catalog.batches)
         return {record_id: value for one in parts for record_id, value in one.items()}
-
-    def problems(self) -> list[str]:
-        from whywiki.wiki.problems import problems_of
-
-        return problems_of(self)
-
-    def stale_curation(self) -> list[str]:
-        from whywiki.wiki.problems import stale_curation
-
-        return stale_curation(self)
-
-    def topic_advice(self) -> Iterator[str]:
-        from whywiki.wiki.problems import topic_advice
-
-        return topic_advice(self)
-
-    def index_files(self) -> list[StoredIndex]:
-        """Open the index that queries read, as shelves."""
-        from whywiki.wiki.search_index import index_shelves
-
-        return index_shelves(self)

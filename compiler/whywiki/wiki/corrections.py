@@ -36,7 +36,7 @@ class Corrections:
                 # Any decision there may be one that its author hid.
                 self._unread.update(records.values())
                 self.problems.append(f"{path}: {error}. That folder's decisions are left out")
-        self._all += map(own_correction, read_curation(catalog.project.curation_file))
+        self._all += map(own_correction, read_curation(catalog.project))
 
     def __bool__(self) -> bool:
         return bool(self._all)

@@ -64,11 +64,13 @@ def index_sources(
     from whywiki.search.writer import legend_of
     from whywiki.site.pages.search_documents import page_documents
     from whywiki.store.pool import Inline
+    from whywiki.vault.privacy.masking import masker_of
 
     wiki.catalog.prepare(FOR_SEARCH, pool)
     graph, submit = wiki.graph, (pool or Inline()).submit
     # Each part is indexed while the next is composed.
-    parts = page_documents(wiki.pages_of, wiki.composer, authored)
+    mask = masker_of(wiki.project.settings)
+    parts = page_documents(wiki.pages_of, wiki.composer, authored, mask)
     jobs = [submit(page_segment, documents) for documents in parts]
     numbers = {record.id: number for number, record in enumerate(wiki.records)}
     # Segments are made before any decision is hidden, and a title may hold the words of one.

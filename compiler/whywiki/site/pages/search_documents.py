@@ -14,17 +14,17 @@ from whywiki.site.pages.page import Page, Section
 from whywiki.site.pages.timeline_pages import period_link
 from whywiki.site.render.markdown_page import text_of
 from whywiki.vault.note import Note, read_text
-from whywiki.vault.privacy.masking import mask
+from whywiki.vault.privacy.masking import Masker
 
 
 def page_documents(
-    pages_of: Callable[[str], list[Page]], parts: Parts, authored: Mapping[str, Path]
+    pages_of: Callable[[str], list[Page]], parts: Parts, authored: Mapping[str, Path], mask: Masker
 ) -> Iterator[list[Document]]:
     """A part at a time, the decisions first."""
     graph, labels = parts.graph, parts.labels
     pages = {page.url: page for page in pages_of("decisions")}
     yield [_compiled_document(pages[d.url], d.date, standing_of(d)) for d in graph.decisions]
-    yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file)]
+    yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file, mask)]
     # A period's quotations would only repeat the records, so the index need not wait for them.
     yield [
         _document(period.url, period_link(period, labels).text, [count])
@@ -36,7 +36,7 @@ def page_documents(
     yield [_compiled_document(page) for page in subjects if "_" not in page.url]
 
 
-def authored_document(url: str, file: Path) -> Iterator[Document]:
+def authored_document(url: str, file: Path, mask: Masker) -> Iterator[Document]:
     try:
         note = Note(file.name, read_text(file), clean=mask)
     except SkipFile:  # MkDocs reports its own pages

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from whywiki.config import Settings
 from whywiki.config.base import listed
-from whywiki.config.own_patterns import in_force, joined
+from whywiki.config.own_patterns import joined
 from whywiki.vault.privacy.context_rules import CONTEXTS, ONE_LINE, TWO_LINES
 from whywiki.vault.privacy.disguises import DISGUISE, INVISIBLE, undisguise, visible
 from whywiki.vault.privacy.secret_rules import HOME, KEYS, NAMES
@@ -79,11 +79,6 @@ class Masker(Struct, frozen=True):
 
 
 BUILT_IN = Masker("")  # never for text that is shown: it lacks the wiki's own patterns
-
-
-def mask(text: str) -> str:
-    """Mask by the patterns of the wiki that was opened last. Use `masker_of` instead."""
-    return Masker(in_force())(text)
 
 
 def masker_of(settings: Settings) -> Masker:
