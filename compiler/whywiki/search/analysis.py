@@ -11,7 +11,6 @@ import unicodedata
 PASSAGE_BITS = 9
 PASSAGE = 1 << PASSAGE_BITS  # characters; every turn starts a new passage
 PASSAGES_PER_PIECE = 8
-PIECES_PER_FILE = 2
 
 SPACE = 32
 WORD_LETTERS = 11  # 27 ** 11 still fits a JavaScript number

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.analysis import PASSAGES_PER_PIECE
 from whywiki.search.varint import Numbers
 
 NOWHERE = np.zeros(0, np.int64)
@@ -41,7 +41,7 @@ class Shelf:
         """Return a piece of a document's text."""
         volume = int(self._volume_starts.searchsorted(document, "right")) - 1
         piece += int(self._first_pieces[document] - self._first_pieces[self._volume_starts[volume]])
-        file, slot = divmod(piece, PIECES_PER_FILE)
+        file, slot = divmod(piece, self.manifest["piecesPerFile"])
         rest = memoryview(self._files[f"t{self.manifest['volumes'][volume][0]}-{file}"])
         for _ in range(slot + 1):
             data, rest = _split_sized(rest)

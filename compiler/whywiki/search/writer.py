@@ -18,7 +18,7 @@ from isal import isal_zlib
 from whywiki.config import Lenses
 from whywiki.model import Record
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, PIECES_PER_FILE
+from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE
 from whywiki.search.document import Title
 from whywiki.search.merge import Lists, Segments, merged_lists
 from whywiki.search.snippet import MARKUP
@@ -27,6 +27,9 @@ from whywiki.text.markup import CODE_GROUPS
 
 _MIN_SHARD_BYTES = 4096
 _DOCUMENTS_PER_VOLUME = 64
+_MIN_PIECES_PER_FILE = 2
+# Hosts limit the files of a site. Past the larger of these two numbers, text files grow instead.
+_TEXT_FILES, _TEXT_FILES_PER_DOCUMENT = 6000, 0.4
 _KEY_BYTES = 3  # about what a key takes in a shard's table
 
 File = tuple[str, bytes]
@@ -82,12 +85,24 @@ def legend_of(
 
 
 def text_files(segments: Segments) -> Iterator[File]:
+    """Yield the files that snippets are read from."""
+    passages = [count for segment in segments() for count in segment.passages]
+    return _text_files(segments, _pieces_per_file(passages))
+
+
+def _pieces_per_file(passages: list[int]) -> int:
+    pieces = sum(math.ceil(count / PASSAGES_PER_PIECE) for count in passages)
+    files = max(_TEXT_FILES, _TEXT_FILES_PER_DOCUMENT * len(passages))
+    return max(_MIN_PIECES_PER_FILE, math.ceil(pieces / files))
+
+
+def _text_files(segments: Segments, per_file: int) -> Iterator[File]:
     marked, documents = tee(_documents(segments))
     numbered = zip(_volumes(mark for mark, _ in marked), documents, strict=True)
     for volume, own in groupby(numbered, itemgetter(0)):
         pieces = [piece for _, (_, held) in own for piece in held]
-        for number, start in enumerate(range(0, len(pieces), PIECES_PER_FILE)):
-            data = b"".join(map(_sized, pieces[start : start + PIECES_PER_FILE]))
+        for number, start in enumerate(range(0, len(pieces), per_file)):
+            data = b"".join(map(_sized, pieces[start : start + per_file]))
             yield f"t{volume}-{number}", data
 
 
@@ -120,7 +135,8 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
         results += segment.results
         cuts += segment.cuts
         words.update(segment.words)
-    for file in text_files(segments):
+    per_file = _pieces_per_file(passages)
+    for file in _text_files(segments, per_file):
         checks.add(file)
     # Shards grow with the root of the text, which balances their size against their number.
     target = max(_MIN_SHARD_BYTES, 2 * math.isqrt(sum(passages) * PASSAGE))
@@ -136,6 +152,7 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
         "checks": checks.by_series,
         "shards": [key - before for before, key in pairwise([0, *first_keys])],
         "passages": passages,
+        "piecesPerFile": per_file,
         "quiet": quiet,
         "results": results,
         "cuts": cuts,

@@ -2,7 +2,6 @@
 import { probes } from "./search-query.js";
 
 const PASSAGES_PER_PIECE = 8;
-const PIECES_PER_FILE = 2;
 const ADLER_MODULUS = 65521;
 
 // How many of the ascending numbers are below `value`.
@@ -73,10 +72,11 @@ export class Index {
     const volume = below(this.volumeStarts, document + 1) - 1;
     const before = this.firstPieces[document] - this.firstPieces[this.volumeStarts[volume]];
     const piece = before + number;
-    const name = `t${this.manifest.volumes[volume][0]}-${Math.floor(piece / PIECES_PER_FILE)}`;
+    const { volumes, piecesPerFile } = this.manifest;
+    const name = `t${volumes[volume][0]}-${Math.floor(piece / piecesPerFile)}`;
     let data;
     let rest = await this.#read(name, (bytes) => bytes);
-    for (let slot = 0; slot <= piece % PIECES_PER_FILE; slot++) [data, rest] = splitSized(rest);
+    for (let slot = 0; slot <= piece % piecesPerFile; slot++) [data, rest] = splitSized(rest);
     return unpack(data);
   }
 
