@@ -137,7 +137,8 @@ class Build:
             written = output.written_by(key)
             if linking := [r for r in records if f"{r.url}index.html" not in written]:
                 bodies = cached_part(self.project, batch, BODIES, dict[str, Body])
-                output.add(edition.record_file(record, bodies[record.id]) for record in linking)
+                for record in linking:
+                    output.add(edition.record_files(record, bodies[record.id]))
         attachments = wiki.references.attachments
         output.add((url, checked_attachment(file)) for url, file in attachments.items())
 
@@ -164,9 +165,9 @@ def _record_files(project: Project, batch: Batch, pages: bytes, frames: Frames) 
     bodies = cached_part(project, batch, BODIES, dict[str, Body])
     labels = labels_for(project.language)
     for record, page in msgspec.msgpack.decode(pages, type=list[tuple[Record, Page]]):
-        name, data = builder.record_file(record, page, bodies[record.id], frames, labels)
-        if not builder.has_references(data):
-            yield name, data
+        files = builder.record_files(record, page, bodies[record.id], frames, labels)
+        if not any(builder.has_references(data) for _, data in files):
+            yield from files
 
 
 def _page_files(sheets: bytes, frames: Frames) -> Iterator[File]:

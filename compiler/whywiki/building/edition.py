@@ -130,12 +130,13 @@ class Edition:
             sheet.twin_introduction = twin_introduction(page, references)
         return sheet
 
-    def record_file(self, record: Record, body: Body) -> File:
+    def record_files(self, record: Record, body: Body) -> Iterator[File]:
+        """Yield a record's pages, with their links to other notes and files."""
         page, labels = self.wiki.composer.record(record), self.wiki.composer.labels
-        name, data = builder.record_file(record, page, body, self.shell.frames, labels)
-        if builder.has_references(data):
-            data = self.wiki.references.fill(data.decode(), record).encode()
-        return name, data
+        for name, data in builder.record_files(record, page, body, self.shell.frames, labels):
+            if builder.has_references(data):
+                data = self.wiki.references.fill(data.decode(), record).encode()
+            yield name, data
 
     @cached_property
     def single_files(self) -> dict[str, Callable[[], bytes]]:

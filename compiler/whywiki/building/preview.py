@@ -1,6 +1,7 @@
 """`mkdocs serve`: each compiled file is made when it is requested, so a rebuild makes none."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Iterable
@@ -28,6 +29,7 @@ _log = logging.getLogger("mkdocs.plugins.whywiki")
 
 _MIN_PAUSE_SECONDS = 0.1
 _PAUSE_PER_SCAN = 5  # times as long as the scan took
+_LATER_PAGE = re.compile(r"_\d+/$")  # of a long record
 _ERROR_FILE = "whywiki-error.html"
 _ERROR_PAGE = """<!doctype html>
 <html><head><meta charset="utf-8"><meta name="color-scheme" content="light dark">
@@ -139,8 +141,8 @@ class Preview:
                 return [(name, index_files(wiki, edition.shell.authored)[name.removeprefix(url)])]
             except KeyError:
                 return []
-        if card := edition.record_at(url):
-            return [edition.record_file(card, render_body(wiki.load(card.id), wiki.project))]
+        if card := edition.record_at(_LATER_PAGE.sub("/", url)):
+            return list(edition.record_files(card, render_body(wiki.load(card.id), wiki.project)))
         if page := edition.page_at(url):
             files = dict(page_files(edition.sheet(page), edition.shell.frames))
             return [(name, files[name])] if name in files else []

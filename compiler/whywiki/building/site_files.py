@@ -20,7 +20,7 @@ from whywiki.site.pages.page import Page
 from whywiki.site.render.diagrams import DIAGRAM_TAG
 from whywiki.site.render.feed import FEED_URL
 from whywiki.site.render.html import ASSETS_URL, page_html, root_of
-from whywiki.site.render.record_html import record_html
+from whywiki.site.render.record_html import anchors_file, record_pages
 from whywiki.site.render.turns_html import Body
 
 SECTIONS = ("projects", "decisions", "topics", "timeline", "memory", "records", "search")
@@ -98,10 +98,16 @@ def page_files(sheet: Sheet, frames: Frames) -> Iterator[File]:
     yield from ((page.url + name, text.encode()) for name, text in page.files.items())
 
 
-def record_file(record: Record, page: Page, body: Body, frames: Frames, labels: Labels) -> File:
-    """Make a record's page, with its links to other notes still to be filled in."""
-    html, frame = record_html(record, page, body, labels), frames[_frame_url("records")]
-    return f"{record.url}index.html", frame.fill(record.url, record.title, html, body.outline)
+def record_files(
+    record: Record, page: Page, body: Body, frames: Frames, labels: Labels
+) -> list[File]:
+    """Return a record's pages. Their links to other notes are still to be filled in."""
+    pages, frame = record_pages(record, page, body, labels), frames[_frame_url("records")]
+    files = [
+        (f"{own.url}index.html", frame.fill(own.url, record.title, own.html, own.outline))
+        for own in pages
+    ]
+    return [*files, anchors_file(pages)] if len(pages) > 1 else files
 
 
 def has_references(html: bytes) -> bool:
@@ -135,6 +141,7 @@ def asset_files(labels: Labels) -> dict[str, Callable[[], bytes]]:
         SCRIPT: lambda: _bundle(
             ["scrolling.js", "landing.js", "whywiki.js"], {"search": labels["search"]}
         ),
+        f"{ASSETS_URL}/long-record.js": lambda: _bundle(["long-record.js"], {}),
         f"{ASSETS_URL}/decisions.js": lambda: _bundle([*_PLACE_MODULES, "decisions.js"], {}),
         f"{ASSETS_URL}/search.js": lambda: _bundle(search_modules, labels),
     }

@@ -27,12 +27,43 @@ export function noteSought({ target }) {
 }
 
 export function openTarget() {
-  const target = document.getElementById(location.hash.slice(1)) ?? document.querySelector(":target");
-  if (!target) return;
+  const pager = document.querySelector(".ww-pager[data-anchors]");
+  if (pager && location.hash) openInLongRecord(pager);
+  else openHere();
+}
+
+function targetHere() {
+  return document.getElementById(location.hash.slice(1)) ?? document.querySelector(":target");
+}
+
+function soughtHere() {
   const sought = JSON.parse(sessionStorage.getItem(SOUGHT_KEY));
-  const isSought = sought?.url === location.href;
+  return sought?.url === location.href ? sought : null;
+}
+
+// The anchor, or the passage within its turn, may be on another of the record's pages.
+async function openInLongRecord(pager) {
+  const [start, sought] = [location.href, soughtHere()];
+  const passage = sought && !sought.isOnPage ? sought.passage : null;
+  if (targetHere() && !passage) return openHere();
+  const { pageWithAnchor } = await import("./long-record.js");
+  const rank = (text) => {
+    const letters = text.replace(NOT_A_LETTER, "");
+    return lettersToFind(passage).findIndex((wanted) => letters.includes(wanted));
+  };
+  const url = await pageWithAnchor(pager, passage && rank);
+  if (location.href !== start) return; // the reader has gone on
+  if (!url || url === start) return openHere();
+  if (sought) sessionStorage.setItem(SOUGHT_KEY, JSON.stringify({ ...sought, url, isOnPage: true }));
+  location.replace(url);
+}
+
+function openHere() {
+  const target = targetHere();
+  if (!target) return;
+  const sought = soughtHere();
   const isUnfolded = unfold(target);
-  if (!isSought) {
+  if (!sought) {
     if (isUnfolded) target.scrollIntoView();
     return;
   }
@@ -99,12 +130,17 @@ function spanOf(quotation, text) {
   const blanked = text.replace(NOT_A_LETTER, (sign) => " ".repeat(sign.length));
   const offsets = Array.from(blanked.matchAll(/[^ ]/g), (found) => found.index);
   const letters = blanked.replaceAll(" ", "");
-  const whole = quotation.replace(NOT_A_LETTER, "");
-  for (const wanted of [whole, whole.slice(0, SURE_LETTERS), whole.slice(-SURE_LETTERS)]) {
-    const at = wanted ? letters.indexOf(wanted) : -1;
+  for (const wanted of lettersToFind(quotation)) {
+    const at = letters.indexOf(wanted);
     if (at >= 0) return { start: offsets[at], end: offsets[at + wanted.length - 1] + 1 };
   }
   return null;
+}
+
+// A quotation's letters, and then those of either end.
+function lettersToFind(quotation) {
+  const whole = quotation.replace(NOT_A_LETTER, "");
+  return whole ? [whole, whole.slice(0, SURE_LETTERS), whole.slice(-SURE_LETTERS)] : [];
 }
 
 // `spans` are in order, and count through the text of all the nodes. One may cross several nodes.

@@ -2,33 +2,96 @@
 
 import re
 from html import escape
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
 
 from whywiki.knowledge.links import WIKILINK
 from whywiki.locales import Labels
 from whywiki.model import Record
 from whywiki.site.pages.page import Link, Page, Section
 from whywiki.site.pages.record_page import CALLS
-from whywiki.site.render.html import head_html, href, root_of, section_html
+from whywiki.site.render.html import Outline, head_html, href, root_of, section_html
+from whywiki.site.render.page_breaks import anchors_in, pages_of, without_implied
 from whywiki.site.render.turns_html import Body
 
+_ANCHORS_NAME = "anchors.json"
 # A tool call's line, as `steps.py` writes it, up to its closing tag.
 _STEP = re.compile(
     rb'<(?:p class="ww-step"|details class="ww-fold") id="([^"]*)">.*?(?=</p>|</summary>)', re.S
 )
 
 
-def record_html(record: Record, page: Page, body: Body, labels: Labels) -> bytes:
-    """Join a record's header, its episodes, its turns and the lists below them."""
+class RecordPage(NamedTuple):
+    url: str
+    html: bytes
+    outline: Outline
+    anchors: list[str] = []  # if the record has several pages
+
+
+def record_pages(record: Record, page: Page, body: Body, labels: Labels) -> list[RecordPage]:
+    """Join a record's header, its episodes, its turns and the lists below them.
+
+    A long record has several pages. Each lists its own episodes, and the first has the other lists.
+    """
     root = root_of(page.url)
     sections = {section.key: section for section in page.sections}
-    calls = sections.pop(CALLS, None)
-    below = {key: section_html(section, root) for key, section in sections.items()}
-    about = head_html(page) + below.pop("topics", "") + _details(record, labels)
+    calls, episodes = sections.pop(CALLS, None), sections.pop("episodes", None)
+    lists = {key: section_html(section, root) for key, section in sections.items()}
+    about = head_html(page) + lists.pop("topics", "") + _details(record, labels)
     head = f'<div class="ww-head">{about}</div>'
     head += f"<p>{escape(page.notice)}</p>" if page.notice else ""
-    head += below.pop("episodes", "")
-    turns = _with_started_sessions(body.html, calls, root) if calls else body.html
-    return b"\n".join((head.encode(), turns, "".join(below.values()).encode()))
+    below = "".join(lists.values())
+    parts = pages_of(_with_started_sessions(body.html, calls, root) if calls else body.html)
+    if len(parts) == 1:
+        head += section_html(episodes, root) if episodes else ""
+        return [RecordPage(page.url, _joined(head, parts[0], below), body.outline)]
+
+    pages = []
+    urls = [page.url, *(f"{page.url[:-1]}_{number}/" for number in range(2, len(parts) + 1))]
+    for url, turns in zip(urls, parts, strict=True):
+        anchors = anchors_in(turns)
+        here, pager = set(anchors), _pager(urls, url)
+        above = head + (_episodes_among(episodes, here, page.url) if episodes else "") + pager
+        html = _joined(above, turns, pager + below if url == page.url else pager)
+        outline = [entry for entry in body.outline if entry[0] in here]
+        pages.append(RecordPage(url, html, outline, anchors))
+    return pages
+
+
+def anchors_file(pages: list[RecordPage]) -> tuple[str, bytes]:
+    """Return the file that tells a browser which of a record's pages has an anchor."""
+    anchors = without_implied([page.anchors for page in pages])
+    by_url = {page.url: own for page, own in zip(pages, anchors, strict=True)}
+    return pages[0].url + _ANCHORS_NAME, msgspec.json.encode(by_url)
+
+
+def _joined(above: str, turns: bytes, below: str) -> bytes:
+    return b"\n".join((above.encode(), turns, below.encode()))
+
+
+def _pager(urls: list[str], own: str) -> str:
+    root = root_of(own)
+    links = " ".join(
+        f"<span>{number}</span>" if url == own else f'<a href="{href(url, root)}">{number}</a>'
+        for number, url in enumerate(urls, 1)
+    )
+    anchors = href(urls[0] + _ANCHORS_NAME, root)
+    return f'<nav class="ww-pager" data-anchors="{anchors}">{links}</nav>'
+
+
+def _episodes_among(episodes: Section, anchors: set[str], record_url: str) -> str:
+    """List the episodes that begin on one page, with links that stay on it where they can."""
+    items = [item for item in episodes.items if item.link.url.partition("#")[2] in anchors]
+    if not items:
+        return ""
+    root = root_of(record_url)
+    return re.sub(
+        f'href="{re.escape(href(record_url, root))}#([^"]*)"',
+        lambda link: f'href="#{link[1]}"' if link[1] in anchors else link[0],
+        section_html(replace(episodes, items=items), root),
+    )
 
 
 def _with_started_sessions(turns: bytes, calls: Section, root: str) -> bytes:
