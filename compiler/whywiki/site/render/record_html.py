@@ -27,7 +27,7 @@ class RecordPage(NamedTuple):
     url: str
     html: bytes
     outline: Outline
-    anchors: list[str] = []  # if the record has several pages
+    anchors: list[str]  # if the record has several pages
 
 
 def record_pages(record: Record, page: Page, body: Body, labels: Labels) -> list[RecordPage]:
@@ -46,7 +46,7 @@ def record_pages(record: Record, page: Page, body: Body, labels: Labels) -> list
     parts = pages_of(_with_started_sessions(body.html, calls, root) if calls else body.html)
     if len(parts) == 1:
         head += section_html(episodes, root) if episodes else ""
-        return [RecordPage(page.url, _joined(head, parts[0], below), body.outline)]
+        return [RecordPage(page.url, _joined(head, parts[0], below), body.outline, [])]
 
     pages = []
     urls = [page.url, *(f"{page.url[:-1]}_{number}/" for number in range(2, len(parts) + 1))]
