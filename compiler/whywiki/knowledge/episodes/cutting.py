@@ -6,7 +6,7 @@ lasts as the session grows.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
 
@@ -73,8 +73,12 @@ def is_routine(commit: Commit) -> bool:
 
 def reports_work(reply: Turn) -> bool:
     """Tell whether a reply opens by reporting work. A `## Q1` note has no other sign of it."""
-    opening = reply.text[:_REPORT_CHARS].lstrip("*# \n").partition("\n\n")[0]
-    return bool(REPORTS_WORK.search(opening))
+    return _is_report(reply.text[:_REPORT_CHARS])
+
+
+@lru_cache(4 * CACHED)  # episodes, pages and the search index each ask about every reply
+def _is_report(opening: str) -> bool:
+    return bool(REPORTS_WORK.search(opening.lstrip("*# \n").partition("\n\n")[0]))
 
 
 def _states_matter(prompt: Turn) -> bool:
@@ -148,25 +152,26 @@ class _Stretch:
 
     def _known_share(self, terms: frozenset[str]) -> float:
         texts = [*self._prompts, self._last_reply.text if self._last_reply else ""]
-        said = "\n".join(text[:_REMEMBERED_CHARS] for text in texts)
-        said = said.encode().lower().decode()  # only ASCII has cases here, and this is far faster
-        return sum(root(term) in said for term in terms) / len(terms)
+        # Only ASCII has cases here, and bytes are lowered far faster.
+        said = b"\n".join([text[:_REMEMBERED_CHARS].encode() for text in texts]).lower()
+        return sum([root(term).encode() in said for term in terms]) / len(terms)
 
 
-def stretches_of(turns: Iterable[Turn]) -> list[list[Turn]]:
-    """Divide a transcript's turns, all of them, into the turns of each episode."""
-    stretches = [_Stretch(stands=True)]
+def stretches_of(turns: Iterable[Turn]) -> Iterator[list[Turn]]:
+    """Yield the turns of each episode of a transcript, reading no further than that takes."""
+    episode: list[Turn] = []
+    stretch = _Stretch(stands=True)
     for turn in turns:
         said = as_exported(turn)
-        if is_prompt(said) and (following := stretches[-1].next_from(said)):
-            stretches.append(following)
-        stretches[-1].add(turn, said)
-    episodes: list[list[Turn]] = []
-    for stretch in stretches:
-        if stretch.stands:
-            episodes.append([])
-        episodes[-1] += stretch.turns
-    return [turns for turns in episodes if turns]
+        if is_prompt(said) and (following := stretch.next_from(said)):
+            episode += stretch.turns
+            stretch = following
+        stretch.add(turn, said)
+        if stretch.stands and episode:
+            yield episode
+            episode = []
+    if last := episode + stretch.turns:
+        yield last
 
 
 def _pause(earlier: Turn, later: Turn) -> timedelta:

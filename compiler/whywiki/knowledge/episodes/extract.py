@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -42,12 +43,12 @@ def retitle(record: Record) -> None:
 
 def _episodes(record: Record) -> Iterator[Episode]:
     stretches = stretches_of(as_exported(turn) for turn in record.turns if turn.role != "note")
-    if not stretches:
+    if not (first := next(stretches, None)):
         return
-    name = record.id if record.session_id else _name_by_content(record, stretches[0])
+    name = record.id if record.session_id else _name_by_content(record, first)
     is_prompt_title = record.written_title or prompt_in_title(record)
     setting = Setting(None if is_prompt_title else record.title, has_earlier_commits=False)
-    for turns in stretches:
+    for turns in chain([first], stretches):
         episode = _episode(turns, record, name, setting)
         yield episode
         has_commits = setting.has_earlier_commits or bool(episode.commits)
