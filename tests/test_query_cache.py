@@ -137,3 +137,20 @@ def test_a_new_note_merges_one_shelf_and_answers_as_one_whole_index_does(wiki, m
         assert len(set(merged)) == 2  # its own shelf, and that of the pages
     assert "59a.md" in [hit["path"] for hit in shelved[0]["hits"]]
     assert wiki.rows("search", "-n", "100", "-", stdin=queries) == shelved
+
+
+def test_a_second_brief_compiles_nothing_but_follows_a_hide_and_a_private_mark(wiki, monkeypatch):
+    pet, store = "We decided to keep a quokka as the mascot.", "We decided to use SQLite for jobs."
+    wiki.add("a.md", session(pet, "Understood."))
+    wiki.add("b.md", session(store, "Understood."))
+    first = wiki.run("brief").stdout
+    assert "quokka" in first
+    assert "SQLite" in first
+    with monkeypatch.context() as patch:
+        patch.setattr(Wiki, "graph", property(lambda _: pytest.fail("it was compiled again")))
+        assert wiki.run("brief").stdout == first
+    [hidden] = wiki.rows("decisions", "SQLite")
+    (wiki.root / "decisions.yml").write_text(f"- hide: {hidden['id']}\n")
+    assert "SQLite" not in wiki.run("brief").stdout
+    wiki.add("a.md", session(pet, "Understood.", private="true"))
+    assert "quokka" not in wiki.run("brief").stdout

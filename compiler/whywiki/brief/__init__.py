@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from pathlib import Path
 
+from whywiki.brief.digest import digest_of
 from whywiki.brief.lines import Lines
 from whywiki.brief.place import place_of
 from whywiki.brief.sheet import DEFAULT_BUDGET, Brief, fit
@@ -23,6 +24,7 @@ def make_brief(
     """
     labels = labels_for(wiki.project.language)
     today = today or datetime.now(wiki.project.settings.zone).date()
-    place = place_of(wiki, project, Path.cwd())
-    lines = Lines(wiki, task.strip(), place, today, labels)
+    digest = digest_of(wiki)
+    place = place_of(wiki, digest, project, Path.cwd())
+    lines = Lines(wiki, digest, task.strip(), place, today, labels)
     return fit(lines.sections(), lines.warnings(), budget, labels, bool(task.strip()), place.name)

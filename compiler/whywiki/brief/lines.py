@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from datetime import date, timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from whywiki.brief import line_kinds
+from whywiki.brief.digest import Digest, Settled
 from whywiki.brief.place import Place
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.certainty import has_failed
@@ -17,11 +17,8 @@ from whywiki.knowledge.learning.selection import of_general_use, searchable, wit
 from whywiki.knowledge.learning.strategy import review
 from whywiki.locales import Labels
 from whywiki.store.memory import read_memory
-from whywiki.vault.reflections.model import Reflection, is_reflections
+from whywiki.vault.reflections.model import Reflection
 from whywiki.wiki import Wiki
-
-if TYPE_CHECKING:
-    from whywiki.knowledge.decisions.model import Decision
 
 _COMPILED = 150  # of the reflections that bear on the task, the best of each verdict
 _NAMED_PROBLEMS = 3
@@ -33,16 +30,17 @@ Scored = list[tuple[float, Line]]
 
 
 class Lines:
-    def __init__(self, wiki: Wiki, task: str, place: Place, today: date, labels: Labels) -> None:
+    def __init__(
+        self, wiki: Wiki, digest: Digest, task: str, place: Place, today: date, labels: Labels
+    ) -> None:
         self._wiki, self._task, self._today, self._labels = wiki, task, today, labels
-        self._place, self._memory = place, read_memory(wiki.project)
+        self._digest, self._place, self._memory = digest, place, read_memory(wiki.project)
         # An agent may file its runs under names of its own, which no working folder has.
         self._entries = [e for e in wiki.reflections if not place.keys or place.admits(e.project)]
         self._lessons = self._memory.current("lesson") + self._memory.current("other")
 
     def sections(self) -> dict[str, list[Line]]:
         """Return each section's lines, the most needed first."""
-        labels = self._labels
         tomorrow = str(self._today + timedelta(1))  # it may be today in another time zone
         past = [entry for entry in self._entries if (entry.day or "") <= tomorrow]
         last = next((entry for entry in reversed(past) if entry.next_action), None)
@@ -58,7 +56,7 @@ class Lines:
             "strategy": self._strategy(),
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
-            "decisions": [line_kinds.decided(self._decisions[n], labels) for n in decisions],
+            "decisions": [self._decisions[n].line for n in decisions],
             "recent": self._recent_work(),
             "perspectives": self._perspectives(),
             "undecided": _best_first(undecided),
@@ -73,35 +71,25 @@ class Lines:
         return [*withheld, *(self._labels["brief:unread"].format(place) for place in places)]
 
     @cached_property
-    def _decisions(self) -> list[Decision]:
-        if all(map(is_reflections, self._wiki.records)):
-            return []
+    def _decisions(self) -> list[Settled]:
         # One of no project may bear on a task, but would only pad a project's own brief.
         belongs = self._place.admits if self._task or not self._place.keys else self._place.owns
-        settled = (d for d in self._wiki.graph.decisions if d.status in ("accepted", "rejected"))
-        return [decision for decision in settled if belongs(decision.project)]
+        return [decision for decision in self._digest.decisions if belongs(decision.project)]
 
     def _leading_decisions(self) -> list[int]:
         """Return the places of the newest major decisions, or else of the best of the newest."""
-        if not self._decisions:
-            return []
-        from whywiki.knowledge.changelog.events import decision_weight
-
         places = [n for n, d in enumerate(self._decisions) if d.weight != "minor"]
         major = [n for n in places if self._decisions[n].weight == "major"]
         recent = dict.fromkeys(major[:_DECISIONS_WEIGHED] + places[:_DECISIONS_WEIGHED])
-        best = sorted(recent, key=lambda n: -decision_weight(self._decisions[n]))
+        best = sorted(recent, key=lambda n: -self._decisions[n].score)
         return best[: _PROJECT_DECISIONS if self._place.keys else _LATEST_DECISIONS]
 
     def _recent_work(self) -> list[Line]:
         """With no task, say what the project delivered last."""
         if self._task or not self._place.keys:
             return []
-        graph = self._wiki.graph
-        own = (record for record in graph.records if self._place.owns(record.value("project")))
-        work = [e for record in own for e in graph.episodes_of(record) if e.commits]
-        work.sort(key=lambda episode: (graph.day_of(episode) or "", episode.ended or ""))
-        return [line_kinds.delivered(e, graph.day_of(e)) for e in work[: -_RECENT_WORK - 1 : -1]]
+        work = [line for project, line in self._digest.work if self._place.owns(project)]
+        return work[: -_RECENT_WORK - 1 : -1]
 
     def _scores(self) -> tuple[dict[Reflection, float], dict[int, float], dict[int, float]]:
         """Score the reflections, and by their positions the memory's lessons and the decisions."""
@@ -117,7 +105,7 @@ class Lines:
         lists = (
             [searchable(entry) for entry in self._entries],
             [(lesson.text, lesson.heading) for lesson in self._lessons],
-            [line_kinds.searchable(decision) for decision in self._decisions],
+            [decision.searchable for decision in self._decisions],
         )
         entries, lessons, decisions = rank(spelt_out(self._task), lists)
         return {self._entries[n]: score for n, score in entries.items()}, lessons, decisions

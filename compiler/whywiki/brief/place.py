@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from whywiki.brief.digest import Digest
 from whywiki.errors import WhywikiError
 from whywiki.ingest.projects import is_in_checkout, project_of
-from whywiki.knowledge.projects import former_names, names_of, project_key
+from whywiki.knowledge.projects import names_of, project_key
 from whywiki.sources.session import Session
 from whywiki.wiki import Wiki
 
@@ -27,15 +28,14 @@ class Place(NamedTuple):
         return not project or self.owns(project)
 
 
-def place_of(wiki: Wiki, named: str | None, folder: Path) -> Place:
+def place_of(wiki: Wiki, digest: Digest, named: str | None, folder: Path) -> Place:
     """Return the project that was named, or else the one that a session in `folder` would get."""
     if named == EVERY_PROJECT:
         return Place()
-    known = {project_key(record.value("project")) for record in wiki.records}
-    known |= {project_key(entry.project) for entry in wiki.reflections}
+    known = {*digest.projects, *(project_key(entry.project) for entry in wiki.reflections)}
     known.discard("")
     name = named or project_of(Session("", "", cwd=str(folder)), wiki.project.settings.recording)
-    renames = former_names(wiki.records)
+    renames = digest.renames
     keys = frozenset(names_of(name, renames))
     if keys & known:
         return Place(renames.get(project_key(name), project_key(name)), keys)

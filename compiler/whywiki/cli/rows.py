@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def turn_rows(record: Record, turns: list[Turn]) -> dict[str, Any]:
     return {"properties": record.properties, "preface": preface, "turns": rows}
 
 
-def results_row(results: Results, records: list[Record]) -> dict[str, Any]:
+def results_row(results: Results, records: Mapping[int, Record]) -> dict[str, Any]:
     """Describe what a search found among `records`."""
 
     def hit_row(hit: Hit) -> dict[str, Any]:

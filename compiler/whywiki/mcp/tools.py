@@ -79,7 +79,8 @@ class Search(Filtered, kw_only=True):
             self.query, limit=wanted, lens=self.lens, filters=filters, sort=self.sort
         )
         blocks = [_page_hit(page, queries) for page in found.pages]
-        blocks += [hit_block(hit, queries.wiki.records[hit.document]) for hit in found.hits]
+        records = queries.wiki.titled_records
+        blocks += [hit_block(hit, records[hit.document]) for hit in found.hits]
         lenses = ", ".join(f"{name} {count}" for name, count in found.counts.items())
         lead = " ".join([f"Records that match: {found.total} ({lenses}).", *advice_on(found)])
         # Pages stand first, and take no record's place.

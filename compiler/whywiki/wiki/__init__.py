@@ -5,10 +5,11 @@ Heavy modules are imported where they are used, so that a query pays only for wh
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from msgspec import Raw, msgpack
 from msgspec.structs import replace
 
 from whywiki.config import Project
@@ -88,6 +89,11 @@ class Wiki:
         return self.catalog.records
 
     @cached_property
+    def titled_records(self) -> list[Record]:
+        """The same, once the words of hidden decisions have been taken out of their titles."""
+        return [self.graph.by_id[record.id] for record in self.records]
+
+    @cached_property
     def by_id(self) -> dict[str, Record]:
         return {record.id: record for record in self.records}
 
@@ -145,14 +151,22 @@ class Wiki:
             self.records,
             lambda: self._gists([batch for batch in catalog.batches if batch.key not in days]),
             lambda: self._gists([batch for batch in catalog.batches if batch.key in days]),
-            [skip.path for skip in self.skips if skip.reason == ATTACHMENT],
+            self._attachments,
             self.corrections.curation(self.load),
             settings,
             self.introductions,
-            [skip.path for skip in self.skips if skip.withheld_ids],
+            self._withheld_paths,
         )
         graph.hide_in_titles()
         return graph
+
+    @property
+    def _attachments(self) -> list[str]:
+        return [skip.path for skip in self.skips if skip.reason == ATTACHMENT]
+
+    @property
+    def _withheld_paths(self) -> list[str]:
+        return [skip.path for skip in self.skips if skip.withheld_ids]
 
     def _gists(self, batches: list[Batch]) -> dict[str, Gist]:
         from whywiki.knowledge.gist import Gist
@@ -215,6 +229,18 @@ class Wiki:
         from whywiki.site.render.references import References
 
         return References(self.graph, self.project, self.load)
+
+    def remembered(self, name: str, shape: type[T], make: Callable[[], T]) -> T:
+        """Return something small that is made from the graph alone, and cache it."""
+        project, cache, entry = self.project, self.catalog.cache, f"{self.vault_key}.{name}"
+        inputs = self._attachments, self._withheld_paths, self.corrections.key, self.introductions
+        stamp = cache_key(project.settings, project.language, inputs)
+        stored = cache.get(entry, tuple[str, Raw])
+        if stored and stored[0] == stamp:
+            return msgpack.decode(stored[1], type=shape)
+        value = make()
+        cache.put(entry, (stamp, value))
+        return value
 
     def batched_records(self) -> Iterator[tuple[Batch, list[Record]]]:
         return ((batch, self.catalog.records_of[batch.key]) for batch in self.catalog.batches)

@@ -8,14 +8,12 @@ from msgspec import Struct
 
 from whywiki.knowledge.projects import rename
 from whywiki.model import Record
-from whywiki.store.cache import cache_key
 from whywiki.wiki import Wiki
 
 
 class _Overview(Struct):
     """What only the whole vault tells of a record."""
 
-    stamp: str
     starts: list[int]  # the number of each batch's first record
     renames: dict[str, str]
     titles: list[str]  # a hidden decision may have changed one
@@ -23,7 +21,8 @@ class _Overview(Struct):
 
 def records_at(wiki: Wiki, numbers: Iterable[int]) -> dict[int, Record]:
     """Return these of `wiki.records`, by their numbers."""
-    overview, catalog = _overview(wiki), wiki.catalog
+    catalog = wiki.catalog
+    overview = wiki.remembered("overview", _Overview, lambda: _overview(wiki))
     cards: dict[int, list[Record]] = {}
     found = {}
     for number in set(numbers):
@@ -37,12 +36,6 @@ def records_at(wiki: Wiki, numbers: Iterable[int]) -> dict[int, Record]:
 
 
 def _overview(wiki: Wiki) -> _Overview:
-    catalog = wiki.catalog
-    name, stamp = f"{wiki.vault_key}.overview", cache_key(wiki.corrections.key)
-    overview = catalog.cache.get(name, _Overview)
-    if not overview or overview.stamp != stamp:
-        sizes = (len(records) for _, records in wiki.batched_records())
-        titles = [wiki.graph.by_id[record.id].title for record in wiki.records]
-        overview = _Overview(stamp, [0, *accumulate(sizes)], dict(catalog.renames), titles)
-        catalog.cache.put(name, overview)
-    return overview
+    sizes = (len(records) for _, records in wiki.batched_records())
+    titles = [record.title for record in wiki.titled_records]
+    return _Overview([0, *accumulate(sizes)], dict(wiki.catalog.renames), titles)
