@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.learning.certainty import has_failed
+from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
 from whywiki.locales import Labels
@@ -100,10 +101,8 @@ def decided(decision: Decision, labels: Labels) -> Line:
         badge += "; " + labels["brief:may_be_replaced"].format(later.title)
     parts = [f"[{badge}] {decision.title}"]
     for part in ("reasons", "rejected"):
-        for _, excerpt in decision.quoted(part)[:1]:
-            parts.append(
-                f"{labels[f'decision:{part}']}: {within_tokens(excerpt.text, _PART_TOKENS)}"
-            )
+        for line in told(decision, part)[:1]:
+            parts.append(f"{labels[f'decision:{part}']}: {within_tokens(line.text, _PART_TOKENS)}")
     return Line(
         " · ".join(parts), decision.url, decision.url, decision.date, decision.id, decision.status
     )
