@@ -218,3 +218,18 @@ def test_a_decision_that_may_be_replaced_heads_no_topic_and_is_marked(wiki):
     assert [item.link.url for item in now.items] == [earlier.url]
     assert decisions.items[0].facts[0].text == "May have been replaced"
     assert "may be replaced by “Keep Redis" in make_brief(view, project="loom").markdown
+
+
+@pytest.mark.parametrize("count", [10, 30])
+def test_all_of_a_topic_s_results_can_be_reached(wiki, count):
+    results = [f"Fixed the Redis queue of desk {number}, which drains." for number in range(count)]
+    for number, result in enumerate(results):
+        wiki.add(f"{number}.md", session("go", result, source="Codex", tags="[Redis]"))
+    wiki.run("build", "--strict")
+    page = wiki.page("topics/redis")
+    if count == 10:
+        assert "6 of 9" in section(page, "outcome")
+    else:
+        words, page, _ = rest_of(wiki, "topics/redis", "outcome")
+        assert words.startswith("7 of 30")
+    assert all(result in page for result in results)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from whywiki.brief.sheet import Line
-from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.decisions.telling import told
+from whywiki.knowledge.learning.certainty import has_failed
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.strategy import Review
 from whywiki.locales import Labels

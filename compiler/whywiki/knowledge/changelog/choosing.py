@@ -1,7 +1,7 @@
 """Choosing the few events that a page has room for."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from whywiki.knowledge.changelog.events import Event
 from whywiki.knowledge.changelog.log import ByKind
@@ -14,11 +14,13 @@ _LATEST_DECISIONS = 8
 _SOUND = 0.7  # the share of the best weight that a later decision needs to lead
 
 
-def weightiest(events: Sequence[Event], limit: int, shown: Iterable[Event] = ()) -> list[Event]:
+def weightiest(events: Sequence[Event], limit: int, shown: Sequence[Event] = ()) -> list[Event]:
     """Choose from events that are newest first. Major decisions lead, then the newest.
 
     Nothing is chosen that repeats another's words, or those of what is `shown` already.
     """
+    if len(events) <= 1 and not shown:  # as on most days
+        return list(events[:limit])
     said = {_wording(event) for event in shown}
     chosen: list[Event] = []
     for event in _spread(events):

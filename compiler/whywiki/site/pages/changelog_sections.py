@@ -53,6 +53,14 @@ class Lines:
         label = Link(self._labels[f"now:{event.kind}"], "", "label")
         return Item(item.link, [label, *item.facts], item.quote)
 
+    def listed(self, event: Event) -> Item:
+        """Make the line of an event in a list of everything.
+
+        Where only cited passages are shared, such a list must not be what cites them.
+        """
+        item = self.item(event)
+        return Item(item.link, item.facts) if event.record.findings and not event.decision else item
+
     def section(
         self, key: str, events: Sequence[Event], more: Link | None = None, title: str = ""
     ) -> Section:

@@ -17,6 +17,7 @@ from whywiki.site.pages.whole_lists import WholeList
 
 _CARDS = 30
 _NEIGHBOURS = 8
+_MOST_FOLDED = 20  # a longer rest has a page of its own
 _LIMIT, _SHARED_LIMIT = 6, 4  # lines in a list, and where several projects share the page
 
 
@@ -121,13 +122,18 @@ def _told(
     owner = Link(f"{topic.name} · {project.name}" if project else topic.name, topic.url)
     for kind, key in TOPIC_KEYS.items():
         chosen = weightiest(events[kind], limit, shown=state)
-        more = None
-        if len(chosen) == limit:
-            whole = WholeList(owner, base, kind, events[kind])
-            shown = limit + sum(event.kind == kind for event in state)
-            if more := whole.more(shown, events[kind], composer.labels):
-                told.lists.append(whole)
-        told.sections.append(lines.section(key, chosen, more))
+        if not chosen:
+            continue
+        section = lines.section(key, chosen)
+        told.sections.append(section)
+        shown = {*chosen, *state}
+        rest = [event for event in events[kind] if event not in shown]
+        if len(rest) > _MOST_FOLDED:
+            told.lists.append(whole := WholeList(owner, base, kind, events[kind]))
+            section.more = whole.more(len(events[kind]) - len(rest), events[kind], composer.labels)
+        elif len(chosen) == limit:  # otherwise the rest only repeats them
+            section.items += map(lines.listed, rest)
+            composer.fold(section, limit)
     return told
 
 

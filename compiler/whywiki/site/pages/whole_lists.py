@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby
 
-from msgspec.structs import replace
-
 from whywiki.knowledge.changelog.events import Event, Kind
 from whywiki.locales import Labels
 from whywiki.site.pages.changelog_sections import PERIOD_KEYS, Lines
@@ -58,9 +56,5 @@ def _day_key(event: Event) -> str:
 
 
 def _day(key: str, events: list[Event], lines: Lines, labels: Labels) -> Section:
-    section = lines.section(key, events, title=events[0].moment[:10] or labels["undated"])
-    for place, event in enumerate(events):
-        # Where only cited passages are shared, a list of everything must not be what cites them.
-        if event.record.findings and not event.decision:
-            section.items[place] = replace(section.items[place], quote=None)
-    return section
+    title = events[0].moment[:10] or labels["undated"]
+    return Section(key, title, "events", list(map(lines.listed, events)))
