@@ -37,6 +37,16 @@ def test_no_is_remembered(wiki, doubtful):
     assert "Nothing to review" in wiki.run("decisions", "--review").stderr
 
 
+def test_a_later_switch_proves_a_doubtful_decision(wiki):
+    reply = "I'll keep the retry queue in `client.py` on rail freight."
+    wiki.add("a.md", session("Fix `client.py`.", reply, source="Claude Code"))
+    assert wiki.rows("decisions") == []
+    wiki.add("2026-05-01.md", "Decision: switch from rail freight to air freight.")
+    later, earlier = wiki.rows("decisions")
+    assert earlier["superseded_by"] == later["id"]
+    assert wiki.rows("decisions", "--review") == []
+
+
 def test_a_hidden_one_is_not_asked_about(wiki, file, doubtful):
     file.write_text(f"- hide: {doubtful['id']}\n")
     assert wiki.rows("decisions", "--review") == []

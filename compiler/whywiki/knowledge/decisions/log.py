@@ -13,6 +13,7 @@ from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
+from whywiki.knowledge.decisions.recalling import recall_replaced
 from whywiki.knowledge.decisions.replacing import follow_replacements
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.episodes.model import Episode
@@ -47,11 +48,9 @@ def compile_log(
         for key in records
         for f in findings[key]
         if key not in curation.unread
-        and (curation.corrections or not f.is_doubtful or f.rule == COMMIT_RULE)
     ]
     found = curator.choose(candidates)
     settled = {*found, *curator.dismissed}
-    commits = [d for d in candidates if d.finding.rule == COMMIT_RULE and d not in settled]
     found.sort(key=history.moment_of)
     curator.hide_for_authors()
     decisions = curator.apply(_without_repeats(found, curator.apart()), "merge")
@@ -60,7 +59,11 @@ def compile_log(
     # Hidden decisions stay until here, so that what they replaced remains replaced.
     curator.protect()
     history.follow_links(decisions, resolver)
-    commits = [commit for commit in commits if not curator.hidden.would_return_in(commit)]
+    rest = [d for d in candidates if d not in settled and not curator.hidden.would_return_in(d)]
+    commits = [d for d in rest if d.finding.rule == COMMIT_RULE]
+    read = {d.record.id for d in found if d.finding.rule == "reading"}  # a model has judged those
+    doubtful = [d for d in rest if d.finding.rule != COMMIT_RULE and d.record.id not in read]
+    decisions += recall_replaced(decisions, doubtful)
     decisions = follow_replacements(decisions, commits, episodes)
     curator.apply(decisions, "confirm", "retitle", "stands", "annotate", "weigh")
     follow_readings(decisions)

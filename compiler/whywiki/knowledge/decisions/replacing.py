@@ -62,7 +62,7 @@ def follow_replacements(
 class _Walk:
     def __init__(self, decisions: Sequence[Decision], deliveries: Deliveries) -> None:
         self._deliveries = deliveries
-        self._turning = cache(_turning_of)
+        self._turning = cache(turning_in)
         self._counts: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
         for decision in decisions:
             if decision.finding.rule != COMMIT_RULE:
@@ -126,7 +126,7 @@ class _Walk:
         turning = self._turning(later)
         verdicts: Verdicts = {}
         for earlier in near:
-            if earlier.status != "superseded" and _is_comparable(earlier, later):
+            if earlier.status != "superseded" and is_comparable(earlier, later):
                 counts = self._counts[earlier.project]
                 if verdict := verdict_on(self._turning(earlier), turning, counts):
                     verdicts[earlier] = verdict
@@ -136,7 +136,7 @@ class _Walk:
                 verdicts[earlier] = "may replace"
         if turning.is_second_thought and not verdicts:  # "actually, Postgres"
             for earlier in self._in_record[later.record.id][-1:]:
-                if _is_comparable(earlier, later) and len(turning.kept) <= 2 and not turning.scope:
+                if is_comparable(earlier, later) and len(turning.kept) <= 2 and not turning.scope:
                     verdicts[earlier] = "may replace"
         return verdicts
 
@@ -182,7 +182,8 @@ def _note_links(later: Decision, linked: list[Decision]) -> None:
     )
 
 
-def _turning_of(decision: Decision) -> Turning:
+def turning_in(decision: Decision) -> Turning:
+    """Read what a decision takes up and gives up."""
     finding = decision.finding
     if finding.rule == "record":  # its Decision section also discusses what was not chosen
         return turning_of([finding.title])
@@ -196,7 +197,7 @@ def _turning_of(decision: Decision) -> Turning:
     return turning.refusing() if finding.status == "rejected" else turning
 
 
-def _is_comparable(earlier: Decision, later: Decision) -> bool:
+def is_comparable(earlier: Decision, later: Decision) -> bool:
     """One exchange does not undo itself. Models and decision records name their own successors."""
     ours, theirs = earlier.finding, later.finding
     if ours.rule == theirs.rule and ours.rule in ("reading", "record"):

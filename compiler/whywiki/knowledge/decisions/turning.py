@@ -20,6 +20,7 @@ _DENIAL_CHARS = 24
 _LEAVES_NEXT = Cue("replacing.leaves_next", whole_words=True)
 _LEAVES_LAST = Cue("replacing.leaves_last", "{}|(?P<contrast>{contrast_last})", whole_words=True)
 _CONTRAST = Cue("replacing.contrast", r"{}|(?:(?<=, )|(?<=\()){aside}", whole_words=True)
+_TAKES_NEXT = Cue("replacing.takes_next", "[,;]? ?{}", whole_words=True)
 _ASIDE = Cue("replacing.aside")
 _DENIAL = Cue("replacing.denial", "{} $", whole_words=True)
 _PHRASE_END = Cue("replacing.phrase_end", r"{}|[,;:()（）—–→]|\.(?!\S)| - ", whole_words=True)
@@ -128,7 +129,8 @@ def _given_up_in(text: str) -> Iterator[_GivenUp]:
     for cue in _LEAVES_NEXT.regex.finditer(text):
         if not _DENIAL.search(text[max(0, cue.start() - _DENIAL_CHARS) : cue.start()]):
             end = _end_of_phrase(text, cue.end())
-            yield _GivenUp(cue.end(), end, _next_phrase(text, end))
+            new = _next_phrase(text, end) if _TAKES_NEXT.match(text[end:]) else ""
+            yield _GivenUp(cue.end(), end, new)
     for cue in _CONTRAST.regex.finditer(text):
         end = _end_of_phrase(text, cue.end())
         before = text[: cue.start()] if names_in(text[: cue.start()]) else ""
