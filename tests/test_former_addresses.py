@@ -4,6 +4,7 @@ import pytest
 
 from conftest import session
 from test_serve import serve
+from whywiki.knowledge.decisions.naming import decision_id
 
 RYE, MONDAYS = "Decision: bake the rye at night.", "Decision: close the shop on Mondays."
 
@@ -26,9 +27,9 @@ def test_it_leads_to_the_turn_unless_it_was_hidden(wiki, found, browser):
     assert left["id"][:10] in listed and hidden["id"][:10] not in listed
 
 
-def test_unpublished_words_leave_no_id(wiki, found):
-    (wiki.root / "decisions.yml").write_text(f"- dismiss: {found[RYE]['id']}")
-    wiki.configure(publish={"text": "cited"})
+@pytest.mark.parametrize(("text", "is_listed"), [("all", True), ("cited", False)])
+def test_only_published_words_leave_an_id(wiki, found, text, is_listed):
+    wiki.configure(publish={"text": text})
     wiki.run("build")
     listed = "".join(file.read_text() for file in (wiki.site / "decisions/former").iterdir())
-    assert found[MONDAYS]["id"][:10] in listed and found[RYE]["id"][:10] not in listed
+    assert (decision_id(wiki.record("a.md")["id"], "Hello.") in listed) == is_listed

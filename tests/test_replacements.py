@@ -131,6 +131,14 @@ def test_a_commit_supersedes(shipped, subject, text):
     )
 
 
+def test_a_hidden_commit_still_supersedes_and_is_not_named(shipped):
+    Coding(shipped, "second", "Go on.", day=2).commit("Replace Redis with Valkey").end()
+    later, _ = shipped.rows("decisions")
+    (shipped.root / "decisions.yml").write_text(f"- hide: {later['id']}")
+    [earlier] = shipped.rows("decisions")
+    assert (earlier["status"], earlier["superseded_by"]) == ("superseded", None)
+
+
 def test_a_commit_that_replaces_nothing_is_no_decision(shipped):
     Coding(shipped, "second", "Go on.", day=2).commit("Remove the unused imports").end()
     assert list(map(standing, shipped.rows("decisions"))) == ["accepted"]

@@ -66,7 +66,7 @@ def decisions(
     elif review:
         from whywiki.cli.review import review as ask_about
 
-        ask_about(queries.doubts(filters), project.curation_file)
+        ask_about(queries.doubts(filters), project)
     elif madr_id:
         from whywiki.locales import labels_for
         from whywiki.site.render.madr import madr

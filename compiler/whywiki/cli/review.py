@@ -3,11 +3,11 @@
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import click
 
 from whywiki.cli.common import note, printable
+from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.review import Doubt
@@ -21,7 +21,7 @@ _KEYS = "[y]es  [n]o  [s]kip  [q]uit"
 _QUOTED_CHARS = 300
 
 
-def review(queue: Sequence[Doubt], file: Path) -> None:
+def review(queue: Sequence[Doubt], project: Project) -> None:
     """Write each answer at once, so that stopping loses none."""
     if not queue:
         note("Nothing to review.")
@@ -38,11 +38,11 @@ def review(queue: Sequence[Doubt], file: Path) -> None:
         if key == _QUIT:
             break
         if key != _SKIP:
-            add_entry(file, _entry(doubt, is_yes=key == _YES))
+            add_entry(project, _entry(doubt, is_yes=key == _YES))
             written += 1
         if key == _YES and doubt.later:
             replaced.add(doubt.decision)
-    note(f"Added {written} to {file}." if written else "Nothing was written.")
+    note(f"Added {written} to {project.curation_file}." if written else "Nothing was written.")
 
 
 def _keys() -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import yaml
 
+from whywiki.config import Project
 from whywiki.config.yaml_limits import read_yaml_text
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
@@ -17,12 +18,12 @@ _NEW_FILE_MODE = 0o644
 _ONE_LINE = 1 << 30  # a width at which nothing is wrapped
 
 
-def add_entry(file: Path, entry: Mapping[str, str]) -> None:
+def add_entry(project: Project, entry: Mapping[str, str]) -> None:
     """Put an entry after the last one, in the file's own indentation and line ends."""
-    file = file.resolve()  # a link stays a link
+    file = project.curation_file.resolve()  # a link stays a link
     while True:
         before = _content(file)
-        read_curation(file)  # a slip is reported, and nothing is added to it
+        read_curation(project)  # a slip is reported, and nothing is added to it
         text = _with_entry(read_yaml_text(file) if before else "", entry, file)
         mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
         mode = stat.S_IMODE(file.stat().st_mode) if file.exists() else _NEW_FILE_MODE
