@@ -38,7 +38,7 @@ NOTE_FIRST_HIT = """new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true });"""
 SEARCH_BYTES = """performance.getEntriesByType("resource")
   .filter(({ name }) => /search\\/data|whywiki\\/.*js/.test(name))
-  .reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0)"""
+  .reduce((sum, { transferSize }) => sum + transferSize, 0)"""
 
 
 def fold(text: str) -> str:

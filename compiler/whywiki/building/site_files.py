@@ -34,6 +34,10 @@ _SEARCH_MODULES = (
     *("view", "box", "page"),
 )
 _NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
+_SCRIPT = re.compile(rb"<script\b(?:(?!</script>).)*</script>\s*", re.S)
+_CLOSING_SCRIPTS = re.compile(
+    rb'(?=<script src="[^"]*/bundle\.[^"]*">)(?:%b)+(?=</body>)' % _SCRIPT.pattern, re.S
+)
 _TAB_OF = {"perspectives": "memory"}
 
 File = tuple[str, bytes]
@@ -126,7 +130,19 @@ def search_page(frames: Frames, labels: Labels) -> bytes:
         f'<script type="module" async src="../{ASSETS_URL}/search.js"></script>'
         f'<link rel="preload" as="fetch" crossorigin href="../{INDEX_URL}manifest">'
     )
-    return _in_head(page, early)
+    return _in_head(_with_later_scripts(page), early)
+
+
+def _with_later_scripts(page: bytes) -> bytes:
+    """Set aside the theme's script and those after it, for `theme-later.js` to run. Ours stays."""
+    if not (found := _CLOSING_SCRIPTS.search(page)):
+        return page
+    scripts = _SCRIPT.findall(found[0])
+    ours = b"".join(script for script in scripts if SCRIPT.encode() in script)
+    held = b"".join(script for script in scripts if SCRIPT.encode() not in script)
+    runner = _bundle(["theme-later.js"], {})
+    later = b'<template id="ww-later">%b</template><script>%b</script>' % (held, runner)
+    return page[: found.start()] + later + ours + page[found.end() :]
 
 
 def _in_head(page: bytes, html: str) -> bytes:

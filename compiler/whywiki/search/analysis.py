@@ -11,6 +11,7 @@ import unicodedata
 PASSAGE_BITS = 9
 PASSAGE = 1 << PASSAGE_BITS  # characters; every turn starts a new passage
 PASSAGES_PER_PIECE = 8
+STAMP_BYTES = 4  # at the start of each file of text
 
 SPACE = 32
 WORD_LETTERS = 11  # 27 ** 11 still fits a JavaScript number

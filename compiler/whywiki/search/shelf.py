@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGES_PER_PIECE
+from whywiki.search.analysis import PASSAGES_PER_PIECE, STAMP_BYTES
 from whywiki.search.varint import Numbers
 
 NOWHERE = np.zeros(0, np.int64)
@@ -28,7 +28,7 @@ class Shelf:
         counts = np.array(self.manifest["passages"], np.int64)
         self._first_pieces = varint.starts_of(-(-counts // PASSAGES_PER_PIECE))
         self._volume_starts = varint.starts_of(
-            np.array([n for _, n in self.manifest["volumes"]], int)
+            np.array([n for _, n, _ in self.manifest["volumes"]], int)
         )
         self._first_keys = np.cumsum(np.array(self.manifest["shards"], np.int64))
         self._shard = lru_cache(_SHARDS_IN_MEMORY)(self._read_shard)
@@ -42,7 +42,8 @@ class Shelf:
         volume = int(self._volume_starts.searchsorted(document, "right")) - 1
         piece += int(self._first_pieces[document] - self._first_pieces[self._volume_starts[volume]])
         file, slot = divmod(piece, self.manifest["piecesPerFile"])
-        rest = memoryview(self._files[f"t{self.manifest['volumes'][volume][0]}-{file}"])
+        name = f"t{self.manifest['volumes'][volume][0]}-{file}"
+        rest = memoryview(self._files[name])[STAMP_BYTES:]
         for _ in range(slot + 1):
             data, rest = _split_sized(rest)
         return _unpack(data)

@@ -4,7 +4,7 @@ They depend on the documents and their order alone, never on how those were batc
 """
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, pairwise, tee
 from operator import itemgetter
@@ -18,7 +18,7 @@ from isal import isal_zlib
 from whywiki.config import Lenses
 from whywiki.model import Record
 from whywiki.search import varint
-from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE
+from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, STAMP_BYTES
 from whywiki.search.document import Title
 from whywiki.search.merge import Lists, Segments, merged_lists
 from whywiki.search.snippet import MARKUP
@@ -84,26 +84,37 @@ def legend_of(
     return Legend(manifest, _packed(_facets(records, topics)))
 
 
-def text_files(segments: Segments) -> Iterator[File]:
-    """Yield the files that snippets are read from."""
-    passages = [count for segment in segments() for count in segment.passages]
-    return _text_files(segments, _pieces_per_file(passages))
-
-
 def _pieces_per_file(passages: list[int]) -> int:
     pieces = sum(math.ceil(count / PASSAGES_PER_PIECE) for count in passages)
     files = max(_TEXT_FILES, _TEXT_FILES_PER_DOCUMENT * len(passages))
     return max(_MIN_PIECES_PER_FILE, math.ceil(pieces / files))
 
 
-def _text_files(segments: Segments, per_file: int) -> Iterator[File]:
+def text_files(segments: Segments) -> Iterator[File]:
+    """Yield the files that snippets are read from. Each begins with its volume's stamp."""
+    per_file = _pieces_per_file([count for segment in segments() for count in segment.passages])
+    for volume, _, pieces in _volume_texts(segments):
+        stamp = _stamp(pieces, per_file).to_bytes(STAMP_BYTES, "little")
+        for number, start in enumerate(range(0, len(pieces), per_file)):
+            data = b"".join(map(_sized, pieces[start : start + per_file]))
+            yield f"t{volume}-{number}", stamp + data
+
+
+def _volume_texts(segments: Segments) -> Iterator[tuple[int, int, list[memoryview]]]:
+    """Yield each volume's number, how many documents it has, and their pieces."""
     marked, documents = tee(_documents(segments))
     numbered = zip(_volumes(mark for mark, _ in marked), documents, strict=True)
     for volume, own in groupby(numbered, itemgetter(0)):
-        pieces = [piece for _, (_, held) in own for piece in held]
-        for number, start in enumerate(range(0, len(pieces), per_file)):
-            data = b"".join(map(_sized, pieces[start : start + per_file]))
-            yield f"t{volume}-{number}", data
+        held = [pieces for _, (_, pieces) in own]
+        yield volume, len(held), list(chain.from_iterable(held))
+
+
+def _stamp(pieces: list[memoryview], per_file: int) -> int:
+    """Return a checksum of a whole volume. One for each file would be a third of the manifest."""
+    checksum = per_file
+    for piece in pieces:
+        checksum = isal_zlib.crc32(piece, checksum)
+    return checksum
 
 
 def _documents(segments: Segments) -> Iterator[tuple[int, list[memoryview]]]:
@@ -124,20 +135,18 @@ def _volumes(marks: Iterable[int]) -> Iterator[int]:
 
 def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
     """The shards, then the vocabulary, the facets and the manifest."""
-    passages, quiet, lengths, marks, results, cuts = [], [], [], [], [], []
+    passages, quiet, lengths, results, cuts = [], [], [], [], []
     words: set[str] = set()
     checks = _Checks()
     for segment in segments():
         passages += segment.passages
-        marks += segment.marks
         quiet += segment.quiet_passages
         lengths += segment.lengths
         results += segment.results
         cuts += segment.cuts
         words.update(segment.words)
     per_file = _pieces_per_file(passages)
-    for file in _text_files(segments, per_file):
-        checks.add(file)
+    volumes = [(n, size, _stamp(pieces, per_file)) for n, size, pieces in _volume_texts(segments)]
     # Shards grow with the root of the text, which balances their size against their number.
     target = max(_MIN_SHARD_BYTES, 2 * math.isqrt(sum(passages) * PASSAGE))
     first_keys = []
@@ -156,7 +165,7 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
         "quiet": quiet,
         "results": results,
         "cuts": cuts,
-        "volumes": list(Counter(_volumes(marks)).items()),
+        "volumes": volumes,
         # Ranking needs only a rough length, and its root is small to download.
         "roots": [math.isqrt(length // 4) + 1 for length in lengths],
     }

@@ -2,6 +2,7 @@
 import { probes } from "./search-query.js";
 
 const PASSAGES_PER_PIECE = 8;
+const STAMP_BYTES = 4;
 const ADLER_MODULUS = 65521;
 
 // How many of the ascending numbers are below `value`.
@@ -73,9 +74,11 @@ export class Index {
     const before = this.firstPieces[document] - this.firstPieces[this.volumeStarts[volume]];
     const piece = before + number;
     const { volumes, piecesPerFile } = this.manifest;
-    const name = `t${volumes[volume][0]}-${Math.floor(piece / piecesPerFile)}`;
+    const [label, , stamp] = volumes[volume];
+    const name = `t${label}-${Math.floor(piece / piecesPerFile)}`;
+    const isOwn = (bytes) => bytes.length > STAMP_BYTES && new DataView(bytes.buffer).getUint32(0, true) === stamp;
     let data;
-    let rest = await this.#read(name, (bytes) => bytes);
+    let rest = await this.#read(name, (bytes) => bytes.subarray(STAMP_BYTES), isOwn);
     for (let slot = 0; slot <= piece % piecesPerFile; slot++) [data, rest] = splitSized(rest);
     return unpack(data);
   }
@@ -101,19 +104,24 @@ export class Index {
     return union(lists);
   }
 
-  #read(name, convert) {
-    if (!this.#files.has(name)) this.#files.set(name, this.#fetch(name).then(convert));
+  #hasChecksum(name, bytes) {
+    const [, series, number] = name.match(/^(.*?)(\d*)$/);
+    return checksum(bytes) === this.manifest.checks[series][Number(number)];
+  }
+
+  // `isOwn` tells a file of this build from one of another.
+  #read(name, convert, isOwn = (bytes) => this.#hasChecksum(name, bytes)) {
+    if (!this.#files.has(name)) this.#files.set(name, this.#fetch(name, isOwn).then(convert));
     return this.#files.get(name);
   }
 
   // A host has one build's files whatever the address asks for, and a cache may hold any build's.
-  async #fetch(name) {
+  async #fetch(name, isOwn) {
     const url = new URL(`${name}?v=${this.manifest.version}`, this.folder);
-    const [, series, number] = name.match(/^(.*?)(\d*)$/);
     for (const cache of ["default", "reload"]) {
       const response = await fetch(url, { cache });
       const bytes = new Uint8Array(await response.arrayBuffer());
-      if (response.ok && checksum(bytes) === this.manifest.checks[series][Number(number)]) return bytes;
+      if (response.ok && isOwn(bytes)) return bytes;
     }
     throw new Error(`${url} is missing, or is from another build`);
   }

@@ -52,6 +52,7 @@ function startPage(area, placed) {
         showHits(pages, results.pages, isCurrent, pageItem),
         showHits(changes, results.changes, isCurrent, (hit) => hitItem(hit, { "data-change": "" })),
       ]);
+      area.dataset.searched = ""; // for theme-later.js
       more.hidden = Math.max(results.total, results.changeCount) <= limit;
       if (place && isCurrent()) {
         const left = place;

@@ -52,8 +52,7 @@ function startPage() {
 
 const box = searchBox();
 // Under navigation.instant the theme keeps the header and the scripts, and announces each new page.
-if (window.document$) document$.subscribe(startPage);
-else startPage();
+document.addEventListener("DOMContentLoaded", () => (window.document$ ? document$.subscribe(startPage) : startPage()), { once: true });
 addEventListener("keydown", focusOnSlash);
 addEventListener("click", noteSought, { capture: true });
 addEventListener("hashchange", openTarget);
