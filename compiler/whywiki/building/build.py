@@ -12,7 +12,6 @@ from pathlib import Path
 
 import msgspec
 from filelock import FileLock
-from msgspec.structs import replace
 
 from whywiki.building import site_files as builder
 from whywiki.building.edition import Edition, Shell
@@ -21,8 +20,9 @@ from whywiki.building.site_files import File, Frames, Sheet
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.locales import labels_for
-from whywiki.model import Record
 from whywiki.site.pages.page import Page
+from whywiki.site.render.record_html import RecordSheet
+from whywiki.site.render.references import references_in
 from whywiki.site.render.turns_html import Body
 from whywiki.store.batches import Batch
 from whywiki.store.cache import LASTING, Cache, cache_key
@@ -115,14 +115,13 @@ class Build:
         look = cache_key(self.project.settings, self.project.language, shell.frames)
         if self._is_rebuild:  # few record pages change, and the index takes longest
             self._start_index(wiki, shell)
-        record_jobs = {}
         for batch, records in wiki.batched_records():
-            pages = msgspec.msgpack.encode(
-                [(replace(r, path=""), wiki.composer.record(r)) for r in records]
+            references = self._references_of(batch)
+            sheets = msgspec.msgpack.encode(
+                [edition.record_sheet(record, references[record.id]) for record in records]
             )
-            key = cache_key(look, batch.key, pages)
-            record_jobs[key] = batch, records
-            output.run(key, _record_files, self.project, batch, pages, shell.frames)
+            key = cache_key(look, batch.key, sheets)
+            output.run(key, _record_files, self.project, batch, sheets, shell.frames)
 
         if not self._is_rebuild:
             self._start_index(wiki, shell)
@@ -132,15 +131,17 @@ class Build:
                 sheets = msgspec.msgpack.encode(list(map(edition.sheet, group)))
                 output.run(cache_key(look, sheets), _page_files, sheets, shell.frames)
         output.add((name, make()) for name, make in edition.single_files.items())
-
-        for key, (batch, records) in record_jobs.items():
-            written = output.written_by(key)
-            if linking := [r for r in records if f"{r.url}index.html" not in written]:
-                bodies = cached_part(self.project, batch, BODIES, dict[str, Body])
-                for record in linking:
-                    output.add(edition.record_files(record, bodies[record.id]))
         attachments = wiki.references.attachments
         output.add((url, checked_attachment(file)) for url, file in attachments.items())
+
+    def _references_of(self, batch: Batch) -> dict[str, list[str]]:
+        """Return the references in each record's turns. Cached apart, they spare reading those."""
+        name = f"{batch.key}.references"
+        if (references := self._cache.get(name, dict[str, list[str]])) is None:
+            bodies = cached_part(self.project, batch, BODIES, dict[str, Body])
+            references = {key: references_in(body.html) for key, body in bodies.items()}
+            self._cache.put(name, references)
+        return references
 
     def _start_index(self, wiki: Wiki, shell: Shell) -> None:
         output = self._output
@@ -160,14 +161,11 @@ def _groups(pages: Mapping[str, Page]) -> list[list[Page]]:
     return list(groups.values())
 
 
-def _record_files(project: Project, batch: Batch, pages: bytes, frames: Frames) -> Iterator[File]:
-    """Make a batch's record pages, except those whose links need the whole vault."""
+def _record_files(project: Project, batch: Batch, sheets: bytes, frames: Frames) -> Iterator[File]:
     bodies = cached_part(project, batch, BODIES, dict[str, Body])
     labels = labels_for(project.language)
-    for record, page in msgspec.msgpack.decode(pages, type=list[tuple[Record, Page]]):
-        files = builder.record_files(record, page, bodies[record.id], frames, labels)
-        if not any(builder.has_references(data) for _, data in files):
-            yield from files
+    for sheet in msgspec.msgpack.decode(sheets, type=list[RecordSheet]):
+        yield from builder.record_files(sheet, bodies[sheet.record.id], frames, labels)
 
 
 def _page_files(sheets: bytes, frames: Frames) -> Iterator[File]:

@@ -1,6 +1,6 @@
 """A wiki as a site: which pages and files it has, each made only when it is asked for."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,8 @@ from whywiki.site.pages.list_pages import skipped_page
 from whywiki.site.pages.page import Link, Page
 from whywiki.site.render.feed import FEED_URL, feed_file
 from whywiki.site.render.formulas import FONT_FILES
+from whywiki.site.render.record_html import RecordSheet, property_references
+from whywiki.site.render.references import references_in
 from whywiki.site.render.turns_html import Body, render_note
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
@@ -130,13 +132,17 @@ class Edition:
             sheet.twin_introduction = twin_introduction(page, references)
         return sheet
 
-    def record_files(self, record: Record, body: Body) -> Iterator[File]:
-        """Yield a record's pages, with their links to other notes and files."""
-        page, labels = self.wiki.composer.record(record), self.wiki.composer.labels
-        for name, data in builder.record_files(record, page, body, self.shell.frames, labels):
-            if builder.has_references(data):
-                data = self.wiki.references.fill(data.decode(), record).encode()
-            yield name, data
+    def record_sheet(self, record: Record, references: Sequence[str]) -> RecordSheet:
+        """Gather all that a worker needs to render a record, given the references in its turns."""
+        wiki = self.wiki
+        pieces = [*property_references(record, wiki.composer.labels), *references]
+        filled = wiki.references.fill_each(pieces, record)
+        return RecordSheet(replace(record, path=""), wiki.composer.record(record), filled)
+
+    def record_files(self, record: Record, body: Body) -> list[File]:
+        """Return a record's pages."""
+        sheet = self.record_sheet(record, references_in(body.html))
+        return builder.record_files(sheet, body, self.shell.frames, self.wiki.composer.labels)
 
     @cached_property
     def single_files(self) -> dict[str, Callable[[], bytes]]:

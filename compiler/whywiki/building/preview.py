@@ -142,7 +142,7 @@ class Preview:
             except KeyError:
                 return []
         if card := edition.record_at(_LATER_PAGE.sub("/", url)):
-            return list(edition.record_files(card, render_body(wiki.load(card.id), wiki.project)))
+            return edition.record_files(card, render_body(wiki.load(card.id), wiki.project))
         if page := edition.page_at(url):
             files = dict(page_files(edition.sheet(page), edition.shell.frames))
             return [(name, files[name])] if name in files else []

@@ -15,12 +15,10 @@ from msgspec import Struct
 from whywiki.building.frame import FRAME_NAME, TITLE, Frame
 from whywiki.building.twin_files import twin_file
 from whywiki.locales import Labels
-from whywiki.model import Record
 from whywiki.site.pages.page import Page
-from whywiki.site.render.diagrams import DIAGRAM_TAG
 from whywiki.site.render.feed import FEED_URL
 from whywiki.site.render.html import ASSETS_URL, page_html, root_of
-from whywiki.site.render.record_html import anchors_file, record_pages
+from whywiki.site.render.record_html import RecordSheet, anchors_file, record_pages
 from whywiki.site.render.turns_html import Body
 
 SECTIONS = ("projects", "decisions", "topics", "timeline", "memory", "records", "search")
@@ -102,21 +100,14 @@ def page_files(sheet: Sheet, frames: Frames) -> Iterator[File]:
     yield from ((page.url + name, text.encode()) for name, text in page.files.items())
 
 
-def record_files(
-    record: Record, page: Page, body: Body, frames: Frames, labels: Labels
-) -> list[File]:
-    """Return a record's pages. Their links to other notes are still to be filled in."""
-    pages, frame = record_pages(record, page, body, labels), frames[_frame_url("records")]
+def record_files(sheet: RecordSheet, body: Body, frames: Frames, labels: Labels) -> list[File]:
+    """Return a record's pages."""
+    pages, frame = record_pages(sheet, body, labels), frames[_frame_url("records")]
     files = [
-        (f"{own.url}index.html", frame.fill(own.url, record.title, own.html, own.outline))
+        (f"{own.url}index.html", frame.fill(own.url, sheet.record.title, own.html, own.outline))
         for own in pages
     ]
     return [*files, anchors_file(pages)] if len(pages) > 1 else files
-
-
-def has_references(html: bytes) -> bool:
-    """Tell whether a page needs other notes or files, which only `References` can give it."""
-    return b"<a data-ref=" in html or DIAGRAM_TAG.encode() in html
 
 
 def search_page(frames: Frames, labels: Labels) -> bytes:

@@ -57,18 +57,12 @@ def page_segment(documents: list[Document]) -> bytes:
 
 
 def index_half(sources: IndexSources, half: str) -> Iterator[File]:
-    """Make and cache the index's words or its texts. The two can be made side by side."""
+    """Make the index's words or its texts. The two can be made side by side."""
     from whywiki.search.writer import text_files, word_files
 
-    cache, key = Cache(sources.project), sources.key
-    is_words = half == HALVES[0]
-    files = (
-        word_files(sources.segments, sources.legend) if is_words else text_files(sources.segments)
-    )
-    for entry, group in groupby(files, lambda file: key.entry_of(file[0])):
-        held = dict(group)
-        cache.put(entry, (key.stamp, held))
-        yield from held.items()
+    if half == HALVES[0]:
+        return word_files(sources.segments, sources.legend)
+    return text_files(sources.segments)
 
 
 HALVES = ("words", "texts")
@@ -91,9 +85,14 @@ class StoredIndex:
             stored = self._cache.get(entry, tuple[str, dict[str, bytes]])
             if stored and stored[0] == self._key.stamp:
                 return stored[1]
-            if not is_last_try:
-                sources = self._sources()
-                made = {self._key.entry_of(n) for h in HALVES for n, _ in index_half(sources, h)}
-                if entry not in made:
-                    return {}
+            if not is_last_try and entry not in set(self._make()):
+                return {}
         raise WhywikiError("The vault changed while it was being read. Run again.")
+
+    def _make(self) -> Iterator[str]:
+        """Put the index in the cache, and yield the names of its entries."""
+        sources, key = self._sources(), self._key
+        for half in HALVES:
+            for entry, files in groupby(index_half(sources, half), lambda f: key.entry_of(f[0])):
+                self._cache.put(entry, (key.stamp, dict(files)))
+                yield entry

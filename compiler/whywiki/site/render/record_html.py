@@ -5,6 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 from msgspec.structs import replace
 
 from whywiki.knowledge.links import WIKILINK
@@ -14,6 +15,7 @@ from whywiki.site.pages.page import Link, Page, Section
 from whywiki.site.pages.record_page import CALLS
 from whywiki.site.render.html import Outline, head_html, href, root_of, section_html
 from whywiki.site.render.page_breaks import anchors_in, pages_of, without_implied
+from whywiki.site.render.references import references_in, with_filled
 from whywiki.site.render.turns_html import Body
 
 _ANCHORS_NAME = "anchors.json"
@@ -30,20 +32,38 @@ class RecordPage(NamedTuple):
     anchors: list[str]  # if the record has several pages
 
 
-def record_pages(record: Record, page: Page, body: Body, labels: Labels) -> list[RecordPage]:
+class RecordSheet(Struct):
+    """What the whole vault adds to a record's turns."""
+
+    record: Record
+    page: Page
+    filled: list[str]  # for the references in its properties, and then for those in its turns
+
+
+def property_references(record: Record, labels: Labels) -> list[str]:
+    """Return the references among a record's details."""
+    return references_in(_details(record, labels).encode())
+
+
+def record_pages(sheet: RecordSheet, body: Body, labels: Labels) -> list[RecordPage]:
     """Join a record's header, its episodes, its turns and the lists below them.
 
     A long record has several pages. Each lists its own episodes, and the first has the other lists.
     """
+    page, details, turns = sheet.page, _details(sheet.record, labels), body.html
+    if sheet.filled:
+        filled = iter(sheet.filled)
+        details = with_filled(details.encode(), filled).decode()
+        turns = with_filled(turns, filled)
     root = root_of(page.url)
     sections = {section.key: section for section in page.sections}
     calls, episodes = sections.pop(CALLS, None), sections.pop("episodes", None)
     lists = {key: section_html(section, root) for key, section in sections.items()}
-    about = head_html(page) + lists.pop("topics", "") + _details(record, labels)
+    about = head_html(page) + lists.pop("topics", "") + details
     head = f'<div class="ww-head">{about}</div>'
     head += f"<p>{escape(page.notice)}</p>" if page.notice else ""
     below = "".join(lists.values())
-    parts = pages_of(_with_started_sessions(body.html, calls, root) if calls else body.html)
+    parts = pages_of(_with_started_sessions(turns, calls, root) if calls else turns)
     if len(parts) == 1:
         head += section_html(episodes, root) if episodes else ""
         return [RecordPage(page.url, _joined(head, parts[0], below), body.outline, [])]

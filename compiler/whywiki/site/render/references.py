@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from html import escape, unescape
 from pathlib import Path, PurePosixPath
@@ -28,6 +28,7 @@ IMAGES = (".avif", ".gif", ".jpeg", ".jpg", ".png", ".webp")
 _DOWNLOADS = (".m4a", ".mp3", ".mp4", ".pdf", ".wav", ".webm")
 
 _REFERENCE = re.compile(r'<a data-ref="([^"]*)"( data-embed)?>(.*?)</a>', re.S)
+_NEEDS_VAULT = re.compile(f"{_REFERENCE.pattern}|{re.escape(DIAGRAM_TAG)}".encode(), re.S)
 # `![[a.png|120]]`, `![a cup|120x80](a.png)`
 _SIZED = re.compile(r"(?:(.*)\|)? ?(\d{1,4})(?:x\d+)?", re.S)
 _HEADING_LINE = re.compile(r"^(#{1,6}) +(.*)", re.M)
@@ -37,6 +38,18 @@ class Target(NamedTuple):
     url: str
     record: Record | None = None
     anchor: str = ""
+
+
+def references_in(html: bytes) -> list[str]:
+    """Return the pieces of HTML that need other notes or files, in order."""
+    if b"<a data-ref=" not in html and DIAGRAM_TAG.encode() not in html:
+        return []
+    return [found[0].decode() for found in _NEEDS_VAULT.finditer(html)]
+
+
+def with_filled(html: bytes, filled: Iterator[str]) -> bytes:
+    """Replace each of those pieces with the next that `References.fill_each` has made."""
+    return _NEEDS_VAULT.sub(lambda found: next(filled, found[0].decode()).encode(), html)
 
 
 class References:
@@ -60,6 +73,14 @@ class References:
         return None
 
     def fill(self, html: str, origin: Record, embeds_left: int = MAX_EMBEDS) -> str:
+        """Fill the references in some HTML."""
+        return self.fill_each([html], origin, embeds_left)[0]
+
+    def fill_each(
+        self, pieces: list[str], origin: Record, embeds_left: int = MAX_EMBEDS
+    ) -> list[str]:
+        """Fill the references in the pieces of one record, which share its limit on embeds."""
+
         def filled(reference: re.Match[str]) -> str:
             nonlocal embeds_left
             name, is_embed, label = unescape(reference[1]), reference[2], reference[3]
@@ -86,9 +107,9 @@ class References:
             inner = self.fill(quoted, target.record, embeds_left=0)
             return f'<div class="ww-embed">{link}{inner}</div>' if text else link
 
-        if DIAGRAM_TAG in html:
+        if any(DIAGRAM_TAG in html for html in pieces):
             self.attachments |= DIAGRAM_FILES
-        return _REFERENCE.sub(filled, html)
+        return [_REFERENCE.sub(filled, html) for html in pieces]
 
     def _is_attachable(self, path: str) -> bool:
         file = self._vault / path
