@@ -292,16 +292,16 @@ def test_routine_work_is_no_decision(wiki, reply):
         ("`desk/slips.py` — Replaced `print(slip)` with email", "Replaced print(slip) with email"),
         (
             "Send each overdue slip by email on the evening before, and keep a paper copy at the"
-            " desk for the members who have no address.",
+            " desk for the members who have no address or telephone number.",
             "Send each overdue slip by email on the evening before",
         ),
         (
             "貸出設定から旧形式の延滞料金の表を削除し、"
-            "代わりに会員の種別ごとの料金を返す新しい関数から読み込むようにしました。",
+            "代わりに会員の種別と延滞した日数の組み合わせごとの料金を返す新しい関数から読み込むようにしました。",
             "貸出設定から旧形式の延滞料金の表を削除",
         ),
         (
-            "連休の明けに返却が集中して窓口の端末どうしの更新が何度も衝突しても耐えられるよう、"
+            "連休の明けに返却が集中して本館と分館と移動図書館の窓口の端末どうしの更新が何度も衝突しても耐えられるよう、"
             "蔵書の更新はキューで直列に処理します。",
             "蔵書の更新はキューで直列に処理",
         ),
@@ -323,10 +323,10 @@ def test_codex_announces_every_step(wiki, source, count):
     assert len(found(wiki, work("Overdue notices get lost.", reply, source=source))) == count
 
 
-@pytest.mark.parametrize(("source", "count"), [("Claude Code", 1), ("Codex", 0)])
-def test_codex_explains_how_it_works(wiki, source, count):
+@pytest.mark.parametrize("source", ["Claude Code", "Codex"])
+def test_how_an_agent_works_is_no_decision(wiki, source):
     reply = "I used a separate worktree instead of `src/shop`, because that one has local changes."
-    assert len(found(wiki, work("Tidy up.", reply, source=source))) == count
+    assert found(wiki, work("Tidy up.", reply, source=source)) == []
 
 
 @pytest.mark.parametrize(("subject", "count"), [("the cache layer", 1), ("the merge conflict", 0)])

@@ -16,24 +16,6 @@ from whywiki.ingest.folders import data_path
 from whywiki.knowledge.episodes.extract import episodes_of
 from whywiki.vault.load import load
 
-CALL = re.compile(r"^(Edit|Commit|Request): (.*?)(?: \| (.*))?$", re.M)
-
-
-def with_calls(text):
-    """Write out the short forms of tool calls that the fixtures use."""
-
-    def call(short):
-        kind, words, body = short.groups("")
-        if kind == "Edit":
-            return f"Tool (Edit): file_path: {words}\n\n→✓ ok"
-        if kind == "Commit":
-            command = f'git commit -m "{words}" -m "{body}"'
-            return f"Tool (Bash): command: {command}\n\n→✓ [main abc1234] {words}"
-        command = f'gh pr create --title "{words}"'
-        return f"Tool (Bash): command: {command}\n\n→✓ https://example.com/a/b/pull/1"
-
-    return CALL.sub(call, text)
-
 
 def episode_lines(gist):
     for episode in gist.episodes:
@@ -45,13 +27,13 @@ def episode_lines(gist):
 
 @pytest.mark.parametrize(("text", "expected"), cases("episodes"))
 def test_cuts_and_titles(tmp_path, text, expected):
-    gist = gist_in(with_calls(text), tmp_path)
+    gist = gist_in(text, tmp_path)
     assert shown(episode_lines(gist)) == expected
 
 
 def test_cuts_last_as_a_session_grows(wiki):
     texts = [case.values[0] for case in cases("episodes")]
-    wiki.add("long.md", note_of(with_calls("".join(texts))))
+    wiki.add("long.md", note_of("".join(texts)))
     record = load(wiki.vault, ["long.md"], load_project(wiki.config))
     ids = []
     for count in range(1, len(record.turns) + 1):

@@ -14,6 +14,7 @@ from whywiki.vault.load import load
 
 FIXTURES = Path(__file__).parent / "fixtures"
 SPEAKER = re.compile(r"^(User|Assistant|Tool)(?: \((.+?)\))?:\s", re.M)
+CALL = re.compile(r"^(Edit|Commit|Request): (.*?)(?: \| (.*))?$", re.M)
 
 
 def cases(subject):
@@ -24,10 +25,27 @@ def cases(subject):
     ]
 
 
+def with_calls(text):
+    """Write out the short forms of tool calls that the fixtures use."""
+
+    def call(short):
+        kind, words, body = short.groups("")
+        if kind == "Edit":
+            return f"Tool (Edit): file_path: {words}\n\n→✓ ok"
+        if kind == "Commit":
+            command = f'git commit -m "{words}" -m "{body}"'
+            return f"Tool (Bash): command: {command}\n\n→✓ [main abc1234] {words}"
+        command = f'gh pr create --title "{words}"'
+        return f"Tool (Bash): command: {command}\n\n→✓ https://example.com/a/b/pull/1"
+
+    return CALL.sub(call, text)
+
+
 def note_of(text):
     """Write an exchange as a recorded session. A text with no speaker is a note already."""
     if not SPEAKER.match(text):
         return text
+    text = with_calls(text)
     numbers = Counter()
 
     def heading(speaker):

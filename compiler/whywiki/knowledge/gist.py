@@ -68,7 +68,8 @@ def gist_of(record: Record, settings: Settings) -> Gist:
     links = link_targets(record)
     # A memory file repeats its daily notes, and keeps beliefs that were given up.
     is_quoted = name != "MEMORY.md"
-    findings, episodes = findings_of(record, zone), episodes_of(record)
+    episodes = episodes_of(record)
+    findings = findings_of(record, episodes, zone)
     if parts := parts_of(record):
         findings = read_findings(record, parts, findings, zone)
         episodes = read_episodes(parts, episodes)

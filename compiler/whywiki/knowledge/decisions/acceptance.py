@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.dialogs import RECOMMENDED
-from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
-from whywiki.knowledge.decisions.features import SURE
+from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
+from whywiki.knowledge.decisions.exchange import Exchange
 from whywiki.text.cues import Cue
-from whywiki.text.fitting import width
+from whywiki.text.fitting import fitted, width
 from whywiki.text.markup import plain, unmarked
 from whywiki.text.sentences import Sentence, all_terms, holding
 from whywiki.text.words import likeness
@@ -18,14 +18,15 @@ _OPTION = Cue("answers.option_before", _NAME + r"(?:[.):]| [-—–(]|(?<![ -(*-
 _AFTER_PICK = r"(?:[.!。]?$|[,、]|(?<!\d)\. |{after_pick}| [^ -~])"
 _PICK = Cue("answers.before_pick", "{}{0,2}" + _NAME + _AFTER_PICK)
 _NAMED = re.compile(r"(?<![\w`'-])([A-E])(?![\w`'-])(?! [a-z]{4})", re.A)
-_ADVISING = ("recommendation", "remedy", "repair")
-SHORT_CHARS = 300
+_ADVISING = ("recommendation", "remedy")
+_SHORT_CHARS = 300
 _LAST_SENTENCES = 30  # of the offer: a yes answers its end
 
 
 def picks(exchange: Exchange) -> Iterator[Draft]:
+    """Yield the option or the advice that the prompt accepts."""
     prompt = exchange.prompt
-    if prompt.label or len(prompt.text) > SHORT_CHARS or not exchange.offer:
+    if prompt.label or len(prompt.text) > _SHORT_CHARS or not exchange.offer:
         return
     said = [s for s in exchange.asked[:2] if not s.has("question")]
     name = next(filter(None, (_picked(s.text) for s in said if s.line == said[0].line)), None)
@@ -49,7 +50,7 @@ def picks(exchange: Exchange) -> Iterator[Draft]:
             s.has("question") or s.text.endswith(":") for s in following
         )
         if is_put and not best.has("routine") and _is_taken_up([best, *following], exchange):
-            yield Draft([best, *following, said[0]], "person", SURE, question=question)
+            yield Draft(exchange, [best, *following, said[0]], "person", question=question)
 
 
 def _option_taken(
@@ -63,11 +64,11 @@ def _option_taken(
         return
     praise = [s for s in advice if s is not option and name.upper() in _NAMED.findall(s.text)][-1:]
     yield Draft(
+        exchange,
         [option, *praise, exchange.asked[0]],
         "person",
-        SURE,
-        _option_title(option),
-        _closing_question(offered) if not praise else None,
+        title=fitted(_option_title(option)),
+        question=_closing_question(offered) if not praise else None,
         reasons=exchange.asked[1:2]
         + [s for start in [*praise, option] for s in rest_of_line(start, offered)],
         rejected=[_whole_line(s, exchange) for s in options.values() if s is not option],

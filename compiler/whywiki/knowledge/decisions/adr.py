@@ -70,6 +70,7 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
         id=decision_id(record.id, ""),
         mark=mark_of(record.written_project, " ".join(context[:1] + choice[:1]) or record.title),
         rule="record",
+        weight="major",
         title=plain(adr_sections.NUMBER.sub("", readable_title(record.title, path))),
         status=status,
         settled_by="writer",

@@ -1,18 +1,15 @@
-"""Decisions that a log records as data: answered question dialogs and approved plans."""
+"""Question dialogs, whose options and answers a log records as data."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
-from whywiki.knowledge.decisions.features import SURE
-from whywiki.knowledge.decisions.statements import listed_in
+from whywiki.knowledge.decisions.draft import SURE, UNSURE, Draft
+from whywiki.knowledge.decisions.exchange import Exchange
 from whywiki.knowledge.decisions.titles import answer_title
 from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
 from whywiki.text.cues import Cue
-from whywiki.text.fitting import width
-from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence, all_terms, sentences_of
 from whywiki.text.words import likeness, terms_of
 
@@ -20,10 +17,9 @@ _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
 RECOMMENDED = Cue("answers.recommended", " ?[(（]{}[)）]")
 _OTHER = Cue("answers.other")
 _NUMBER = re.compile(r"[1-9](?![\d.])(?![A-Za-z])")
-_PLAN_PREFIX = Cue("titles.plan_prefix", "^{} ?[:：] *")
+_PROCEDURE = Cue("answers.procedure", whole_words=True, flags=re.I | re.A)
 _MAX_ANSWER_CHARS = 300
 _MAX_READ_CHARS = 1000
-_SELF_EXPLAINING_WIDTH = 36
 
 
 class _Option(NamedTuple):
@@ -33,6 +29,7 @@ class _Option(NamedTuple):
 
 
 def answers(exchange: Exchange) -> Iterator[Draft]:
+    """Yield a decision for each question of the dialog that the prompt settles."""
     prompt, dialog = exchange.prompt, exchange.offer
     if prompt.label != "Answer" or not dialog or dialog.label != "Question":
         return
@@ -48,28 +45,28 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
         if question.has("sign_off") or (question.has("inquiry") and not is_advised):
             continue
         chosen = _chosen(answer, options, exchange)
-        label = ", ".join(RECOMMENDED.sub("", option.label) for option in chosen)
         passed_over = [option for option in options if option not in chosen]
         if not chosen:
-            label = _typed(answer)
             chosen, passed_over = _meant(answer.part(given[:_MAX_READ_CHARS]), options)
         if not _settles(answer, chosen):
             continue
+        label = ", ".join(RECOMMENDED.sub("", option.label) for option in chosen) or _typed(answer)
+        gist = _gist(asked)
+        descriptions = [option.description for option in chosen if option.description]
         yield Draft(
+            exchange,
             # An answer such as "later" means nothing without its question.
             [
                 answer.part(f"> {asked}\n\n{answer.text}"),
                 *(question.part(o.line) for o in chosen if o.description),
             ],
             "agent" if answer.has("delegation") else "person",
-            SURE,
-            label
-            if width(label) >= _SELF_EXPLAINING_WIDTH
-            else answer_title(plain(label), plain(_gist(asked))),
+            UNSURE if _PROCEDURE.search(f"{gist}\n{label}") else SURE,
+            answer_title(label, gist, " ".join(descriptions[:1])),
             question,
-            reasons=[question.part(option.description) for option in chosen if option.description],
+            reasons=[question.part(description) for description in descriptions],
             rejected=[question.part(option.line) for option in passed_over],
-            stands_alone=True,
+            is_listed=True,
         )
 
 
@@ -116,42 +113,3 @@ def _gist(question: str) -> str:
     """The sentence that asks, without the background around it."""
     sentences = list(sentences_of(Turn("assistant", question)))
     return next((s.text for s in sentences if s.has("question") and s.terms), question)
-
-
-def carries_plan(prompt: Turn) -> bool:
-    return prompt.text.startswith("Implement the following plan")
-
-
-def plans(exchange: Exchange) -> Iterator[Draft]:
-    prompt, offer = exchange.prompt, exchange.offer
-    if carries_plan(prompt):
-        plan = exchange.parsed(prompt)[1:]
-    elif offer and offer.label == "Plan" and _lets_plan_run(exchange):
-        plan = exchange.offered
-    else:
-        return
-    if not plan:
-        return
-    prose = [s for s in plan if not s.is_heading and width(s.text) > 24]
-    approach = [s for s in plan[1:] if s.is_heading and s.has("remedy")]
-    approach += [
-        s for s in prose if s.is_under("approach_heading") and not s.is_under("checks_heading")
-    ]
-    context = [s for s in prose if s.is_under("context_heading")]
-    rejected = [s for s in line_starts(plan) if s.is_under("rejected_heading") and s.marker]
-    title = _PLAN_PREFIX.sub("", plain(plan[0].text))
-    choice = [plan[0], *(approach[:2] or [s for s in context[-2:] if s.has("aim")][:1])]
-    reasons = [s for s in context if s not in choice][:3]
-    if approach or context:  # a bare list of steps chooses nothing
-        yield Draft(
-            choice, "person", SURE, title, reasons=reasons, rejected=rejected, stands_alone=True
-        )
-    yield from listed_in(plan, "person")
-
-
-def _lets_plan_run(exchange: Exchange) -> bool:
-    """Some hosts log every plan as rejected, with no word from the person, then carry it out."""
-    if exchange.prompt.text == "(rejected)":
-        is_replanned = any(turn.label == "Plan" for turn in exchange.replies)
-        return not is_replanned and any(turn.label in ("Edit", "Write") for turn in exchange.tools)
-    return exchange.prompt.label == "Plan approved"

@@ -1,76 +1,133 @@
-"""What surrounds a choice: its reasons, the options turned down, and what came of it."""
+"""What an episode says around a choice: the question, the reasons and the options turned down."""
 
-import re
-from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from collections.abc import Iterator
 
-from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts, rest_of_line
+from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
+from whywiki.knowledge.decisions.matter import CHOOSING, Matter, Remark
 from whywiki.knowledge.decisions.titles import reason_within
+from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
 from whywiki.text.fitting import width
-from whywiki.text.sentences import Sentence, holding
-from whywiki.text.words import likeness
+from whywiki.text.sentences import Sentence
+from whywiki.text.words import likeness, telling
 
-_REFERENCE = re.compile(r"[#/]\d+\b|\b(?=[a-f]*\d)[0-9a-f]{7,12}\b", re.A)  # a number or a hash
-_NO_REASON = ("declined", "ruled_out", "caveat", "tooling", "looking", "narration", "step")
-_NO_OUTCOME = ("hedge", "delivery", "intent", "looking", "restating")
+_EXPLAINING = ("reason", "drawback")
+_NO_REASON = ("declined", "ruled_out", "caveat", "tooling", "errand", "narration", "delivery")
 _MAX_REASONS = 4
 _MAX_QUESTION_CHARS = 240
-EXCHANGES_AHEAD = 4
+_SAME_REASON = 0.85
+_SAME_SUBJECT = 0.2
+_LABEL_WITHIN = 1000  # characters
+_LEAD_UP = 8  # sentences
+_BRIEF_PROMPT = 4  # sentences
 
 
-def reasons_for(draft: Draft, exchange: Exchange) -> list[Sentence]:
-    """The nearest first: in the choice itself, right after it, then on the same subject."""
-    if draft.stands_alone and draft.reasons:
+def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
+    """Return the sentences that say why, the nearest to the choice first."""
+    if draft.is_listed and draft.reasons:
         return draft.reasons
-    found = [clause for s in draft.choice[:5] if (clause := reason_within(s))]
-    if draft.stands_alone:
-        return found
-    asked = exchange.asked if draft.settled_by == "person" else []
-    nearby = [*exchange.offered, *asked] if asked else []
-    nearby += (
-        exchange.parsed(exchange.prompt) if exchange.prompt.role == "note" else exchange.answered
-    )
-    for sentence in draft.choice:
-        if sentence in nearby:
-            place = nearby.index(sentence)
-            after = [s for s in nearby[place + 1 : place + 3] if s.anchor == sentence.anchor]
-            # The next item of a list explains itself.
-            found += [s for s in after[:1] if s.has("reason") and not _is_sibling(s, sentence)]
-            found += [s for s in rest_of_line(sentence, nearby)[:2] if s.has("reason", "drawback")]
-            before = [s for s in nearby[place - 1 : place] if s.anchor == sentence.anchor]
-            is_cure = sentence.has("remedy", "repair")  # its diagnosis comes just before
-            found += [
-                s
-                for s in before
-                if (s.line == sentence.line and s.has("reason", "drawback"))
-                or (is_cure and s.has("reason", "drawback", "finding"))
-            ]
-    found += draft.reasons
-    if len(asked) <= 4:
-        found += [s for s in asked if s.has("reason")]
-    terms = draft.terms
-    if exchange.prompt.role != "note":
-        alike = {s: s.likeness(terms) for s in holding(nearby, "reason", "drawback")}
-        others = (s for s in alike if alike[s] >= 0.3 and not _is_sibling(s, draft.choice[0]))
-        found += sorted(others, key=lambda s: -alike[s])[:2]
-    taken = {s.text for s in [*draft.choice, *draft.rejected]}
-    usable = [s for s in found if s.text not in taken and _is_statement(s) and _explains(s)]
-    aside = _set_aside([*usable, *draft.choice], exchange) if usable else []
-    if not any(sentence in aside for sentence in draft.choice):
+    found = [clause for sentence in draft.choice if (clause := reason_within(sentence))]
+    said = matter.remarks_in(draft.choice)
+    is_item = draft.is_listed and not (said and said[0].position == 0 and draft.rule == "plan")
+    if not is_item:
+        found += [sentence for remark in said for sentence in _beside(remark)]
+        found += draft.reasons
+        found += _problems(draft, said, matter)
+        if draft.exchange.setting != "note":
+            found += _on_same_subject(draft, matter)
+            found += _leading_up(said, draft, matter)
+    taken = {sentence.text for sentence in [*draft.choice, *draft.rejected]}
+    usable = [s for s in found if s.text not in taken and is_statement(s) and _explains(s)]
+    usable = [s for s in _distinct(usable) if not _is_other_choice(s, draft)]
+    aside = [sentence for sentence in usable if _is_set_aside(sentence, matter)]
+    if aside and not any(_is_set_aside(sentence, matter) for sentence in draft.choice):
         usable = [sentence for sentence in usable if sentence not in aside]
-    return _distinct(usable)[:_MAX_REASONS]
+    return usable[:_MAX_REASONS]
 
 
-def _set_aside(sentences: list[Sentence], exchange: Exchange) -> list[Sentence]:
-    """Those that stand under a label such as "Rejected:", and so explain another option."""
-    found = []
-    for turn in (exchange.prompt, *exchange.replies):
-        own = [s for s in sentences if s.anchor == turn.anchor and s.text in turn.text]
-        prose = blank_set_aside(blank_fences(turn.text)) if own else ""
-        found += [sentence for sentence in own if sentence.text not in prose]
-    return found
+def _is_other_choice(sentence: Sentence, draft: Draft) -> bool:
+    """An attempt that the choice replaced had reasons of its own."""
+    return sentence.has(*CHOOSING) and conflict(draft.core, sentence)
+
+
+def _beside(remark: Remark) -> Iterator[Sentence]:
+    """Yield a reason that follows a choice, and the diagnosis that leads up to it."""
+    sentence = remark.sentence
+    yield from (s for s in rest_of_line(sentence, remark.passage)[:2] if s.has(*_EXPLAINING))
+    after, before = remark.neighbour(1), remark.neighbour(-1)
+    if after and after.has("reason") and not is_sibling(after, sentence):
+        yield after
+    if not before or is_sibling(before, sentence):
+        return
+    leads_up = before.line == sentence.line or sentence.has("remedy", "intent")
+    if leads_up and before.has(*_EXPLAINING, "finding"):
+        yield before
+
+
+def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sentence]:
+    """Yield the problem as the plan, the commit's body and the request state it."""
+    terms = draft.terms
+    for remark in said:
+        if remark.place == "plan":
+            context = [s for s in remark.passage if s.is_under("context_heading")]
+            is_whole_plan = remark.position == 0 or remark.sentence in context
+            yield from [s for s in context if is_whole_plan or _shares(s, terms)][:3]
+        elif remark.place == "commit":
+            body = [
+                s for s in remark.passage[1:] if not s.marker and s.has(*_EXPLAINING, "finding")
+            ]
+            yield from [s for s in body if remark.position == 0 or _shares(s, terms)][:2]
+    asked = draft.exchange.asked if draft.settled_by == "person" else []
+    if len(asked) <= _BRIEF_PROMPT and not draft.exchange.prompt.label:
+        yield from (sentence for sentence in asked if sentence.has("reason"))
+    request = next((exchange.asked for exchange in matter.exchanges if exchange.asked), [])
+    yield from [s for s in request if s.has(*_EXPLAINING) and s.terms & terms][:2]
+
+
+def _on_same_subject(draft: Draft, matter: Matter) -> list[Sentence]:
+    alike = dict.fromkeys(
+        remark for s in draft.choice[:3] for remark in matter.like(s.terms, _SAME_SUBJECT)
+    )
+    return [
+        remark.sentence
+        for remark in alike
+        if remark.sentence.has(*_EXPLAINING)
+        and remark.exchange in (draft.exchange.previous, draft.exchange)
+        and not any(is_sibling(remark.sentence, sentence) for sentence in draft.choice)
+    ][:3]
+
+
+def _leading_up(said: list[Remark], draft: Draft, matter: Matter) -> list[Sentence]:
+    """Return the trouble that was described shortly before the choice, the nearest first."""
+    if not said:
+        return []
+    order, terms = said[0].order, draft.terms
+    before = [remark.sentence for remark in matter.remarks[max(0, order - _LEAD_UP) : order]]
+    return [
+        sentence
+        for sentence in reversed(before)
+        if sentence.has(*_EXPLAINING)
+        and sentence.terms & terms
+        and not is_sibling(sentence, said[0].sentence)
+    ][:2]
+
+
+def _shares(sentence: Sentence, terms: frozenset[str]) -> bool:
+    return len(telling(sentence.terms) & terms) > 1
+
+
+def _is_set_aside(sentence: Sentence, matter: Matter) -> bool:
+    """Under a label such as "Rejected:", a sentence explains another option."""
+    remark = matter.remark_of.get(sentence)
+    if not remark:
+        return False
+    exchange = remark.exchange
+    for turn in (exchange.offer, exchange.prompt, *exchange.replies):
+        if turn and turn.anchor == sentence.anchor:
+            above = blank_fences(turn.text).partition(sentence.text)[0][-_LABEL_WITHIN:]
+            return not blank_set_aside(above + sentence.text).endswith(sentence.text)
+    return False
 
 
 def _explains(sentence: Sentence) -> bool:
@@ -79,7 +136,8 @@ def _explains(sentence: Sentence) -> bool:
     return not (is_errand or is_empty or sentence.has(*_NO_REASON))
 
 
-def _is_sibling(sentence: Sentence, item: Sentence) -> bool:
+def is_sibling(sentence: Sentence, item: Sentence) -> bool:
+    """Tell whether a sentence is in another item of the same list."""
     is_listed = sentence.marker and sentence.indent <= item.indent and item.marker
     return bool(is_listed) and sentence.anchor == item.anchor and sentence.line != item.line
 
@@ -88,13 +146,14 @@ def _distinct(sentences: list[Sentence]) -> list[Sentence]:
     """A summary repeats a reason in nearly the same words."""
     kept: list[Sentence] = []
     for new in sentences:
-        if not any(new.text == s.text or likeness(new.terms, s.terms) > 0.85 for s in kept):
+        if not any(new.text == s.text or likeness(new.terms, s.terms) > _SAME_REASON for s in kept):
             kept.append(new)
     return kept
 
 
-def question_of(draft: Draft, exchange: Exchange) -> Sentence | None:
-    """The person's words that raised the subject: in this prompt, or in the one before."""
+def question_of(draft: Draft) -> Sentence | None:
+    """Return the person's words that raised the subject: in this prompt, or in the one before."""
+    exchange = draft.exchange
     prompts = [exchange.previous, exchange] if draft.settled_by == "person" else [exchange]
     said = [s for e in prompts if e for s in e.asked[:8] if s not in draft.choice]
     if draft.settled_by == "person":  # what follows the choice explains it
@@ -109,14 +168,15 @@ def question_of(draft: Draft, exchange: Exchange) -> Sentence | None:
         and len(s.text) < _MAX_QUESTION_CHARS
     ]
     best = max(on_topic, key=lambda s: len(s.terms & terms) + s.has("question"), default=None)
-    return draft.question or (None if draft.stands_alone else best)
+    return draft.question or (None if draft.is_listed else best)
 
 
-def rejected_beside(draft: Draft, exchange: Exchange) -> list[Sentence]:
-    """What the turn that settles a choice says it turned down."""
+def rejected_beside(draft: Draft) -> list[Sentence]:
+    """Return what the turn that settles a choice says it turned down."""
+    exchange = draft.exchange
     anchors = {s.anchor for s in draft.choice if s.has("label", "settled", "reversal")}
     turns = [turn for turn in exchange.replies if turn.anchor in anchors]
-    if draft.stands_alone or not turns or draft.settled_by == "agent":
+    if draft.is_listed or not turns or draft.settled_by == "agent":
         return draft.rejected
     sentences = exchange.parsed(turns[0])
     found = [s for s in line_starts(sentences) if s.is_under("rejected_heading") and s.marker]
@@ -124,45 +184,8 @@ def rejected_beside(draft: Draft, exchange: Exchange) -> list[Sentence]:
     return [s for s in found if s not in draft.choice] or draft.rejected
 
 
-def outcome_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
-    """The later report of finished work that is most like the choice."""
-    terms = draft.terms
-    alike = {
-        s: fit
-        for s in _later(draft, exchanges[:2], "result")
-        if (fit := s.likeness(terms)) and s.has("result")
-        if s not in draft.choice and _is_statement(s) and not s.has(*_NO_OUTCOME)
-    }
-    best = max(alike, key=alike.__getitem__, default=None)
-    is_on_topic = best and alike[best] >= (0.35 if len(terms & best.terms) > 3 else 0.6)
-    if best and is_on_topic:
-        return [best]
-    # The closing report on what a person asked for need not repeat their words.
-    closing = exchanges[0].spoken[-1][:2] if alike and exchanges[0].spoken else []
-    is_asked = draft.settled_by == "person" and draft.rule != "dialog"
-    return [s for s in closing if is_asked and alike.get(s)][:1]
-
-
-def deliveries_of(draft: Draft, exchanges: Sequence[Exchange]) -> list[Sentence]:
-    """The next commit or pull request that the assistant names, before the subject changes."""
-    terms = draft.terms
-    same = takewhile(
-        lambda e: len(e.asked_terms) < 12 or len(e.asked_terms & terms) > 1, exchanges[1:]
-    )
-    later = _later(draft, [exchanges[0], *same], "delivery")
-    short = (s for s in later if len(s.text) < 300 and s.marker != "|")
-    named = (s for s in short if _REFERENCE.search(s.text) and s.has("delivery"))
-    return list(islice(named, 1))
-
-
-def _later(draft: Draft, exchanges: Sequence[Exchange], cue: str) -> Iterator[Sentence]:
-    own = [turn.anchor for turn in exchanges[0].replies]
-    passed = own[: own.index(draft.choice[0].anchor)] if draft.choice[0].anchor in own else []
-    # Later chat is advice on other things.
-    for exchange in [exchanges[0], *(e for e in exchanges[1:] if e.setting != "chat")]:
-        yield from holding([s for t in exchange.spoken for s in t if s.anchor not in passed], cue)
-
-
-def _is_statement(sentence: Sentence) -> bool:
-    is_whole = not sentence.is_heading and not sentence.text.rstrip("*").endswith((":", "："))
+def is_statement(sentence: Sentence) -> bool:
+    """Tell whether a sentence can be quoted by itself: no heading, lead-in or question."""
+    is_prose = not sentence.is_heading and sentence.marker != "|"
+    is_whole = is_prose and not sentence.text.rstrip("*").endswith((":", "："))
     return is_whole and 10 <= width(sentence.text) <= 500 and not sentence.has("question")

@@ -1,17 +1,14 @@
-"""A record as exchanges, and a decision while it is being pieced together from one."""
+"""A record as exchanges: each prompt, and all that the assistant did about it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-from whywiki.knowledge.decisions.model import Settler
 from whywiki.model import Record, Turn
-from whywiki.text.sentences import Sentence, all_terms, holding, sentences_of
+from whywiki.text.sentences import Sentence, holding, sentences_of
 from whywiki.vault.speech.injected import is_command
 from whywiki.vault.speech.material import MATERIAL_LABELS
 
@@ -28,20 +25,24 @@ _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
 
 
 class Exchange:
-    """A prompt and all that the assistant did about it. A note is a prompt with no reply."""
+    """A prompt and the turns up to the next one. A note is a prompt with no reply."""
 
     def __init__(self, prompt: Turn, previous: Exchange | None) -> None:
         self.prompt, self.previous = prompt, previous
+        self.following: Exchange | None = None
+        self.number: int = previous.number + 1 if previous else 0
         self.setting: Setting = "note" if prompt.role == "note" else "chat"
+        self.turns: list[Turn] = []  # replies and tool calls
         self.replies: list[Turn] = []
-        self.tools: list[Turn] = []
         self.dialog: Turn | None = None  # the latest one before the prompt
         if previous:
+            previous.following = self
             asked = [turn for turn in previous.replies if turn.label == "Question"]
             self.dialog = asked[-1] if asked else previous.dialog
         self._parsed: dict[str, list[Sentence]] = {}
 
     def parsed(self, turn: Turn) -> list[Sentence]:
+        """Return the sentences of one of its turns, as the same objects each time."""
         if turn.anchor not in self._parsed:
             self._parsed[turn.anchor] = list(islice(sentences_of(turn), _MAX_SENTENCES))
         return self._parsed[turn.anchor]
@@ -58,28 +59,23 @@ class Exchange:
         return self.parsed(self.prompt) if is_typed else []
 
     @cached_property
-    def asked_terms(self) -> frozenset[str]:
-        return all_terms(self.asked)
-
-    @cached_property
-    def asked_cues(self) -> frozenset[str]:
-        return _cues_of(self.asked)
-
-    @cached_property
     def answered(self) -> list[Sentence]:
+        """The sentences of its replies and plans."""
         return [s for turn in self.replies if turn.label != "Question" for s in self.parsed(turn)]
 
     @cached_property
     def has_worked(self) -> bool:
-        """Tell whether the assistant changed anything, or only talked."""
-        return any(turn.label in _EDITS for turn in self.tools) or any(
-            holding(turn[:3] + turn[-8:], "result") for turn in self.spoken[-1:]
-        )
+        """Whether the assistant changed anything. With no calls recorded, its word must do."""
+        if len(self.turns) > len(self.replies):
+            return any(map(is_change, self.turns))
+        if self.setting != "work" or not self.spoken:
+            return False
+        closing = self.spoken[-1]
+        return bool(holding(closing[:3] + closing[-8:], "result", "change"))
 
-    @cached_property
-    def opening_cues(self) -> frozenset[str]:
-        """The wordings in the assistant's first words."""
-        return _cues_of(s for turn in self.replies[:1] for s in self.parsed(turn)[:2])
+    def opens_with(self, *cues: str) -> bool:
+        """Tell whether the assistant's first words hold one of these cues."""
+        return any(s.has(*cues) for turn in self.replies[:1] for s in self.parsed(turn)[:2])
 
     @property
     def offer(self) -> Turn | None:
@@ -90,14 +86,37 @@ class Exchange:
 
     @property
     def offered(self) -> list[Sentence]:
+        """The sentences of the turn that the prompt answers."""
         return self.previous.parsed(self.offer) if self.previous and self.offer else []
 
+    @property
+    def carries_plan(self) -> bool:
+        """Whether the prompt is a plan that was approved in another session."""
+        return self.prompt.text.startswith("Implement the following plan")
 
-def _cues_of(sentences: Iterable[Sentence]) -> frozenset[str]:
-    return frozenset().union(*(sentence.cues for sentence in sentences))
+    @property
+    def plan(self) -> list[Sentence]:
+        """The sentences of the plan that the prompt sets going, if any."""
+        if self.carries_plan:
+            return self.parsed(self.prompt)[1:]
+        if not self.offer or self.offer.label != "Plan":
+            return []
+        # Some hosts log every plan as rejected, with no word from the person, then carry it out.
+        is_carried_out = self.prompt.text == "(rejected)" and any(map(is_change, self.turns))
+        if is_carried_out and not any(turn.label == "Plan" for turn in self.replies):
+            return self.offered
+        return self.offered if self.prompt.label == "Plan approved" else []
+
+
+def is_change(turn: Turn) -> bool:
+    """Tell whether a turn is a call that edited or committed something."""
+    if turn.facts and (turn.facts.files or turn.facts.commits):
+        return True
+    return turn.label in _EDITS and not (turn.facts and turn.facts.succeeded is False)
 
 
 def exchanges_of(record: Record) -> list[Exchange]:
+    """Divide a record into exchanges, leaving out material and injected text."""
     last = Exchange(Turn("system", ""), None)
     exchanges, can_act, has_worked = [last], record.kind != "chatgpt", False
     for turn in record.turns:
@@ -113,42 +132,12 @@ def exchanges_of(record: Record) -> list[Exchange]:
             ):
                 has_worked = True
                 last.setting = "note" if last.setting == "note" else "work"
-            (last.tools if turn.role == "tool" else last.replies).append(turn)
+            last.turns.append(turn)
+            if turn.role == "assistant":
+                last.replies.append(turn)
     return exchanges
 
 
 def _names_code(text: str, is_going_on: bool) -> bool:
     """Advice has code too, but seldom a file's name."""
     return "`" in text and bool((_CODE if is_going_on else _FILE).search(text))
-
-
-@dataclass(eq=False)
-class Draft:
-    choice: list[Sentence]
-    settled_by: Settler
-    score: int
-    title: str = ""
-    question: Sentence | None = None
-    reasons: list[Sentence] = field(default_factory=list)
-    rejected: list[Sentence] = field(default_factory=list)
-    stands_alone: bool = False  # one of a list, so its neighbours are other decisions
-    seed: str = ""  # the words that give it its id, which no later turn changes
-    features: set[str] = field(default_factory=set)  # what its score was summed from
-    other_seeds: list[str] = field(default_factory=list)  # of the drafts that it absorbed
-    is_doubtful: bool = False
-    rule: str = ""
-    place: int = 0  # of its exchange
-
-    @property
-    def terms(self) -> frozenset[str]:
-        return all_terms(self.choice)
-
-
-def rest_of_line(sentence: Sentence, among: list[Sentence]) -> list[Sentence]:
-    start = among.index(sentence) + 1
-    following = among[start : start + 4]
-    return [s for s in following if (s.anchor, s.line) == (sentence.anchor, sentence.line)]
-
-
-def line_starts(sentences: list[Sentence]) -> list[Sentence]:
-    return [s for n, s in enumerate(sentences) if not n or sentences[n - 1].line != s.line]

@@ -3,107 +3,106 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
-from whywiki.knowledge.decisions import adr, evidence
+from whywiki.knowledge.decisions import adr, evidence, outcomes
 from whywiki.knowledge.decisions.adr_names import is_instruction
-from whywiki.knowledge.decisions.exchange import Draft, Exchange, exchanges_of
-from whywiki.knowledge.decisions.features import CHOOSING, EXPLICIT
-from whywiki.knowledge.decisions.merge import settled_drafts
-from whywiki.knowledge.decisions.model import Finding
+from whywiki.knowledge.decisions.draft import Draft
+from whywiki.knowledge.decisions.matter import EXPLICIT, Matter, matters_of
+from whywiki.knowledge.decisions.merge import drafts_by_matter
+from whywiki.knowledge.decisions.model import Finding, Weight
 from whywiki.knowledge.decisions.naming import decision_id, mark_of
-from whywiki.knowledge.decisions.titles import title_of
+from whywiki.knowledge.decisions.titling import title_for
+from whywiki.knowledge.decisions.withdrawals import is_disputed, is_withdrawn
+from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
-from whywiki.text.fitting import fitted
-from whywiki.text.markup import plain
 from whywiki.text.sentences import Sentence
 from whywiki.vault.dates import day_in_name, parse_day
 
+_ENOUGH = -2  # the score for a place in the log
+_MAJOR_SIGNS = 3
 _SPOKEN_RULES = ("acceptance", "stance", "statement")
 _CHOICE_CHARS, _CHOICE_SENTENCES = 420, 4
 
 
-def findings_of(record: Record, zone: tzinfo) -> list[Finding]:
+def findings_of(record: Record, episodes: Sequence[Episode], zone: tzinfo) -> list[Finding]:
+    """Return what stands at the end of each episode, then the doubtful findings by rank."""
     if is_instruction(record.shown_path):
         return []
     if finding := adr.read(record, zone):
         return [finding]
-    exchanges = exchanges_of(record)
+    shown, doubtful = [], []
+    for matter, drafts in drafts_by_matter(matters_of(record, episodes)):
+        for draft in sorted(drafts, key=lambda draft: draft.exchange.number):
+            if is_withdrawn(draft, matter):
+                continue
+            finding = _finding(draft, matter, record, zone)
+            if finding.is_doubtful:
+                doubtful.append((draft.score, finding))
+            else:
+                shown.append(finding)
+    doubtful.sort(key=lambda scored: -scored[0])
     findings: dict[str, Finding] = {}
-    for draft in settled_drafts(exchanges):
-        draft.is_doubtful |= record.source == "Codex" and _is_commentary(draft)
-        finding = _found(draft, exchanges[draft.place], record, zone)
-        if draft.is_doubtful:
-            findings.setdefault(finding.id, finding)
-        else:
-            _describe(
-                finding, draft, exchanges[draft.place : draft.place + evidence.EXCHANGES_AHEAD]
-            )
-            findings[finding.id] = finding
+    for finding in [*shown, *(finding for _, finding in doubtful)]:
+        findings.setdefault(finding.id, finding)
     return list(findings.values())
 
 
-def _is_commentary(draft: Draft) -> bool:
-    """Codex gives a reason for every step, even for the tool or branch that it works with."""
-    if draft.rule != "statement" or any(s.has(*EXPLICIT) for s in draft.choice):
-        return False
-    is_announced = draft.settled_by == "agent" and all(s.has("intent") for s in draft.choice)
-    return is_announced or draft.choice[0].has("tooling", "git") or "procedure" in draft.features
-
-
-def _found(draft: Draft, exchange: Exchange, record: Record, zone: tzinfo) -> Finding:
-    """Who said it, and when. This much is cheap enough to keep for a doubtful one too."""
-    first = draft.choice[0]
-    saying = (turn for turn in exchange.replies if turn.anchor == first.anchor)
-    turn = next(saying, exchange.prompt) if draft.settled_by == "agent" else exchange.prompt
+def _finding(draft: Draft, matter: Matter, record: Record, zone: tzinfo) -> Finding:
+    exchange, first = draft.exchange, draft.choice[0]
+    turn = exchange.prompt
+    if draft.settled_by == "agent":
+        turn = next((each for each in exchange.turns if each.anchor == first.anchor), turn)
     written_day = day_in_name(first.heading) if turn.role == "note" else None
     # In dispatched work, the prompts come from a program too.
     is_dispatched = record.kind == "agent_work" and draft.rule in _SPOKEN_RULES
+    is_commentary = record.source == "Codex" and _is_commentary(draft, matter)
+    is_unsure = draft.score < _ENOUGH or is_commentary or is_disputed(draft, matter)
+    title = title_for(draft, matter)
+    question = evidence.question_of(draft)
+    reasons = evidence.reasons_for(draft, matter)
     return Finding(
         id=decision_id(record.id, draft.seed),
         mark=mark_of(record.written_project, draft.seed),
-        other_ids=[decision_id(record.id, seed) for seed in draft.other_seeds],
-        is_doubtful=draft.is_doubtful,
+        other_ids=[decision_id(record.id, seed) for seed in dict.fromkeys(draft.other_seeds)],
+        is_doubtful=is_unsure or not title.stands_alone,
+        weight=_weight(draft, title.words, bool(reasons)),
         rule=draft.rule,
-        title="",
+        title=title.words,
+        status="rejected" if title.is_refusal else "accepted",
         settled_by="agent" if is_dispatched else draft.settled_by,
         date=written_day or (turn.time and parse_day(turn.time, zone)) or record.date,
         time=turn.time,
         anchor=turn.anchor or first.anchor,
-        choice=[first.excerpt],
+        question=question.excerpt if question else None,
+        choice=_excerpts(_shortened(draft.choice)),
+        reasons=_excerpts(reasons),
+        rejected=_excerpts(evidence.rejected_beside(draft)),
+        outcome=_excerpts(outcomes.outcome_of(draft, matter)),
+        deliveries=_excerpts(outcomes.deliveries_of(draft, matter)),
+        reversals=_excerpts([s for s in draft.choice if s.has("reversal", "second_thoughts")]),
     )
 
 
-def _describe(finding: Finding, draft: Draft, exchanges: Sequence[Exchange]) -> None:
-    choice = _shortened(draft.choice)
-    clearest = max([*choice, *(s for s in draft.choice if s.has("label", "settled"))], key=_clarity)
-    keeps_title = draft.title and (draft.stands_alone or not clearest.has("label", "settled"))
-    is_refusal = clearest.has("declined") and not clearest.has("settled", "contrast")
-    question = evidence.question_of(draft, exchanges[0])
-    finding.title = fitted(plain(draft.title)) if keeps_title else title_of(clearest.text)
-    finding.status = "rejected" if is_refusal and not keeps_title else "accepted"
-    finding.question = question.excerpt if question else None
-    finding.choice = _excerpts(choice)
-    finding.reasons = _excerpts(evidence.reasons_for(draft, exchanges[0]))
-    finding.rejected = _excerpts(evidence.rejected_beside(draft, exchanges[0]))
-    finding.outcome = _excerpts(evidence.outcome_of(draft, exchanges))
-    finding.deliveries = _excerpts(evidence.deliveries_of(draft, exchanges))
-    finding.reversals = _excerpts([s for s in draft.choice if s.has("reversal")])
+def _weight(draft: Draft, title: str, has_reason: bool) -> Weight:
+    """What shapes a project is settled by a person, argued for, and said more than once."""
+    signs = [
+        draft.settled_by != "agent",
+        has_reason,
+        bool(draft.rejected) or any(sentence.has("contrast") for sentence in draft.choice),
+        len({sentence.anchor for sentence in draft.choice}) > 1,
+        draft.rule in ("plan", "section") or any(s.has(*EXPLICIT) for s in draft.choice),
+        draft.exchange.setting != "work",  # someone took the trouble to tell it
+    ]
+    is_housekeeping = draft.core.part(title).has("housekeeping", "tooling")
+    return "major" if sum(signs) - is_housekeeping >= _MAJOR_SIGNS else "minor"
 
 
-def _clarity(sentence: Sentence) -> float:
-    """How well a sentence states the choice by itself."""
-    return (
-        3 * sentence.has("label", "settled")
-        + sentence.has(*CHOOSING, "resolve", "recommendation")
-        + sentence.has("remedy", "repair")
-        + 2 * (sentence.anchor == "note")  # a summary
-        + 0.5 * (sentence.anchor[0] == "a" and sentence.has(*CHOOSING))
-        - (sentence.marker == "|" or sentence.text.endswith((":", "：")))
-        - sentence.has("tooling", "looking", "hedge", "step")
-        - 2 * sentence.has("reversal", "caveat", "pointer")
-        - 4 * (len(sentence.terms) < 2)
-        - (len(sentence.text) > 160)
-    )
+def _is_commentary(draft: Draft, matter: Matter) -> bool:
+    """Codex announces every step with a reason, so there a choice counts once it is made."""
+    if draft.rule != "statement" or any(s.has(*EXPLICIT) for s in draft.choice):
+        return False
+    said = [remark for remark in matter.remarks_in(draft.choice) if remark.place != "prompt"]
+    return all(remark.place == "work" or remark.sentence.has("intent") for remark in said)
 
 
 def _shortened(choice: list[Sentence]) -> list[Sentence]:

@@ -2,31 +2,35 @@
 
 from collections.abc import Iterator
 
-from whywiki.knowledge.decisions import features
-from whywiki.knowledge.decisions.exchange import Draft, Exchange, line_starts
-from whywiki.knowledge.decisions.features import EXPLICIT, SURE
+from whywiki.knowledge.decisions.draft import Draft, line_starts
+from whywiki.knowledge.decisions.exchange import Exchange
+from whywiki.knowledge.decisions.matter import EXPLICIT
 from whywiki.knowledge.decisions.model import Settler
 from whywiki.text.cues import Cue
-from whywiki.text.fitting import width
-from whywiki.text.sentences import SENTENCE_CUES, Sentence, heading_cues, holding
+from whywiki.text.fitting import fitted, width
+from whywiki.text.markup import plain
+from whywiki.text.sentences import SENTENCE_CUES, Sentence, holding
 
-_TOLD = ("prompt_wish", "prompt_order", "prompt_doubt")
+_ASIDES = ("hedge", "tooling", "routine", "errand", "pointer")
 _ANSWER_COLUMN = Cue("answers.column", " — {}$")
 _HEADINGS = ("headings.decisions_heading",)
-_REPORT_WITHIN = 60  # sentences
+_MIN_APPROACH_WIDTH = 24
 _MIN_WIDTH, _MAX_CHARS = 16, 400
 
 
 def sections(exchange: Exchange) -> Iterator[Draft]:
+    """Yield the items of a list headed "Decisions", in a note or a reply."""
     if exchange.setting == "work":
-        for turn in exchange.spoken:
-            if any("decisions_heading" in heading_cues(h) for h in {s.heading for s in turn}):
-                yield from listed_in(turn, "agent")
+        for turn in exchange.replies:
+            if not turn.label and SENTENCE_CUES.mentions(turn.text, _HEADINGS):
+                yield from _listed_in(exchange.parsed(turn), exchange, "agent")
     elif SENTENCE_CUES.mentions(exchange.prompt.text, _HEADINGS):
-        yield from listed_in(exchange.parsed(exchange.prompt), "writer")
+        yield from _listed_in(exchange.parsed(exchange.prompt), exchange, "writer")
 
 
-def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]:
+def _listed_in(
+    sentences: list[Sentence], exchange: Exchange, settled_by: Settler
+) -> Iterator[Draft]:
     """Each item or row under a heading such as "Decisions". What is nested under it says why."""
     listed = [s for s in sentences if s.is_under("decisions_heading")]
     items = [s for s in line_starts(listed) if s.marker and not s.indent]
@@ -48,71 +52,64 @@ def listed_in(sentences: list[Sentence], settled_by: Settler) -> Iterator[Draft]
         else:
             title = ": ".join(cells[: max(1, len(cells) - 1)][:2])
             reasons = [item.part(cells[-1])] if len(cells) > 1 else rest[:2]
-        yield Draft([item, *withdrawn], settled_by, SURE, title, reasons=reasons, stands_alone=True)
+        yield Draft(
+            exchange,
+            [item, *withdrawn],
+            settled_by,
+            title=fitted(plain(title)),
+            reasons=reasons,
+            is_listed=True,
+        )
         withdrawn = []
 
 
 def written(exchange: Exchange) -> Iterator[Draft]:
+    """Yield the sentences of a note that say outright what was decided."""
     if SENTENCE_CUES.mentions(exchange.prompt.text, EXPLICIT):
         for sentence in filter(_is_explicit, exchange.parsed(exchange.prompt)):
             if not sentence.has("tutorial"):
-                yield Draft([sentence], "writer", SURE)
+                yield Draft(exchange, [sentence], "writer")
 
 
 def confirmed(exchange: Exchange) -> Iterator[Draft]:
-    """After the person's word, and not in answer to "what would you do?"."""
+    """Yield a reply's "Decision: …" after the person's word, but not after "what would you do?"."""
     if not (
         exchange.replies and SENTENCE_CUES.mentions(exchange.replies[0].text[:_MAX_CHARS], EXPLICIT)
     ):
         return
-    if (asked := exchange.asked) and not asked[0].has("question", "hedge"):
+    if (asked := exchange.asked) and not asked[0].has("question", "hedge", "writing"):
         is_told = any(s.has("yes", "pick", "resolve", "settled") for s in asked[:2])
         for sentence in exchange.parsed(exchange.replies[0])[:2]:
             if _is_explicit(sentence) and (is_told or sentence.has("label")):
-                yield Draft([sentence], "person", SURE)
+                yield Draft(exchange, [sentence], "person")
                 return
 
 
 def reported(exchange: Exchange) -> Iterator[Draft]:
-    for turn in exchange.spoken:
-        for sentence in holding(turn, *features.ACTING):
-            if not features.is_promising(sentence.cues):
-                continue
-            place = turn.index(sentence)
-            is_open = sentence.has("question") or (
-                turn is exchange.spoken[-1] and _is_left_open(place, turn)
-            )
-            if _fits(sentence) and not is_open and not _is_aside(sentence, exchange):
-                yield _weighed(place, turn, exchange)
+    """Yield what the assistant says outright that it chose, while it works."""
+    for turn in exchange.replies:
+        if turn.label or not SENTENCE_CUES.mentions(turn.text, EXPLICIT):
+            continue
+        for sentence in filter(_is_explicit, holding(exchange.parsed(turn), *EXPLICIT)):
+            is_aside = sentence.marker == "|" or sentence.has(*_ASIDES)
+            if sentence.has("label") or not is_aside:
+                yield Draft(exchange, [sentence], "agent")
 
 
-def _is_aside(sentence: Sentence, exchange: Exchange) -> bool:
-    """Tell a chore, or a remark that nothing is done about."""
-    if sentence.has(*EXPLICIT):
-        return False
-    is_deed = sentence.has("act", "intent", "imperative", *features.CHOOSING)
-    is_remark = not is_deed and (not exchange.has_worked or sentence.has("musing"))
-    return is_remark or sentence.has("chore")
-
-
-def _is_left_open(place: int, turn: list[Sentence]) -> bool:
-    """Tell a proposal that ends the reply, with nothing done about it."""
-    is_proposal = turn[place].has("remedy", "repair", "recommendation", "verdict")
-    return (
-        is_proposal
-        and not turn[place].has(*EXPLICIT)
-        and not holding(turn[place : place + _REPORT_WITHIN], "result")
-    )
-
-
-def _weighed(place: int, turn: list[Sentence], exchange: Exchange) -> Draft:
-    sentence, facts = turn[place], features.of_statement(place, turn, exchange)
-    is_conceded = "first_after_agreeing" in facts
-    is_told = "echoes_prompt" in facts and not facts.isdisjoint(_TOLD)
-    lead = turn[:1] if is_conceded and place and sentence.has("pointer") else []  # what it means
-    score = SURE if sentence.has("label") else features.score(facts, is_person=False)
-    settled_by: Settler = "person" if is_conceded or is_told else "agent"
-    return Draft([*lead, sentence], settled_by, score, features=facts)
+def planned(exchange: Exchange) -> Iterator[Draft]:
+    """Yield the decisions that an approved plan lists, and its approach if it sets one out."""
+    if not (plan := exchange.plan):
+        return
+    prose = [s for s in plan if not s.is_heading and width(s.text) > _MIN_APPROACH_WIDTH]
+    approach = [s for s in plan[1:] if s.is_heading and s.has("remedy")]
+    approach += [
+        s for s in prose if s.is_under("approach_heading") and not s.is_under("checks_heading")
+    ]
+    if approach:
+        rejected = [s for s in line_starts(plan) if s.is_under("rejected_heading") and s.marker]
+        choice = [plan[0], *approach[:2]]
+        yield Draft(exchange, choice, "person", rejected=rejected, is_listed=True)
+    yield from _listed_in(plan, exchange, "person")
 
 
 def _is_explicit(sentence: Sentence) -> bool:

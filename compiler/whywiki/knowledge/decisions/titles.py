@@ -5,12 +5,27 @@ from functools import cache
 
 from whywiki.text import lexicon
 from whywiki.text.cues import Cue
-from whywiki.text.fitting import TITLE_WIDTH, blank_brackets, fitted, width
+from whywiki.text.fitting import blank_brackets, fitted, width
 from whywiki.text.markup import plain, unmarked
-from whywiki.text.sentences import Sentence
-from whywiki.text.words import is_in_japanese, terms_of
+from whywiki.text.sentences import Sentence, split_sentences
+from whywiki.text.words import function_words, is_in_japanese
 
 _MIN_WIDTH = 14
+_MIN_NAMES = 2
+_ROOM = 130  # a long title is better than half of one
+_SELF_EXPLAINING_WIDTH = 60
+_BARE_ANSWER = Cue("titles.bare_answer", whole_words=True)
+_OPTION_NAME = re.compile(r"^(?:(?:Option |案)?[A-E1-5]案?[.:：)] *)")
+_NAME = re.compile(r"\w\w")
+_WORD = re.compile(r"[a-z][!-~]*[a-z\d]|[ァ-ヶー]{2,}|[一-龥々]{1,3}")
+_WRAPPED = re.compile(r"(?<![ -~])\n *")  # Japanese needs no space where a line was broken
+_ASIDE = re.compile(r" \([^()]*\)|（[^（）]*）")
+# A picture or a commit's type before the words, and line numbers or an issue's number among them.
+_NOT_WORDS = re.compile(
+    r"^(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+ *)?"
+    r"(?:(?:feat|fix|docs|refactor|perf|chore|test|build|ci|style)(?:\([^()]*\))?!?: +)?"
+    r"| \((?:#\d+|lines? ~?[\d, –-]+)\)"
+)
 _REASON_AFTER = Cue("titles.reason_after")
 _REASON_BEFORE = Cue("titles.reason_before")
 _THEREFORE = Cue("titles.therefore")
@@ -25,17 +40,26 @@ _DASH = re.compile(r" [—–] | -- ")
 @cache
 def _opening() -> re.Pattern[str]:
     lead_in = lexicon.pattern("titles.lead_in", _WITH_PUNCTUATION)
-    label = lexicon.pattern("titles.label")
+    label = f"{lexicon.pattern('titles.label')}|{lexicon.pattern('titles.plan_prefix')}"
     return re.compile(rf"^(?:{lead_in}|(?:{label}) ?[:：] *|\d{{1,2}}[.)] )+", re.I)
 
 
-def title_of(text: str) -> str:
-    """Cut a sentence down to the choice that it states. No cut falls inside code."""
-    whole = plain(text, keep_backticks=True)
-    conclusion = _THEREFORE.split(_FILE_FIRST.sub("", whole))[-1]
-    title = _without_reason(_opening().sub("", conclusion) or whole)
+def naming_words(title: str) -> set[str]:
+    """Return the words with which a title names things, outside brackets. A path is one word."""
+    words = _WORD.findall(_ASIDE.sub(" ", title).lower())
+    return set(words) - function_words()
+
+
+def title_of(text: str, *, whole: bool = False) -> str:
+    """Cut a sentence down to the choice that it states. No cut falls inside code.
+
+    With `whole`, it is not shortened to fit.
+    """
+    words = _NOT_WORDS.sub("", " ".join(plain(_WRAPPED.sub("", text), keep_backticks=True).split()))
+    conclusion = _THEREFORE.split(_FILE_FIRST.sub("", words))[-1]
+    title = without_reason(_opening().sub("", conclusion) or words)
     opens_with_code = title.startswith("`")
-    title = fitted(unmarked(title) if "`" in title else title)
+    title = fitted(unmarked(title) if "`" in title else title, 3 * len(title) if whole else _ROOM)
     first = title.split(" ")[0]
     is_word = first.isascii() and first.isalpha() and first.islower() and not opens_with_code
     if is_word and not is_in_japanese(title):
@@ -43,7 +67,7 @@ def title_of(text: str) -> str:
     return title
 
 
-def _without_reason(sentence: str) -> str:
+def without_reason(sentence: str) -> str:
     """Cut off the reason, if the rest can stand alone."""
     after, before = _outside(_REASON_AFTER, sentence), _outside(_REASON_BEFORE, sentence)
     start = before.end() if before else 0
@@ -52,7 +76,7 @@ def _without_reason(sentence: str) -> str:
         return sentence
     if before:
         needs_reason = _BACK_REFERENCE.match(choice) or _SUBJECT.search(sentence[:start])
-        if needs_reason or len(terms_of(choice)) <= 1:
+        if needs_reason or len(naming_words(choice)) < _MIN_NAMES:
             return sentence
     return choice
 
@@ -62,11 +86,18 @@ def _outside(cue: Cue, text: str) -> re.Match[str] | None:
     return cue.search(blank_brackets(text))
 
 
-def answer_title(answer: str, question: str) -> str:
-    """Join an answer and its question. A Japanese question that is cut short is left out."""
-    gist = fitted(question, TITLE_WIDTH - width(f"{answer} — "))
-    is_lost = gist.endswith("…") and is_in_japanese(gist) and width(answer) >= _MIN_WIDTH
-    return answer if is_lost else f"{answer} — {gist}"
+def answer_title(answer: str, question: str, description: str) -> str:
+    """Join a dialog's answer and its question. A bare "both" or "A + B" gives way to its gloss."""
+    answer = _OPTION_NAME.sub("", plain(answer))
+    if description and (_BARE_ANSWER.match(answer) or not _NAME.search(answer)):
+        answer = fitted(split_sentences(plain(description))[0])
+    if width(answer) >= _SELF_EXPLAINING_WIDTH:
+        return title_of(answer, whole=width(answer) <= 2 * _ROOM)
+    gist = fitted(plain(question), _ROOM - width(f"{answer} — "))
+    is_telling = gist.endswith(("?", "？")) and naming_words(gist)
+    if description and not is_telling:
+        return fitted(f"{answer}: {split_sentences(plain(description))[0]}", _ROOM)
+    return f"{answer} — {gist}"
 
 
 def reason_within(sentence: Sentence) -> Sentence | None:
@@ -79,8 +110,6 @@ def reason_within(sentence: Sentence) -> Sentence | None:
     if before := _outside(_REASON_BEFORE, text):
         return sentence.part(text[: before.end()].rstrip("、, "))
     choice, *after_dash = _DASH.split(text, maxsplit=1)
-    if after_dash and sentence.part(f"{choice} —").has(
-        "keeping", "declined", "deliberate", "removal"
-    ):
+    if after_dash and sentence.part(f"{choice} —").has("keeping", "declined", "change"):
         return sentence.part(after_dash[0])
     return None

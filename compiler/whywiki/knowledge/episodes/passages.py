@@ -30,7 +30,7 @@ _PROMPTS_READ = 3
 _REPORTS_READ = 8
 _BODY_CHARS = 3000
 _FAILURE = Cue("episodes.failure", whole_words=True)
-_WRAPPED_LINE = re.compile(r"(?<=[^\n])\n(?![ \t]*(?:[-*+#|>`\n]|\d+[.)] |[\w-]+-[bB]y: ))")
+WRAPPED_LINE = re.compile(r"(?<=[^\n])\n(?![ \t]*(?:[-*+#|>`\n]|\d+[.)] |[\w-]+-[bB]y: ))")
 _LABEL_ALONE = re.compile(r"\*\*[^*]+\*\*[:：]?|`[^`]+`|.*[:：?？](?:\*\*)?")
 
 
@@ -113,7 +113,7 @@ def _failure_in(reply: Turn) -> Excerpt | None:
 
 def _summed_up(body: Excerpt) -> Excerpt | None:
     """A commit's body is wrapped. Joining its lines leaves every other character in its place."""
-    joined = _WRAPPED_LINE.sub(" ", body.text[:_BODY_CHARS])
+    joined = WRAPPED_LINE.sub(" ", body.text[:_BODY_CHARS])
     news = _news_in(Turn("assistant", joined, body.anchor))
     if not news:
         return None

@@ -1,0 +1,147 @@
+"""Gathering the sentences in which one choice was asked for, reported and committed."""
+
+from whywiki.knowledge.decisions.draft import SURE, UNSURE, Draft
+from whywiki.knowledge.decisions.matter import (
+    ALIKE,
+    CHOOSING,
+    EXPLICIT,
+    JUDGING,
+    RESTATED,
+    WISHING,
+    Matter,
+    Remark,
+    closeness,
+)
+from whywiki.knowledge.decisions.weighing import Weighed, weigh
+from whywiki.knowledge.decisions.withdrawals import conflict
+from whywiki.text.sentences import Sentence
+from whywiki.text.words import telling
+
+_WORTH_KEEPING = -7  # the score for a place in the review queue
+_CROWDED = 3  # taken off for each better find in the episode, since most are one change's details
+_MAX_CROWDING = 9
+_MAX_DRAFTS = 40  # in an episode
+_MAX_SENTENCES = 4  # of a choice
+_MAX_RESTATEMENT_CHARS = 300
+_DELIBERATE = (*EXPLICIT, *WISHING, *JUDGING, "keeping", "contrast", "reason", "rule", "replacing")
+_RULES_BY_PLACE = {"prompt": "stance", "plan": "plan"}
+
+
+def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
+    """Take the likeliest sentence with its restatements, then the likeliest of those left.
+
+    A sentence that repeats one of the `stated` decisions is added to that one.
+    """
+    drafts: list[Draft] = []
+    subjects = {
+        draft: [telling(s.terms) for s in draft.choice[:_MAX_SENTENCES]] for draft in stated
+    }
+    taken = {sentence for draft in stated for sentence in draft.choice}
+    for weighed in weigh(matter):
+        if weighed.score < _WORTH_KEEPING or len(drafts) == _MAX_DRAFTS:
+            break
+        terms = telling(weighed.remark.sentence.terms)
+        fits = {old: max(closeness(terms, own) for own in subjects[old]) for old in subjects}
+        alike = [old for old in fits if fits[old] >= ALIKE]
+        same = [old for old in alike if not conflict(old.core, weighed.remark.sentence)]
+        if same:
+            old = max(same, key=fits.__getitem__)
+            _add_restatement(old, weighed.remark, fits[old])
+        elif weighed.remark.sentence not in taken and _was_taken_up(weighed):
+            said = _one_from_each_place(weighed, taken)
+            crowding = min(_CROWDED * (len(drafts) + bool(stated)), _MAX_CROWDING)
+            draft = _draft_of(said, weighed.score - crowding)
+            subjects[draft] = [telling(remark.sentence.terms) for remark in said[:2]]
+            taken.update(
+                r.sentence for r in weighed.restatements if not conflict(draft.core, r.sentence)
+            )
+            if draft.score >= _WORTH_KEEPING:
+                drafts.append(draft)
+    return drafts
+
+
+def _add_restatement(draft: Draft, remark: Remark, fit: float) -> None:
+    sentence = remark.sentence
+    if sentence.text != draft.seed:
+        draft.other_seeds.append(sentence.text)
+    is_new_turn = all(sentence.anchor != known.anchor for known in draft.choice)
+    is_later = remark.exchange.number >= draft.exchange.number
+    has_room = draft.score == SURE and len(draft.choice) < _MAX_SENTENCES - 1
+    if has_room and fit >= RESTATED and is_new_turn and is_later:
+        draft.choice.append(sentence)
+
+
+def _was_taken_up(weighed: Weighed) -> bool:
+    """Advice that led to no work, and a wish that the assistant objects to, settle nothing."""
+    remark, sentence = weighed.remark, weighed.remark.sentence
+    if remark.place == "prompt" and remark.exchange.opens_with("objection"):
+        return False
+    if remark.place == "prompt" and sentence.has("keeping", "resolve"):
+        return True
+    later = {other.exchange for other in weighed.restatements if other.order > remark.order}
+    is_done = sentence.has("change", "keeping", "result")
+    is_advice = sentence.has("recommendation", "wish", "hedge") and not is_done
+    if remark.place == "closing" and is_advice:
+        later.discard(remark.exchange)
+    else:
+        later.add(remark.exchange)
+    return any(exchange.has_worked for exchange in later)
+
+
+def _one_from_each_place(weighed: Weighed, taken: set[Sentence]) -> list[Remark]:
+    """Return the weighed remark, then the plainest restatement from each other place."""
+    said = {weighed.remark.place: weighed.remark}
+    for remark in sorted(weighed.restatements, key=lambda other: not _states(other)):
+        sentence = remark.sentence
+        is_errand = sentence.has("errand", "narration") and not sentence.has(*CHOOSING)
+        is_usable = len(sentence.text) < _MAX_RESTATEMENT_CHARS and not sentence.has("question")
+        is_task = remark.place == "prompt" and not sentence.has(*_DELIBERATE, "shaping", "change")
+        if remark.place in said or sentence in taken or is_errand or is_task or not is_usable:
+            continue
+        if not conflict(weighed.remark.sentence, sentence):
+            said[remark.place] = remark
+    return list(said.values())[:_MAX_SENTENCES]
+
+
+def _states(remark: Remark) -> bool:
+    return remark.sentence.has(*CHOOSING, *WISHING) and not remark.sentence.text.endswith(":")
+
+
+def _is_plan_title(remark: Remark) -> bool:
+    return remark.place == "plan" and remark.is_headline
+
+
+def _draft_of(said: list[Remark], score: int) -> Draft:
+    """A request and its completion are one decision, which the person settled."""
+    core = said[0]
+    stating = [core, *(remark for remark in said if _states(remark) or _is_plan_title(remark))]
+    first = min(stating, key=lambda remark: remark.order)
+    is_asked = first.place in _RULES_BY_PLACE or first.exchange.opens_with("agreement")
+    is_prompted = any(r.place in _RULES_BY_PLACE and r.exchange is first.exchange for r in said)
+    choice = [remark.sentence for remark in dict.fromkeys([first, *said])]
+    is_choice = any(map(_is_deliberate, said)) and not _is_chore(core)
+    return Draft(
+        first.exchange,
+        choice,
+        "person" if is_asked or is_prompted else "agent",
+        score if is_choice else min(score, UNSURE),
+        weighed=core.sentence,
+        seed=first.sentence.text,
+        other_seeds=[sentence.text for sentence in choice[1:]],
+        rule=_RULES_BY_PLACE.get(first.place, "statement"),
+    )
+
+
+def _is_chore(remark: Remark) -> bool:
+    sentence = remark.sentence
+    if remark.place == "prompt":
+        return sentence.has("tooling") or (sentence.has("errand") and not sentence.has("shaping"))
+    is_tidying = sentence.has("housekeeping") and not sentence.has("contrast")
+    return sentence.has("tooling") or (is_tidying and remark.place != "plan")
+
+
+def _is_deliberate(remark: Remark) -> bool:
+    """Work that was done with no reason, no alternative and no one's wish is only work."""
+    following = remark.neighbour(1)
+    is_explained = following is not None and following.has("reason")
+    return is_explained or remark.place == "plan" or remark.sentence.has(*_DELIBERATE)

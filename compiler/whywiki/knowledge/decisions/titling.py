@@ -1,0 +1,138 @@
+"""Choosing a decision's title among the sentences that state it."""
+
+from typing import NamedTuple
+
+from whywiki.knowledge.decisions.draft import SURE, Draft
+from whywiki.knowledge.decisions.matter import CHOOSING, EXPLICIT, Matter, Remark, closeness
+from whywiki.knowledge.decisions.titles import naming_words, title_of
+from whywiki.knowledge.decisions.withdrawals import conflict
+from whywiki.knowledge.episodes.headlines import WORD_FLAGS
+from whywiki.text.cues import Cue
+from whywiki.text.fitting import blank_brackets, width
+from whywiki.text.markup import plain
+from whywiki.text.sentences import Sentence
+from whywiki.text.words import is_in_japanese, telling
+
+_LEANS = Cue("titles.leans", whole_words=True, flags=WORD_FLAGS)
+_POINTS_BACK = Cue("episodes.points_back", whole_words=True, flags=WORD_FLAGS)
+_DEED = Cue("titles.deed", whole_words=True, flags=WORD_FLAGS)
+_NO_CHOICE = Cue("titles.no_choice", whole_words=True, flags=WORD_FLAGS)
+_MIN_WIDTH = 16
+_MIN_NAMES = 3  # in a title that no outright word marks as a decision
+_SAME_CHOICE = 0.42  # the closeness at which another sentence may title a choice
+_RESTATEMENTS_READ = 6
+_LONG_CHARS = 160
+
+
+class Title(NamedTuple):
+    words: str
+    stands_alone: bool  # it states the choice, and a stranger would understand it
+    is_refusal: bool = False
+
+
+def title_for(draft: Draft, matter: Matter) -> Title:
+    """Return the best title that a decision's own words give."""
+    is_restated = any(sentence.has("label", "settled") for sentence in draft.choice[1:])
+    is_titled = draft.title and (draft.is_listed or not is_restated)
+    if is_titled and (draft.settled_by == "writer" or _is_clear(draft.title)):
+        return Title(draft.title, True)
+    sentences = _stating(draft, matter)
+    sentences.sort(key=lambda sentence: -_clarity(sentence, draft, matter.remark_of.get(sentence)))
+    for sentence in sentences:
+        words = title_of(sentence.text)
+        if _is_firm(sentence, draft):
+            is_true = sentence.has("label") or not _leans(words)
+        else:
+            is_true = _is_clear(words) and _states_choice(words, sentence, draft, matter)
+        if is_true:
+            is_refusal = sentence.has("declined") and not sentence.has(
+                "settled", "contrast", "resolve"
+            )
+            return Title(words, True, is_refusal)
+    return Title(draft.title or title_of(draft.core.text), False)
+
+
+def _stating(draft: Draft, matter: Matter) -> list[Sentence]:
+    """Return the sentences that surely say the same as the draft's core."""
+    if draft.rule == "dialog":
+        return []
+    sentences = list(draft.choice) if draft.score == SURE else [draft.core]
+    core = matter.remark_of.get(draft.core)
+    if not core or draft.exchange.setting != "work":
+        return sentences
+    for remark in matter.restatements(core)[:_RESTATEMENTS_READ]:
+        may_title = remark.is_headline or (draft.score < SURE and _says_the_same(remark, core))
+        if may_title and _agree(draft.core, remark.sentence):
+            sentences.append(remark.sentence)
+    return sentences
+
+
+def _agree(ours: Sentence, theirs: Sentence) -> bool:
+    """What was said before a refusal may be the very thing that it refuses."""
+    refusals = [
+        sentence.part(title_of(sentence.text)).has("keeping", "refusing")
+        for sentence in (ours, theirs)
+    ]
+    return refusals[0] == refusals[1] and not conflict(ours, theirs)
+
+
+def _says_the_same(remark: Remark, core: Remark) -> bool:
+    if remark.place == "work" and remark.exchange is not core.exchange:
+        return False
+    return closeness(telling(core.sentence.terms), telling(remark.sentence.terms)) >= _SAME_CHOICE
+
+
+def _clarity(sentence: Sentence, draft: Draft, remark: Remark | None) -> float:
+    """How well a sentence states the choice by itself."""
+    place = remark.place if remark else None
+    return (
+        3 * sentence.has("label", "settled")
+        + 2 * (sentence.anchor == "note")  # a summary
+        + 2.6 * bool(remark and remark.is_headline)
+        + sentence.has(*CHOOSING, "resolve", "recommendation")
+        + sentence.has("contrast")
+        + 0.5 * (place in ("closing", "commit"))
+        - (place == "prompt")
+        - sentence.has("tooling", "errand", "hedge")
+        - 2 * sentence.has("reversal", "caveat", "pointer")
+        - 2 * (is_in_japanese(sentence.text) != is_in_japanese(draft.core.text))
+        - 0.5 * (len(sentence.text) > _LONG_CHARS)
+    )
+
+
+def _is_firm(sentence: Sentence, draft: Draft) -> bool:
+    """Words such as "we chose" state a choice, however short."""
+    is_outright = sentence.has(*EXPLICIT, "resolve", "second_thoughts")
+    return draft.score == SURE and is_outright and sentence.marker != "|"
+
+
+def _states_choice(words: str, sentence: Sentence, draft: Draft, matter: Matter) -> bool:
+    """Tell a choice from a diagnosis, an errand or a remark on the way."""
+    if sentence.marker == "|" or sentence.has("question") or _NO_CHOICE.search(words):
+        return False
+    names = len(naming_words(words))
+    if draft.rule == "plan" and _NO_CHOICE.match(plain(sentence.text)):
+        return False  # "Fix: …" names the fault
+    if draft.score == SURE and sentence is draft.core:
+        return names >= _MIN_NAMES
+    title = sentence.part(words)
+    if names < _MIN_NAMES or title.has("hedge", "errand", "narration"):
+        return False
+    remark = matter.remark_of.get(sentence)
+    if remark and remark.place == "prompt" and words != title_of(sentence.text, whole=True):
+        return False  # half of what a person typed seldom says what they meant
+    is_headline = remark is not None and remark.is_headline and remark.place == "commit"
+    return is_headline or title.has(*CHOOSING) or bool(_DEED.search(words))
+
+
+def _is_clear(title: str) -> bool:
+    """Tell whether a title is whole, and needs nothing that was said before it."""
+    return width(title) >= _MIN_WIDTH and not title.endswith("…") and not _leans(title)
+
+
+def _leans(title: str) -> bool:
+    unquoted = blank_brackets(title)
+    pointer = _POINTS_BACK.search(unquoted)
+    if pointer and len(naming_words(title[: pointer.start()])) < _MIN_NAMES - 1:
+        return True
+    return bool(_LEANS.search(unquoted))
