@@ -103,11 +103,20 @@ class Build:
         frames = builder.take_frames(self.theme_dir, edition.placeholders)
         edition.shell = Shell(frames, authored, site_name, site_url)
         if not self._is_lazy:
-            self._add_compiled(edition)
+            key = self._key_of(edition)
+            # The owner's pages tell what is overdue today.
+            if not (self.project.is_public and output.reuses_all(key)):
+                self._add_compiled(edition)
+                output.seal(key)
         output.add(builder.theme_files(self.theme_dir))
         ledger = output.replace_site()
         if not self._is_lazy:
             self._cache.put(_LEDGER, ledger)
+
+    def _key_of(self, edition: Edition) -> str:
+        shell, has_own_list = edition.shell, (self.project.docs_dir / "llms.txt").exists()
+        theme = shell.frames, shell.site_name, shell.site_url, has_own_list
+        return cache_key(edition.wiki.pages_key, theme, index_key(edition.wiki, shell.authored))
 
     def _add_compiled(self, edition: Edition) -> None:
         """Make the compiled files, in an order that keeps the workers busy to the end."""

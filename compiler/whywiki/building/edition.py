@@ -50,6 +50,9 @@ class Edition:
     @cached_property
     def sections(self) -> list[str]:
         """The tabs."""
+        return self.wiki.remembered("sections", list[str], self._sections, self.wiki.pages_key)
+
+    def _sections(self) -> list[str]:
         optional = ("projects", "memory")
         return [s for s in builder.SECTIONS if s not in optional or self.pages_of(s)]
 
@@ -109,8 +112,12 @@ class Edition:
                     "A topic's introduction goes in content/topics."
                 )
 
-    def report(self) -> Iterator[str]:
-        """Yield the lines that end a build: what was read, and what to mend."""
+    def report(self) -> list[str]:
+        """Return the lines that end a build: what was read, and what to mend."""
+        wiki = self.wiki
+        return wiki.remembered("report", list[str], lambda: list(self._report()), wiki.pages_key)
+
+    def _report(self) -> Iterator[str]:
         wiki = self.wiki
         yield (
             f"{len(wiki.records) + len(wiki.skips)} files: {len(wiki.records)} records and "

@@ -53,6 +53,17 @@ class Output:
         self._jobs[key] = known
         return True
 
+    def reuses_all(self, key: str) -> bool:
+        """Keep every file of the last build, if it was sealed with this key and is untouched."""
+        if key in self._earlier and all(map(self.reuses, self._earlier)):
+            return True
+        self._jobs.clear()
+        return False
+
+    def seal(self, key: str) -> None:
+        """Name all the files so far. `key` must change with anything that they depend on."""
+        self._jobs[key] = dict(self._others)
+
     def run(self, key: str, job: Callable[[*Arguments], Files], *arguments: *Arguments) -> None:
         """Start a job. `key` must change with anything that the job's files depend on."""
         if not self.reuses(key):

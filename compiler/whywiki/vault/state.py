@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
@@ -13,7 +13,7 @@ from whywiki.vault.introductions import introduction_files
 from whywiki.vault.own_files import page_files
 from whywiki.vault.readings.files import reading_paths
 from whywiki.vault.reflections.files import reflection_files
-from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources
+from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources, stamp_of
 from whywiki.vault.shared_corrections import corrections_files
 from whywiki.vault.summaries import summary_files
 from whywiki.vault.workspaces import workspaces
@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from whywiki.vault.watch import Watch
 
 
-def input_state(project: Project, found: Scan | None = None) -> object:
+class State(NamedTuple):
+    found: Scan
+    others: list[tuple[str | Path, object]]  # each input that is no note, with its stamp
+
+
+def input_state(project: Project, found: Scan | None = None) -> State | None:
     """Return a value that changes whenever anything that the wiki is compiled from does."""
     try:
         notes, skips = found or scan_sources(project)
@@ -37,7 +42,7 @@ def input_state(project: Project, found: Scan | None = None) -> object:
     files += [f"{vault}/{skip.path}" for skip in skips if skip.reason == ATTACHMENT]
     generated = reading_paths(skips) + article_paths(skips)
     files += [f"{vault}/{path}" for path in corrections_files(skips) + generated]
-    return notes, skips, [(file, _stamp(file)) for file in files]
+    return State(Scan(notes, skips), [(file, _stamp(file)) for file in files])
 
 
 class Freshness:
@@ -95,9 +100,9 @@ def _beside_vault(project: Project) -> object:
         return object()
 
 
-def _stamp(file: str | Path) -> tuple[int, int] | None:
+def _stamp(file: str | Path) -> object:
     try:
         status = os.stat(file)
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size
+    return status.st_size, stamp_of(status)

@@ -230,11 +230,22 @@ class Wiki:
 
         return References(self.graph, self.project, self.load)
 
-    def remembered(self, name: str, shape: type[T], make: Callable[[], T]) -> T:
-        """Return something small that is made from the graph alone, and cache it."""
+    @cached_property
+    def pages_key(self) -> str:
+        """Changes with anything that a compiled page or a record's page is made from."""
+        from whywiki.store.memory import with_tags
+
+        project = self.project
+        files = ascii((self.skips, self.state and self.state.others))  # a name may be no UTF-8
+        whole = self.whole and self.whole.vault_key
+        memory = with_tags(self.memory, project)
+        return cache_key(project.settings, project.language, self.vault_key, whole, files, memory)
+
+    def remembered(self, name: str, shape: type[T], make: Callable[[], T], also: str = "") -> T:
+        """Return something small, and cache it. `also` keys what it needs beside the graph."""
         project, cache, entry = self.project, self.catalog.cache, f"{self.vault_key}.{name}"
         inputs = self._attachments, self._withheld_paths, self.corrections.key, self.introductions
-        stamp = cache_key(project.settings, project.language, inputs)
+        stamp = cache_key(project.settings, project.language, inputs, also)
         stored = cache.get(entry, tuple[str, Raw])
         if stored and stored[0] == stamp:
             return msgpack.decode(stored[1], type=shape)
