@@ -17,7 +17,7 @@ def file(wiki):
 @pytest.fixture
 def doubtful(wiki):
     """A finding that falls short of the log."""
-    reply = "I'll keep the timeout in `client.py` at the default."
+    reply = "Changed `client.py` to use rail freight."
     wiki.add("a.md", session("Fix `client.py`.", reply, source="Claude Code"))
     [doubt] = wiki.rows("decisions", "--review")
     assert wiki.rows("decisions") == []
@@ -38,7 +38,7 @@ def test_no_is_remembered(wiki, doubtful):
 
 
 def test_a_later_switch_proves_a_doubtful_decision(wiki):
-    reply = "I'll keep the retry queue in `client.py` on rail freight."
+    reply = "Changed `client.py` to use rail freight."
     wiki.add("a.md", session("Fix `client.py`.", reply, source="Claude Code"))
     assert wiki.rows("decisions") == []
     wiki.add("2026-05-01.md", "Decision: switch from rail freight to air freight.")
