@@ -233,3 +233,14 @@ def test_all_of_a_topic_s_results_can_be_reached(wiki, count):
         words, page, _ = rest_of(wiki, "topics/redis", "outcome")
         assert words.startswith("7 of 30")
     assert all(result in page for result in results)
+
+
+def test_a_sub_agent_s_step_is_not_where_things_stand(wiki):
+    own = "Deployed Redis to production with eviction switched off."
+    step = "Fixed the sample file for the third Redis trial."
+    work = {"source": "Codex", "tags": "[Redis]"}
+    wiki.add("a.md", session("go", own, session_id="main", date="2026-03-01", **work))
+    wiki.add("b.md", session("go", step, parent_session="main", date="2026-03-02", **work))
+    wiki.run("build")
+    page = wiki.page("topics/redis")
+    assert own in section(page, "now") and step in section(page, "outcome")

@@ -219,6 +219,17 @@ def test_only_an_enabled_reflect_writes_and_the_brief_recalls_it(wiki, agent, co
     assert wiki.run("brief", "add a price cache").stdout.strip() in brief
 
 
+def test_the_brief_is_for_the_working_folder_or_the_project_named(wiki, agent, monkeypatch):
+    for name, choice in (("loom", "SQLite"), ("kiln", "Redis")):
+        note = f"---\nproject: {name}\n---\n# Notes\n## Decisions\n- Use {choice}, to save work."
+        wiki.add(f"{name}.md", note)
+    (wiki.root.parent / "loom").mkdir()
+    monkeypatch.chdir(wiki.root.parent / "loom")
+    here, there = agent.ask("brief"), agent.ask("brief", project="kiln")
+    assert "SQLite" in here and "Redis" not in here
+    assert "Redis" in there and "SQLite" not in there
+
+
 def test_a_mistake_is_answered_with_its_remedy(wiki, agent):
     wiki.add("a.md", session("one", "two", tags="storage"))
     wiki.add("b.md", session("three", "four", tags="storage"))

@@ -75,7 +75,7 @@ def gist_of(record: Record, settings: Settings) -> Gist:
         episodes = read_episodes(parts, episodes)
     topics = topics_named(parts)
     return Gist(
-        phrases_of(with_topics(record, topics), links, settings.topics.renamed),
+        phrases_of(with_topics(record, topics), links, settings.topics.renamed, episodes),
         quotes_of(record, aspects, lambda turn: moment_of(turn.time, zone)) if is_quoted else [],
         links,
         findings,

@@ -34,7 +34,8 @@ def weightiest(events: Sequence[Event], limit: int, shown: Sequence[Event] = ())
 
 def lately(events: Sequence[Event], limit: int, present: Present) -> list[Event]:
     """Choose the newest of these events, and the weightiest of those just before it."""
-    recent = _dated_rightly(events, present)[: _LATELY * limit]
+    dated = _dated_rightly(events, present)
+    recent = sorted(dated, key=lambda event: event.is_errand)[: _LATELY * limit]
     newest = [event for event in recent[:1] if not event.decision]
     return newest + weightiest(recent, limit - len(newest), newest)
 
@@ -43,6 +44,7 @@ def present_state(events: ByKind, present: Present) -> list[Event]:
     """Return the decision that stands, the last result by the clock, and what is open since."""
     results = _dated_rightly([*events["outcome"], *events["failure"]], present)
     results = [event for event in results if not event.decision]
+    results = [event for event in results if not event.is_errand] or results
     results = results or _dated_rightly(events["lesson"], present)
     state = _standing_decision(_dated_rightly(events["decision"], present))
     if results:

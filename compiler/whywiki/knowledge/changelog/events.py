@@ -56,6 +56,14 @@ class Event:
     decision: Decision | None = None
 
     @property
+    def is_errand(self) -> bool:
+        """Whether it is a step of another session's work, which delivered nothing by itself."""
+        episode = self.episode
+        if not (episode and self.record.parent_id):
+            return False
+        return not (episode.commits or episode.pull_requests)
+
+    @property
     def when(self) -> tuple[str, tuple[str, int]]:
         """A key that sorts events by the clock."""
         return self.moment, self.order
@@ -143,7 +151,7 @@ def _work(episode: Episode, report: Quote | None, record: Record, zone: tzinfo) 
         has_failed = not episode.pull_requests and bool(_FAILURE.search(event.text))
     if has_failed:
         event.kind = "failure"
-    event.weight = _work_weight(episode)
+    event.weight = _work_weight(episode) / (2 if event.is_errand else 1)
     return event
 
 
