@@ -9,12 +9,17 @@ import pytest
 
 from conftest import Wiki, session
 from distilling import QUEUE, USUAL, distill, hand_in, take
+from whywiki.config.loading import load_project
+from whywiki.mcp.tools import Topic
+from whywiki.queries import Queries
+from whywiki.wiki import Wiki as OpenWiki
 
 RESULT = "I moved the job queue to Quokka, and all 12 tests pass."
 ASIDE = "The Quokka export failed because the disk was full."
 LEAD = "The shop keeps waiting jobs in Quokka."
 REASON = "It was preferred to Redis, since no server has to be run."
 REPORT = "After the move, twelve tests passed."
+REPLACED = {"earlier": 1, "later": 2, "sure": True}
 PAGE = "topics/quokka/"
 DECISION = USUAL | {"reason": "needs no server", "topics": ["Quokka"]}
 
@@ -57,8 +62,8 @@ def holds(folder, words):
     return any(words.encode() in f.read_bytes() for f in folder.rglob("*") if f.is_file())
 
 
-def findings(wiki):
-    rows = wiki.run("lint", "--json", "--check", "stale-article").stdout.splitlines()
+def findings(wiki, check="stale-article"):
+    rows = wiki.run("lint", "--json", "--check", check).stdout.splitlines()
     return [json.loads(row)["message"] for row in rows]
 
 
@@ -241,3 +246,36 @@ def test_an_unattended_run_tries_again_with_the_refusal(wiki, tmp_path):
     command = shlex.join([sys.executable, script.as_posix()])
     [row] = wiki.rows("distill", "Quokka", "--sessions", "--command", command)
     assert row["status"] == "written" and REPORT in shown(wiki)
+
+
+def test_an_article_reaches_search_the_brief_and_agents(wiki):
+    assert not wiki.rows("search", "preferred")[0]["pages"]
+    write(wiki)
+    write(wiki, "2026-04")
+    pages = wiki.rows("search", "preferred")[0]["pages"]
+    assert sorted(page["url"].partition("#")[0] for page in pages) == ["timeline/2026-04/", PAGE]
+    [line] = wiki.rows("brief", "Replace Quokka")[0]["articles"]
+    assert line["text"] == f"[by a model] Quokka: {LEAD} {REASON}"
+    queries = Queries(OpenWiki(load_project(wiki.config)))
+    told = Topic(name="Quokka").answer(queries)
+    assert "Written by Scripted" in told
+    assert f"{REPORT} [3] ({wiki.record('work.md')['url']}#a1)" in told
+
+
+def test_a_sentence_on_a_decision_since_replaced_is_marked_and_leaves_the_brief(wiki):
+    write(wiki)
+    later = "We decided to use Wombat for the job queue, because Quokka loses jobs."
+    wiki.add("later.md", session(later, "Agreed.", date="2026-05-01", project="shop"))
+    distill(wiki, {"title": "Run the queue on Wombat", "choice": "Wombat"}, replaced=[REPLACED])
+    page = shown(wiki)
+    assert "Superseded" in page[page.index(REASON) : page.index(REPORT)]
+    assert wiki.rows("brief", "Replace Quokka")[0]["articles"] == []
+
+
+def test_lint_lists_standing_decisions_that_may_contradict(wiki):
+    later = "We decided to use Wombat for sending the mail, because it is small."
+    wiki.add("later.md", session(later, "Agreed.", date="2026-05-01", project="shop"))
+    unsure = REPLACED | {"sure": False}
+    distill(wiki, {"title": "Send mail with Wombat", "choice": "Wombat"}, replaced=[unsure])
+    [message] = findings(wiki, "contradiction")
+    assert USUAL["title"] in message and "Send mail with Wombat" in message

@@ -112,7 +112,7 @@ def test_cited_sentences_are_stored_and_shown_as_a_models(wiki, server):
 
     wiki.run("build", "--strict", "--markdown", wiki.root / "md")
     twin = (wiki.site / "topics/quokka/index.html.md").read_text("utf-8")
-    assert f"- {WHY} · [\\[1\\]](../../{wiki.record('why.md')['url']}#q1)" in twin
+    assert f"{WHY} [\\[1\\]](../../{wiki.record('why.md')['url']}#q1)" in twin
     for page in (
         wiki.page("topics/quokka/"),
         twin,

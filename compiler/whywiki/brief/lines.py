@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from whywiki.brief import line_kinds
+from whywiki.brief.articles import article_lines
 from whywiki.brief.digest import Digest, Settled
 from whywiki.brief.place import Place
 from whywiki.brief.sheet import Line
@@ -57,6 +58,7 @@ class Lines:
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
             "decisions": [self._decisions[n].line for n in decisions],
+            "articles": article_lines(self._wiki, self._task, self._place, labels),
             "recent": self._recent_work(),
             "perspectives": self._perspectives(),
             "undecided": _best_first(undecided),

@@ -19,15 +19,17 @@ SECTIONS = {
     "refuted": 8,
     "lessons": 8,
     "decisions": 5,
+    "articles": 2,
     "recent": 3,
     "perspectives": 3,
     "undecided": 3,
 }
 # When room is short, each of these gets a line in turn.
 _URGENCY = (
-    "next_action refuted strategy state lessons decisions recent perspectives undecided".split()
+    *("next_action", "refuted", "strategy", "state", "lessons", "decisions", "articles"),
+    *("recent", "perspectives", "undecided"),
 )
-_OF_TASK = ("refuted", "lessons", "decisions", "perspectives", "undecided")
+_OF_TASK = ("refuted", "lessons", "decisions", "articles", "perspectives", "undecided")
 _LINE_TOKENS = 200
 _LONG_LINES_PER_BUDGET = 10
 

@@ -9,6 +9,7 @@ from whywiki.mcp.paging import Block
 from whywiki.model import Record, Turn
 from whywiki.search.hit import Hit
 from whywiki.site.pages.page import Fact, Item, Page, Section
+from whywiki.site.pages.prose import paragraphs_of
 from whywiki.text.markup import plain
 from whywiki.tracing.evidence import Lead
 from whywiki.tracing.telling import facts_of, lines_of
@@ -79,9 +80,20 @@ def _section_blocks(section: Section) -> Iterator[Block]:
         return
     if section.title:
         yield Block(heading)
+    if section.style == "prose":
+        yield from _prose_blocks(section)
+        return
     yield from map(_item_block, items)
     if section.more:
         yield Block(_joined(section.more.text, section.more.url))
+
+
+def _prose_blocks(section: Section) -> Iterator[Block]:
+    """Each sentence has its turns' URLs, so the quotations need not be repeated."""
+    yield Block(_joined(*map(_fact, section.items[0].facts)))
+    for heading, sentences in paragraphs_of(section.items):
+        lines = (" ".join([s.link.text, *map(_cited, s.facts)]) for s in sentences)
+        yield Block(f"### {heading or section.title}", "\n".join(lines))
 
 
 def _item_block(item: Item) -> Block:

@@ -75,6 +75,10 @@ class Article(Struct, kw_only=True, omit_defaults=True):
     def sentences(self) -> list[Sentence]:
         return [sentence for paragraph in self.paragraphs for sentence in paragraph.sentences]
 
+    def sources_of(self, sentence: Sentence) -> list[Source]:
+        """Return the sources that one of its sentences cites."""
+        return [self.sources[number - 1] for number in sentence.cites]
+
     @property
     def cited(self) -> list[int]:
         """The numbers of the sources that are cited, as a reader meets them."""

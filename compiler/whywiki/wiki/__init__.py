@@ -192,9 +192,11 @@ class Wiki:
     def _compose(self, part: str) -> list[Page]:
         from whywiki.wiki.parts import PARTS
 
-        pages = list(PARTS[part].compose(self))
-        has_prose = self.article_files or self.summaries
-        return list(map(self.articles.on_page, pages)) if has_prose else pages
+        return [self.with_article(page) for page in PARTS[part].compose(self)]
+
+    def with_article(self, page: Page) -> Page:
+        """Put what a model wrote on a page before its other sections."""
+        return self.articles.on_page(page) if self.article_files or self.summaries else page
 
     @cached_property
     def memory(self) -> Memory:

@@ -66,11 +66,11 @@ class Articles:
         """Put a page's article, or else its summaries, before its other sections."""
         article = self.at(page.url)
         leading = [article] if article else [self._summary(page.url, lens) for lens in LENSES]
-        sections = [self._sections.section(s.article, is_stale=s.is_stale) for s in leading if s]
+        sections = [self.sections.section(s.article, is_stale=s.is_stale) for s in leading if s]
         return replace(page, sections=[*sections, *page.sections]) if sections else page
 
     @cached_property
-    def _sections(self) -> ArticleSections:
+    def sections(self) -> ArticleSections:
         project = self._wiki.project
         labels, mask = labels_for(project.language), masker_of(project.settings)
         return ArticleSections(self._wiki.graph, labels, mask)

@@ -51,16 +51,3 @@ PARTS = {
 
 def parts_at(url: str) -> list[str]:
     return [name for name, part in PARTS.items() if url.partition("/")[0] in part.folders]
-
-
-def compose(wiki: Wiki, part: str) -> list[Page]:
-    pages = list(PARTS[part].compose(wiki))
-    if not wiki.summaries:
-        return pages
-    from whywiki.site.pages.summary_sections import with_summaries
-    from whywiki.site.pages.summary_sources import Sources
-    from whywiki.vault.privacy.masking import masker_of
-
-    sources, labels = Sources(wiki.graph, wiki.load), wiki.composer.labels
-    mask = masker_of(wiki.project.settings)
-    return [with_summaries(page, wiki.summaries, sources, labels, mask) for page in pages]

@@ -52,7 +52,7 @@ def _shelf_sources(wiki: Wiki, key: IndexKey, batches: list[Batch]) -> IndexSour
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
     """Name the index after all that it is made from."""
     texts = [(url, file.read_bytes()) for url, file in sorted(authored.items())]
-    written = texts, wiki.introductions, wiki.article_files
+    written = texts, wiki.introductions, wiki.article_files, wiki.summaries
     return IndexKey(wiki.vault_key, cache_key(wiki.vault_key, wiki.corrections.key, written))
 
 
@@ -70,7 +70,7 @@ def index_sources(
     graph, submit = wiki.graph, (pool or Inline()).submit
     # Each part is indexed while the next is composed.
     mask = masker_of(wiki.project.settings)
-    parts = page_documents(wiki.pages_of, wiki.composer, authored, mask)
+    parts = page_documents(wiki.pages_of, wiki.with_article, wiki.composer, authored, mask)
     jobs = [submit(page_segment, documents) for documents in parts]
     numbers = {record.id: number for number, record in enumerate(wiki.records)}
     # Segments are made before any decision is hidden, and a title may hold the words of one.

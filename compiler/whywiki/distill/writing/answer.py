@@ -7,7 +7,7 @@ from whywiki.distill.packets import Refused
 from whywiki.distill.vetting import LIST_MARK, Vetter, citations_in, units_of, without_thinking
 from whywiki.distill.writing.prompt import MAX_SENTENCES, parts_for
 from whywiki.distill.writing.sheet import Sheet
-from whywiki.knowledge.articles.entries import OF_WORK, REPLACED
+from whywiki.knowledge.articles.entries import CONCLUSION, OF_WORK, REPLACED
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import unmarked
 from whywiki.vault.articles import Heading, Mention, Paragraph, Sentence, Source
@@ -15,6 +15,7 @@ from whywiki.vault.articles import Heading, Mention, Paragraph, Sentence, Source
 _HEADING = re.compile(r"#{1,6} *(.*)")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([TD]\d{1,4})\)")
 _QUOTED_WIDTH = 50
+_REPORTS = OF_WORK | {CONCLUSION}  # a measurement edits no file
 
 
 class Draft:
@@ -83,7 +84,7 @@ class Draft:
         return Sentence(unmarked(text), [self._numbers[source] for source in sources], links)
 
     def _misplaced(self, sources: list[Source], heading: Heading) -> str | None:
-        if heading == "results" and not any(source.role in OF_WORK for source in sources):
+        if heading == "results" and not any(source.role in _REPORTS for source in sources):
             return "it stands under results, and cites no result, outcome or commit: move it"
         replaced = {source.decision for source in self.sources if source.role == REPLACED}
         if heading == "now" and all(source.decision in replaced for source in sources):

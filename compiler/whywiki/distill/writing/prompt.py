@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from whywiki.distill.writing.sheet import Sheet, place_of, sources_of
+from whywiki.distill.writing.sheet import Sheet, place_of
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.text.tokens import count_tokens
 from whywiki.vault.articles import Article, Heading
@@ -78,7 +78,7 @@ def _rows_of(last: Article, sheet: Sheet) -> Iterator[str]:
     heading = None
     for paragraph in last.paragraphs:
         for sentence in paragraph.sentences:
-            cites = [numbers.get(place_of(source)) for source in sources_of(sentence, last)]
+            cites = [numbers.get(place_of(source)) for source in last.sources_of(sentence)]
             if all(cites):
                 if heading != paragraph.heading:
                     heading = paragraph.heading

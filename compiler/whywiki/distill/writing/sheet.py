@@ -11,7 +11,7 @@ from whywiki.knowledge.articles.subjects import Subject
 from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.topics.discovery import Topic
 from whywiki.text.tokens import count_tokens
-from whywiki.vault.articles import Article, Sentence, Source
+from whywiki.vault.articles import Article, Source
 from whywiki.wiki.articles import Articles
 
 _MAX_TOPICS = 20
@@ -95,7 +95,7 @@ def _add_article(sheet: Sheet, period: Subject, article: Article, room: int) -> 
     added = False
     for paragraph in article.paragraphs:
         for sentence in paragraph.sentences:
-            sources = sources_of(sentence, article)
+            sources = article.sources_of(sentence)
             room -= count_tokens(sentence.text)
             if room < 0 or not all(place_of(source) in own for source in sources):
                 continue
@@ -109,11 +109,6 @@ def _add_article(sheet: Sheet, period: Subject, article: Article, room: int) -> 
             evidence = Evidence(sentence.text, roles, "\n".join(context), days)
             sheet.add(sources, f"{paragraph.heading}: {'; '.join(dict.fromkeys(roles))}", evidence)
     return added
-
-
-def sources_of(sentence: Sentence, article: Article) -> list[Source]:
-    """Return the sources that a sentence cites."""
-    return [article.sources[number - 1] for number in sentence.cites]
 
 
 def _weightiest(entries: list[Entry], room: int) -> list[Entry]:

@@ -42,6 +42,8 @@ class Item(Struct):
     quote: Link | None = None
     amount: int = 0  # its size in a chart
     value: float = 0  # its height in a trend
+    opens: str | None = None  # in prose, a paragraph: under this heading, or none if it is empty
+    links: Sequence[Link] = ()  # among the words of a sentence
 
 
 class Section(Struct):

@@ -16,24 +16,36 @@ from whywiki.site.render.markdown_page import text_of
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.privacy.masking import Masker
 
+_SEARCHED = ("prose", "quotes", "events")
+
 
 def page_documents(
-    pages_of: Callable[[str], list[Page]], parts: Parts, authored: Mapping[str, Path], mask: Masker
+    pages_of: Callable[[str], list[Page]],
+    on_page: Callable[[Page], Page],
+    parts: Parts,
+    authored: Mapping[str, Path],
+    mask: Masker,
 ) -> Iterator[list[Document]]:
-    """A part at a time, the decisions first."""
-    graph, labels = parts.graph, parts.labels
+    """A part at a time, the decisions first. `on_page` adds a page's article."""
+    graph = parts.graph
     pages = {page.url: page for page in pages_of("decisions")}
     yield [_compiled_document(pages[d.url], d.date, standing_of(d)) for d in graph.decisions]
     yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file, mask)]
     # A period's quotations would only repeat the records, so the index need not wait for them.
-    yield [
-        _document(period.url, period_link(period, labels).text, [count])
-        for level in LEVELS[1:]
-        for period in periods(graph.history, level)
-        for count in [labels.count("record_count", len(period.records))]
-    ]
+    yield [_compiled_document(page) for page in _period_pages(parts, on_page)]
     subjects = [*pages_of("projects"), *pages_of("topics")]
     yield [_compiled_document(page) for page in subjects if "_" not in page.url]
+
+
+def _period_pages(parts: Parts, on_page: Callable[[Page], Page]) -> Iterator[Page]:
+    """Yield each period with its article alone. Six hours are listed only if they have one."""
+    labels = parts.labels
+    for level in LEVELS:
+        for period in periods(parts.graph.history, level):
+            count = labels.count("record_count", len(period.records))
+            page = on_page(Page(period.url, period_link(period, labels).text, [count]))
+            if level != "hours" or page.sections:
+                yield page
 
 
 def authored_document(url: str, file: Path, mask: Masker) -> Iterator[Document]:
@@ -50,7 +62,7 @@ def _compiled_document(page: Page, date: str | None = None, status: str | None =
 
     A snippet names its section, or an option that was not chosen would read as the choice.
     """
-    sections = [section for section in page.sections if section.style in ("quotes", "events")]
+    sections = [section for section in page.sections if section.style in _SEARCHED]
     texts = {section.key: "\n".join(_quotations(section)) for section in sections}
     turns = [Turn("note", text, anchor) for anchor, text in texts.items() if text]
     if page.introduction:
@@ -65,7 +77,9 @@ def _compiled_document(page: Page, date: str | None = None, status: str | None =
 def _quotations(section: Section) -> Iterator[str]:
     """A decision is found by its own page, whose card shows whether it stands."""
     for item in section.items:
-        if item.quote and not item.link.url.startswith(LOG_URL):
+        if section.style == "prose":
+            yield item.link.text
+        elif item.quote and not item.link.url.startswith(LOG_URL):
             yield item.quote.text
 
 

@@ -1,13 +1,12 @@
 """A model's article as the first section of its page: marked, and linked to its sources."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from whywiki.knowledge.articles.entries import REPLACED, mark_of
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Section
-from whywiki.site.pages.prose import ProseSentence
-from whywiki.vault.articles import Article, Sentence, Source
+from whywiki.vault.articles import Article, Heading, Sentence, Source
 from whywiki.vault.privacy.masking import Masker
 
 
@@ -36,6 +35,13 @@ class ArticleSections:
             return Section(f"summary-{first}", labels[f"prose:{first}"], "prose", items, [fold])
         return Section("article", labels["prose:article"], "prose", items, [fold])
 
+    def still_true(self, article: Article, headings: Container[Heading]) -> Iterator[str]:
+        """Yield the sentences under these headings, but none on a decision since replaced."""
+        for paragraph in article.paragraphs:
+            for sentence in paragraph.sentences if paragraph.heading in headings else ():
+                if not any(self._overtaken(article.sources_of(sentence))):
+                    yield sentence.text
+
     def _sentences(self, article: Article, marks: dict[str, Link]) -> Iterator[Item]:
         heading = article.paragraphs[0].heading if article.paragraphs else ""
         for paragraph in article.paragraphs:
@@ -43,11 +49,11 @@ class ArticleSections:
             heading = paragraph.heading
             opens: str | None = self._labels.get(f"prose:{heading}", "") if is_new else ""
             for sentence in paragraph.sentences:
-                sources = [article.sources[number - 1] for number in sentence.cites]
+                sources = article.sources_of(sentence)
                 facts = [*dict.fromkeys(marks[self._url(source)] for source in sources)]
                 facts += dict.fromkeys(self._overtaken(sources))
                 links = list(self._links(sentence))
-                yield ProseSentence(Link(sentence.text, ""), facts, opens=opens, links=links)
+                yield Item(Link(sentence.text, ""), facts, opens=opens, links=links)
                 opens = None
 
     def _overtaken(self, sources: list[Source]) -> Iterator[Link]:

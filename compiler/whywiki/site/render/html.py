@@ -9,6 +9,7 @@ from whywiki.knowledge.decisions.standing import STANDINGS
 from whywiki.model import KINDS
 from whywiki.site.pages.charts import CHARTS
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
+from whywiki.site.pages.prose import paragraphs_of, runs_of
 
 ASSETS_URL = "assets/whywiki"
 
@@ -48,6 +49,8 @@ def head_html(page: Page, *, with_title: bool = True) -> str:
 def section_html(section: Section, root: str) -> str:
     if chart := CHARTS.get(section.style):
         body = chart(section, lambda url: href(url, root))
+    elif section.style == "prose":
+        body = _prose(section, root)
     else:
         body = _list(section, root)
     folds = "".join(
@@ -66,6 +69,21 @@ def _heading(section: Section, root: str) -> str:
     tag = "h3" if section.is_part else "h2"
     title = _fact(Link(section.title, section.url), root) if section.url else escape(section.title)
     return f'<{tag} id="{escape(section.key)}">{title}</{tag}>'
+
+
+def _prose(section: Section, root: str) -> str:
+    blocks = [f'<p class="ww-facts">{_facts(section.items[0].facts, root)}</p>']
+    for heading, sentences in paragraphs_of(section.items):
+        if heading:
+            blocks.append(f"<h3>{escape(heading)}</h3>")
+        blocks.append(f"<p>{' '.join(_sentence(sentence, root) for sentence in sentences)}</p>")
+    return "\n".join(blocks)
+
+
+def _sentence(sentence: Item, root: str) -> str:
+    runs = (escape(run) if isinstance(run, str) else _fact(run, root) for run in runs_of(sentence))
+    marks = "".join(_fact(fact, root) for fact in sentence.facts)
+    return f"{''.join(runs)}<sup>{marks}</sup>"
 
 
 def _table(section: Section, root: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
-from whywiki.site.pages.page import Fact, Link, Page, Section
+from whywiki.site.pages.page import Fact, Item, Link, Page, Section
+from whywiki.site.pages.prose import paragraphs_of, runs_of
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>|#$~&{_%=]")
 _HARMLESS = re.compile(r"(?<=[^\W_])_(?=[^\W_])|[%=](?![%=])")  # `%%` and `==` are Obsidian's
@@ -45,6 +46,11 @@ class PageWriter:
             rows = [section.columns, ["---"] * len(section.columns)]
             cells = [*rows, *([item.link, *item.facts] for item in section.items)]
             yield "\n".join(f"| {' | '.join(map(self._fact, row))} |" for row in cells)
+        elif section.style == "prose":
+            yield self._line(section.items[0].facts)
+            for heading, sentences in paragraphs_of(section.items):
+                yield heading and f"{level}# {escaped(heading)}"
+                yield _as_paragraph(" ".join(map(self._sentence, sentences)))
         elif section.style == "episodes":
             for item in section.items:
                 ties = (f"\n  - {self._line([fact])}" for fact in item.facts)
@@ -58,6 +64,14 @@ class PageWriter:
         for fold in section.folds:
             yield from self._section(fold, "###") if fold.items else ()
 
+    def _sentence(self, sentence: Item) -> str:
+        words = ""
+        for run in runs_of(sentence):
+            text = text_of(run)  # escaping takes the spaces off its ends
+            words += " " * text.startswith(" ") + self._fact(run) + " " * text.endswith(" ")
+            words = f"{words[:-1]}\\!" if words.endswith("!") else words  # or a link is a picture
+        return " ".join([words, *map(self._fact, sentence.facts)])
+
     def _written_item(self, is_code: bool, link: Link, cited: Link | None, *facts: Fact) -> str:
         shown = [fact if _is_worth_a_link(fact) else text_of(fact) for fact in facts]
         if is_code:
@@ -69,9 +83,7 @@ class PageWriter:
         return f"- {line}\n  > {quotation}" if line else f"- > {quotation}"
 
     def _line(self, facts: Iterable[Fact]) -> str:
-        line = " · ".join(filter(None, map(self._fact, facts)))
-        opening = _OPENS_BLOCK.match(line)
-        return f"{opening[0]}\\{line[opening.end() :]}" if opening else line
+        return _as_paragraph(" · ".join(filter(None, map(self._fact, facts))))
 
     def _written_fact(self, fact: Fact) -> str:
         text = escaped(text_of(fact))
@@ -79,6 +91,11 @@ class PageWriter:
         is_external = url.startswith(("https://", "http://"))
         address = quote(url, "/:#?&=%@+") if is_external else url and self.address_of(url)
         return f"[{text}]({address})" if address else text
+
+
+def _as_paragraph(line: str) -> str:
+    opening = _OPENS_BLOCK.match(line)
+    return f"{opening[0]}\\{line[opening.end() :]}" if opening else line
 
 
 def text_of(fact: Fact) -> str:
