@@ -250,11 +250,12 @@ def test_an_unattended_run_tries_again_with_the_refusal(wiki, tmp_path):
 
 def test_an_article_reaches_search_the_brief_and_agents(wiki):
     assert not wiki.rows("search", "preferred")[0]["pages"]
+    assert not wiki.rows("brief", "Replace Quokka", "--project", "shop")[0]["articles"]
     write(wiki)
     write(wiki, "2026-04")
     pages = wiki.rows("search", "preferred")[0]["pages"]
     assert sorted(page["url"].partition("#")[0] for page in pages) == ["timeline/2026-04/", PAGE]
-    [line] = wiki.rows("brief", "Replace Quokka")[0]["articles"]
+    [line] = wiki.rows("brief", "Replace Quokka", "--project", "shop")[0]["articles"]
     assert line["text"] == f"[by a model] Quokka: {LEAD} {REASON}"
     queries = Queries(OpenWiki(load_project(wiki.config)))
     told = Topic(name="Quokka").answer(queries)
@@ -269,7 +270,17 @@ def test_a_sentence_on_a_decision_since_replaced_is_marked_and_leaves_the_brief(
     distill(wiki, {"title": "Run the queue on Wombat", "choice": "Wombat"}, replaced=[REPLACED])
     page = shown(wiki)
     assert "Superseded" in page[page.index(REASON) : page.index(REPORT)]
-    assert wiki.rows("brief", "Replace Quokka")[0]["articles"] == []
+    assert wiki.rows("brief", "Replace Quokka", "--project", "shop")[0]["articles"] == []
+    packet = take(wiki, "Quokka")
+    assert (
+        "move it to history"
+        in hand_in(
+            wiki, packet, f"## now\n{REASON} {line(packet, 'needs no server')}", code=1
+        ).stderr
+    )
+    hand_in(wiki, packet, article_for(packet).replace("## now", "## history"))
+    page = shown(wiki)
+    assert "Superseded" not in page[page.index(REASON) : page.index(REPORT)]
 
 
 def test_lint_lists_standing_decisions_that_may_contradict(wiki):

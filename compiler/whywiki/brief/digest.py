@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from whywiki.brief import line_kinds
+from whywiki.brief.articles import Overview, overviews_of
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.projects import former_names, project_key
 from whywiki.locales import labels_for
@@ -32,11 +33,12 @@ class Digest(Struct):
     renames: dict[str, str]
     decisions: list[Settled] = []  # newest first
     work: list[tuple[str | None, Line]] = []  # what each project delivered, oldest first
+    overviews: list[Overview] = []
 
 
 def digest_of(wiki: Wiki) -> Digest:
     """Return a wiki's digest, from the cache if it is there."""
-    return wiki.remembered("brief", Digest, lambda: _digest(wiki))
+    return wiki.remembered("brief", Digest, lambda: _digest(wiki), wiki.articles_key)
 
 
 def _digest(wiki: Wiki) -> Digest:
@@ -53,6 +55,7 @@ def _digest(wiki: Wiki) -> Digest:
             score = decision_weight(decision)
             digest.decisions.append(Settled(decision.project, decision.weight, score, words, line))
     digest.work = _delivered(wiki.graph)
+    digest.overviews = list(overviews_of(wiki, labels))
     return digest
 
 

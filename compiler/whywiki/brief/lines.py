@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from functools import cached_property
 
 from whywiki.brief import line_kinds
-from whywiki.brief.articles import article_lines
 from whywiki.brief.digest import Digest, Settled
 from whywiki.brief.place import Place
 from whywiki.brief.sheet import Line
@@ -58,7 +57,7 @@ class Lines:
             "refuted": _best_first(refuted),
             "lessons": _best_first(learned),
             "decisions": [self._decisions[n].line for n in decisions],
-            "articles": article_lines(self._wiki, self._task, self._place, labels),
+            "articles": self._overviews(),
             "recent": self._recent_work(),
             "perspectives": self._perspectives(),
             "undecided": _best_first(undecided),
@@ -85,6 +84,17 @@ class Lines:
         recent = dict.fromkeys(major[:_DECISIONS_WEIGHED] + places[:_DECISIONS_WEIGHED])
         best = sorted(recent, key=lambda n: -self._decisions[n].score)
         return best[: _PROJECT_DECISIONS if self._place.keys else _LATEST_DECISIONS]
+
+    def _overviews(self) -> list[Line]:
+        """Say how the topics of a task stand. With no task, say how the project does."""
+        place, every = self._place, self._digest.overviews
+        if not (self._task and every):
+            return [one.line for one in every if one.is_project and place.owns(one.name)]
+        from whywiki.knowledge.learning.recall import rank
+
+        near = [one for one in every if all(map(place.admits, one.projects))]
+        [scores] = rank(spelt_out(self._task), [[(one.name, one.line.text) for one in near]])
+        return [near[number].line for number in scores]
 
     def _recent_work(self) -> list[Line]:
         """With no task, say what the project delivered last."""

@@ -3,8 +3,10 @@
 Unknown keys are ignored, so a new key needs no new version.
 """
 
+import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
@@ -14,6 +16,7 @@ from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.model import Skip
 from whywiki.vault.generated import read_generated
+from whywiki.vault.scan import stamp_of
 
 FOLDER = "_generated/articles"
 VERSION = 1
@@ -31,6 +34,7 @@ class Source(Struct, frozen=True, kw_only=True, omit_defaults=True):
     role: str  # what the model was told they are, such as "its reason"
     text: str
     decision: str = ""  # the mark of the decision that they belong to
+    was_replaced: bool = False  # that decision, already when the model was given them
     title: str = ""  # of that decision or their episode, if a model's reading gave it
 
 
@@ -110,6 +114,16 @@ def article_path(page: str) -> str:
 def article_paths(skips: Iterable[Skip]) -> list[str]:
     """List the vault's articles, which a scan counts among the generated files."""
     return [skip.path for skip in skips if FOLDER in skip.path and _PATH.fullmatch(skip.path)]
+
+
+def article_stamps(project: Project, skips: Iterable[Skip]) -> list[object]:
+    """Return what changes with any article, without reading one."""
+    stamps: list[object] = []
+    for path in article_paths(skips):
+        with suppress(OSError):  # it was deleted just now
+            status = os.lstat(project.vault / path)
+            stamps.append((path, status.st_size, stamp_of(status)))
+    return stamps
 
 
 def read_articles(project: Project, skips: Iterable[Skip]) -> Iterator[ArticleFile]:

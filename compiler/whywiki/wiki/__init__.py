@@ -22,7 +22,7 @@ from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import GISTS, REFLECTIONS, SEGMENT, Part, load_group
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.store.shelves import shelves_of
-from whywiki.vault.articles import ArticleFile, read_articles
+from whywiki.vault.articles import ArticleFile, article_stamps, read_articles
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
 from whywiki.vault.state import Freshness
@@ -214,6 +214,11 @@ class Wiki:
     @cached_property
     def article_files(self) -> list[ArticleFile]:
         return list(read_articles(self.project, self.skips))
+
+    @cached_property
+    def articles_key(self) -> str:
+        """Changes with any article's file."""
+        return ascii(article_stamps(self.project, self.skips))
 
     def unreadable_prose(self) -> list[Skip]:
         """List the files of articles and summaries that are damaged, or of another version."""

@@ -52,7 +52,7 @@ def _shelf_sources(wiki: Wiki, key: IndexKey, batches: list[Batch]) -> IndexSour
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
     """Name the index after all that it is made from."""
     texts = [(url, file.read_bytes()) for url, file in sorted(authored.items())]
-    written = texts, wiki.introductions, wiki.article_files, wiki.summaries
+    written = texts, wiki.introductions, wiki.articles_key, wiki.summaries
     return IndexKey(wiki.vault_key, cache_key(wiki.vault_key, wiki.corrections.key, written))
 
 

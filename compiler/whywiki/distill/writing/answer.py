@@ -7,7 +7,7 @@ from whywiki.distill.packets import Refused
 from whywiki.distill.vetting import LIST_MARK, Vetter, citations_in, units_of, without_thinking
 from whywiki.distill.writing.prompt import MAX_SENTENCES, parts_for
 from whywiki.distill.writing.sheet import Sheet
-from whywiki.knowledge.articles.entries import CONCLUSION, OF_WORK, REPLACED
+from whywiki.knowledge.articles.entries import CONCLUSION, OF_WORK
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import unmarked
 from whywiki.vault.articles import Heading, Mention, Paragraph, Sentence, Source
@@ -86,7 +86,6 @@ class Draft:
     def _misplaced(self, sources: list[Source], heading: Heading) -> str | None:
         if heading == "results" and not any(source.role in _REPORTS for source in sources):
             return "it stands under results, and cites no result, outcome or commit: move it"
-        replaced = {source.decision for source in self.sources if source.role == REPLACED}
-        if heading == "now" and all(source.decision in replaced for source in sources):
+        if heading == "now" and all(source.was_replaced for source in sources):
             return "it stands under now, and cites only what was replaced: move it to history"
         return None

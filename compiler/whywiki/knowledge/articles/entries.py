@@ -78,7 +78,7 @@ def decision_entry(decision: Decision, zone: tzinfo) -> Entry:
         if any(source.text == plain(excerpt.text) for source in sources):
             continue  # one sentence may hold both the choice and its reason
         title = decision.title if decision.title_written_by and said_in is record else ""
-        sources += _sources(said_in, [(role, excerpt)], title, mark_of(decision))
+        sources += _sources(said_in, [(role, excerpt)], title, decision)
     is_titled = decision.title_written_by or decision.title != finding.title
     weights = {"major": _MAJOR, "minor": _DELIVERED, None: _DECISION}
     moment = moment_of(finding.time, zone) or decision.date or ""
@@ -115,7 +115,10 @@ def weightiest_first(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _sources(
-    record: Record, quoted: Iterable[tuple[str, Excerpt]], title: str = "", decision: str = ""
+    record: Record,
+    quoted: Iterable[tuple[str, Excerpt]],
+    title: str = "",
+    decision: Decision | None = None,
 ) -> Iterator[Source]:
     for role, excerpt in quoted:
         text = plain(excerpt.text)
@@ -127,6 +130,7 @@ def _sources(
                 anchor=excerpt.anchor,
                 role=role,
                 text=text,
-                decision=decision,
+                decision=mark_of(decision) if decision else "",
+                was_replaced=bool(decision and decision.status == "superseded"),
                 title=title,
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from whywiki.knowledge.articles.entries import REPLACED, mark_of
+from whywiki.knowledge.articles.entries import mark_of
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Section
@@ -58,10 +58,9 @@ class ArticleSections:
 
     def _overtaken(self, sources: list[Source]) -> Iterator[Link]:
         """Flag a sentence on a decision that stood when it was written, and no longer does."""
-        replaced = {source.decision for source in sources if source.role == REPLACED}
         for source in sources:
             decision = self._decisions.get(source.decision)
-            if decision and decision.status == "superseded" and source.decision not in replaced:
+            if decision and decision.status == "superseded" and not source.was_replaced:
                 yield Link(self._labels["status:superseded"], decision.url, "superseded")
 
     def _links(self, sentence: Sentence) -> Iterator[Link]:
