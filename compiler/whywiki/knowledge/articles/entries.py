@@ -29,6 +29,7 @@ _CHOICES = {
 }
 _PARTS = {"reasons": "its reason", "rejected": NOT_CHOSEN, "outcome": OUTCOME}
 _ASPECTS = {
+    "about": "description",
     "why": REMARK,
     "outcome": RESULT,
     "failure": "failure",
@@ -103,8 +104,9 @@ def episode_entry(episode: Episode, graph: Graph, zone: tzinfo, *, is_work: bool
 
 def remark_entry(record: Record, quote: Quote) -> Entry:
     """Make an entry of one line that the rules picked, such as a lesson or an open end."""
-    quoted = [(_ASPECTS[quote.aspect], Excerpt(quote.text, quote.anchor))]
-    weight = _DELIVERED if quote.aspect in ("open", "lesson") else _LESSER
+    quoted = [(_ASPECTS.get(quote.aspect, REMARK), Excerpt(quote.text, quote.anchor))]
+    weights = {"about": _DECISION, "open": _DELIVERED, "lesson": _DELIVERED}
+    weight = weights.get(quote.aspect, _LESSER)
     moment = quote.moment or record.date or ""
     return Entry(record, moment, weight, list(_sources(record, quoted)), is_remark=True)
 
