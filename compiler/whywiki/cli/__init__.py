@@ -42,6 +42,7 @@ COMMANDS = {
     "completion": "completion:completion",
     "distill": "distill:distill",
 }
+_QUERIES = ("search", "brief", "why", "decisions", "episodes", "topics", "list", "show")
 _NOT_READ = ("mcp", "brief", "reflect", "completion")
 
 
@@ -91,6 +92,10 @@ def whywiki(context: click.Context, config_file: str | None) -> None:
         show_failures()
 
 
+def _command_in(arguments: list[str]) -> str | None:
+    return next((argument for argument in arguments if argument in COMMANDS), None)
+
+
 def main() -> None:
     # NumPy would start a thread per core for linear algebra, which we never use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -101,6 +106,8 @@ def main() -> None:
         return
     # The collector would spend a tenth of a query walking objects that live to its end anyway.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if _command_in(sys.argv[1:]) in _QUERIES:
+        gc.disable()
     try:
         whywiki(prog_name="whywiki")
     finally:

@@ -29,7 +29,7 @@ _LIKELY = re.compile(
 _POSSIBLE = re.compile(r" \d+| ?\([^()]+\)|-[A-Z][^/]*|(?: -)? (?:[Cc]opy|コピー).*|のコピー.*")
 
 # Every mark of `_SURE` and `_LIKELY` holds one of these, in lower case.
-_HINT = re.compile(r"conflict|\(|-desktop-|-laptop-|mac")
+_HINTS = ("conflict", "(", "-desktop-", "-laptop-", "mac")
 
 
 def conflict_copies(ids: Mapping[str, str | None]) -> dict[str, str]:
@@ -55,6 +55,8 @@ def conflict_copies(ids: Mapping[str, str | None]) -> dict[str, str]:
 
 def _suspects(ids: Mapping[str, str | None]) -> list[str]:
     """List the notes that could be a copy or its original. The patterns are too slow for all."""
+    lowered = [(path, path.lower()) for path in ids]
     counts = Counter(ids.values())
     shared = {record for record, count in counts.items() if count > 1}
-    return [path for path, record in ids.items() if record in shared or _HINT.search(path.lower())]
+    hinted = {path for hint in _HINTS for path, small in lowered if hint in small}
+    return [path for path, record in ids.items() if record in shared or path in hinted]
