@@ -97,9 +97,9 @@ def test_another_project_replaces_nothing(wiki):
 
 
 def test_a_change_of_mind_in_a_chat(wiki):
-    first = "決定: A社は辞退してB社に行くことにした"
+    first = "A社は辞退してB社に行くことにした"
     wiki.add("a.md", session(first, "応援しています。", date="2026-03-01"))
-    again = "決定: やっぱりB社はやめてA社にする。年収が100万違うから"
+    again = "やっぱりB社はやめてA社にする。年収が100万違うから"
     wiki.add("b.md", session(again, "納得できる判断ですね。", date="2026-03-08"))
     later, earlier = wiki.rows("decisions")
     assert (standing(later), earlier["superseded_by"]) == ("accepted", later["id"])
