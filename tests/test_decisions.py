@@ -145,7 +145,10 @@ def test_a_push_back_and_what_came_of_it(wiki):
     assert decision["title"] == "I replaced Redis with a thumbnails folder on disk"
     assert decision["settled_by"] == "person"
     assert decision["reason"] == ["because nobody here can operate it"]
-    assert decision["outcome"] == ["Tests pass with the thumbnails folder on disk."]
+    assert decision["outcome"] == [
+        "Tests pass with the thumbnails folder on disk.",
+        "Committed as `4be91c7`.",
+    ]
     wiki.run("build")
     assert "Committed as 4be91c7." in wiki.page(decision["url"])
 

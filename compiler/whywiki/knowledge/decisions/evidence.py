@@ -30,7 +30,9 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
     found = [clause for sentence in draft.choice if (clause := reason_within(sentence))]
     said = matter.remarks_in(draft.choice)
     is_item = draft.is_listed and not (said and said[0].position == 0 and draft.rule == "plan")
-    if not is_item:
+    if draft.rule == "dialog":  # a typed answer has no description to say why
+        found += _problems(draft, said, matter)
+    elif not is_item:
         found += [sentence for remark in said for sentence in _beside(remark)]
         found += draft.reasons
         found += _problems(draft, said, matter)
@@ -68,16 +70,13 @@ def _beside(remark: Remark) -> Iterator[Sentence]:
 def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sentence]:
     """Yield the problem as the plan, the commit's body and the request state it."""
     terms = draft.terms
+    context = [s for s in draft.exchange.plan if s.is_under("context_heading")]
+    is_whole_plan = any(remark.is_headline or remark.sentence in context for remark in said)
+    yield from [s for s in context if is_whole_plan or _shares(s, terms)][:3]
     for remark in said:
-        if remark.place == "plan":
-            context = [s for s in remark.passage if s.is_under("context_heading")]
-            is_whole_plan = remark.position == 0 or remark.sentence in context
-            yield from [s for s in context if is_whole_plan or _shares(s, terms)][:3]
-        elif remark.place == "commit":
-            body = [
-                s for s in remark.passage[1:] if not s.marker and s.has(*_EXPLAINING, "finding")
-            ]
-            yield from [s for s in body if remark.position == 0 or _shares(s, terms)][:2]
+        if remark.place == "commit":
+            body = [s for s in remark.passage if not s.marker and s.has(*_EXPLAINING, "finding")]
+            yield from [s for s in body if remark.is_headline or _shares(s, terms)][:2]
     asked = draft.exchange.asked if draft.settled_by == "person" else []
     if len(asked) <= _BRIEF_PROMPT and not draft.exchange.prompt.label:
         yield from (sentence for sentence in asked if sentence.has("reason"))

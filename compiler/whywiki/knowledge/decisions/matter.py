@@ -23,7 +23,8 @@ EXPLICIT = ("label", "settled", "declined", "reversal")
 CHOOSING = (*EXPLICIT, "change", "keeping", "remedy")
 WISHING = ("wish", "resolve")
 JUDGING = ("verdict", "recommendation", "remedy")
-_SIGNS = (*CHOOSING, *WISHING, *JUDGING, "contrast", "reason", "drawback", "shaping", "undoing")
+STRONG_SIGNS = (*CHOOSING, *JUDGING, "contrast")
+_WEAK_SIGNS = (*WISHING, "reason", "drawback", "shaping", "undoing")
 
 ALIKE = 0.3  # the closeness at which two sentences are about one thing
 RESTATED = 0.36  # and at which they say the same
@@ -95,8 +96,10 @@ class Matter:
     @cached_property
     def signed(self) -> list[Remark]:
         """The remarks whose wording may tell of a choice or a reason."""
-        sentences = holding([remark.sentence for remark in self.remarks], *_SIGNS)
-        return [self.remark_of[sentence] for sentence in sentences]
+        joined = [remark.sentence for remark in self.remarks if remark.is_in_joined_reply]
+        others = [remark.sentence for remark in self.remarks if not remark.is_in_joined_reply]
+        sentences = holding(joined, *STRONG_SIGNS) + holding(others, *STRONG_SIGNS, *_WEAK_SIGNS)
+        return sorted(self.remarks_in(sentences), key=lambda remark: remark.order)
 
     @cached_property
     def _terms(self) -> dict[Remark, frozenset[str]]:

@@ -7,7 +7,15 @@ in several places. That counts for more than its wording. `weights.py` says how 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whywiki.knowledge.decisions.matter import CHOOSING, EXPLICIT, JUDGING, WISHING, Matter, Remark
+from whywiki.knowledge.decisions.matter import (
+    CHOOSING,
+    EXPLICIT,
+    JUDGING,
+    STRONG_SIGNS,
+    WISHING,
+    Matter,
+    Remark,
+)
 from whywiki.knowledge.decisions.weights import WEIGHTS
 from whywiki.text.fitting import width
 from whywiki.text.sentences import Sentence, heading_cues
@@ -59,25 +67,26 @@ def _is_plain_choice(remark: Remark, features: set[str]) -> bool:
 def _candidates(matter: Matter) -> Iterator[Remark]:
     if not any(exchange.setting == "work" and exchange.has_worked for exchange in matter.exchanges):
         return
-    planned = [remark for remark in matter.remarks if remark.place == "plan"]
-    for remark in dict.fromkeys([*matter.signed, *planned]):
+    planned = [r for r in matter.remarks if r.place == "plan" and _stands_out(r)]
+    for remark in dict.fromkeys([*filter(_may_choose, matter.signed), *planned]):
         sentence = remark.sentence
         if remark.exchange.setting != "work" or len(sentence.text) > _MAX_CHARS:
             continue
         is_open = sentence.has("question", "undecided") or sentence.is_under("rejected_heading")
-        if not is_open and _may_choose(remark) and len(sentence.terms) >= _MIN_TERMS:
+        if not is_open and len(sentence.terms) >= _MIN_TERMS:
             yield remark
 
 
+def _stands_out(planned: Remark) -> bool:
+    sentence = planned.sentence
+    is_framing = sentence.is_under("approach_heading") or sentence.is_under("context_heading")
+    return planned.is_headline or is_framing or "**" in sentence.text
+
+
 def _may_choose(remark: Remark) -> bool:
-    sentence = remark.sentence
-    if remark.place == "plan":
-        is_named = remark.is_headline or "**" in sentence.text
-        if is_named or heading_cues(sentence.heading) & _HEADINGS:
-            return True
-    elif remark.place == "work" or remark.is_in_joined_reply:
-        return sentence.has(*CHOOSING, *JUDGING, "contrast")
-    return sentence.has(*CHOOSING, *WISHING, *JUDGING, "contrast", "reason", "shaping")
+    if remark.place == "work" or remark.is_in_joined_reply:
+        return remark.sentence.has(*STRONG_SIGNS)
+    return remark.sentence.has(*STRONG_SIGNS, *WISHING, "reason", "shaping")
 
 
 def _of_wording(remark: Remark) -> set[str]:
