@@ -9,7 +9,7 @@ from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
 from whywiki.text.fitting import width
-from whywiki.text.sentences import Sentence
+from whywiki.text.sentences import Sentence, all_terms
 from whywiki.text.words import likeness, telling
 
 _EXPLAINING = ("reason", "drawback")
@@ -81,10 +81,14 @@ def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sent
     if len(asked) <= _BRIEF_PROMPT and not draft.exchange.prompt.label:
         yield from (sentence for sentence in asked if sentence.has("reason"))
     request = next((exchange.asked for exchange in matter.exchanges if exchange.asked), [])
-    yield from [s for s in request if s.has(*_EXPLAINING) and s.terms & terms][:2]
+    is_its_request = len(telling(all_terms(request)) & terms) > 1 and len(request) <= _BRIEF_PROMPT
+    problems = [sentence for sentence in request if sentence.has(*_EXPLAINING)]
+    yield from [s for s in problems if is_its_request or s.terms & terms][:2]
 
 
 def _on_same_subject(draft: Draft, matter: Matter) -> list[Sentence]:
+    near = {draft.exchange.previous, draft.exchange}
+    near.update(remark.exchange for remark in matter.remarks_in(draft.choice))
     alike = dict.fromkeys(
         remark for s in draft.choice[:3] for remark in matter.like(s.terms, _SAME_SUBJECT)
     )
@@ -92,7 +96,7 @@ def _on_same_subject(draft: Draft, matter: Matter) -> list[Sentence]:
         remark.sentence
         for remark in alike
         if remark.sentence.has(*_EXPLAINING)
-        and remark.exchange in (draft.exchange.previous, draft.exchange)
+        and (remark.exchange in near or remark.place == "commit")
         and not any(is_sibling(remark.sentence, sentence) for sentence in draft.choice)
     ][:3]
 

@@ -49,8 +49,8 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
             _add_restatement(old, weighed.remark, fits[old])
         elif weighed.remark.sentence not in taken and _was_taken_up(weighed):
             said = _one_from_each_place(weighed, taken)
-            crowding = min(_CROWDED * (len(drafts) + bool(stated)), _MAX_CROWDING)
-            draft = _draft_of(said, weighed.score - crowding)
+            better = bool(stated) + sum(draft.score > UNSURE for draft in drafts)
+            draft = _draft_of(said, weighed.score - _crowding(said, better))
             subjects[draft] = [telling(remark.sentence.terms) for remark in said[:2]]
             taken.update(
                 r.sentence for r in weighed.restatements if not conflict(draft.core, r.sentence)
@@ -58,6 +58,13 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
             if draft.score >= _WORTH_KEEPING:
                 drafts.append(draft)
     return drafts
+
+
+def _crowding(said: list[Remark], better: int) -> int:
+    """What the person asked for, and what names a whole commit or plan, is no mere detail."""
+    if said[0].place == "prompt" or any(remark.is_headline for remark in said):
+        better = min(better, 1)
+    return min(_CROWDED * better, _MAX_CROWDING)
 
 
 def _add_restatement(draft: Draft, remark: Remark, fit: float) -> None:
@@ -91,7 +98,7 @@ def _was_taken_up(weighed: Weighed) -> bool:
 def _one_from_each_place(weighed: Weighed, taken: set[Sentence]) -> list[Remark]:
     """Return the weighed remark, then the plainest restatement from each other place."""
     said = {weighed.remark.place: weighed.remark}
-    for remark in sorted(weighed.restatements, key=lambda other: not _states(other)):
+    for remark in sorted(weighed.restatements, key=lambda r: (not r.is_headline, not _states(r))):
         sentence = remark.sentence
         is_errand = sentence.has("errand", "narration") and not sentence.has(*CHOOSING)
         is_usable = len(sentence.text) < _MAX_RESTATEMENT_CHARS and not sentence.has("question")
@@ -119,7 +126,8 @@ def _draft_of(said: list[Remark], score: int) -> Draft:
     is_asked = first.place in _RULES_BY_PLACE or first.exchange.opens_with("agreement")
     is_prompted = any(r.place in _RULES_BY_PLACE and r.exchange is first.exchange for r in said)
     choice = [remark.sentence for remark in dict.fromkeys([first, *said])]
-    is_choice = any(map(_is_deliberate, said)) and not _is_chore(core)
+    is_attempt = all(remark.place == "work" for remark in said)  # no report or commit kept it
+    is_choice = any(map(_is_deliberate, said)) and not (is_attempt or _is_chore(core))
     return Draft(
         first.exchange,
         choice,

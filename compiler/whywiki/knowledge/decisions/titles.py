@@ -91,7 +91,10 @@ def answer_title(answer: str, question: str, description: str) -> str:
     answer = _OPTION_NAME.sub("", plain(answer))
     if description and (_BARE_ANSWER.match(answer) or not _NAME.search(answer)):
         answer = fitted(split_sentences(plain(description))[0])
-    if width(answer) >= _SELF_EXPLAINING_WIDTH:
+    short = fitted(answer, _SELF_EXPLAINING_WIDTH)
+    if width(f"{short} — {plain(question)}") <= _ROOM and not short.endswith("…"):
+        answer = short
+    elif width(answer) >= _SELF_EXPLAINING_WIDTH:
         return title_of(answer, whole=width(answer) <= 2 * _ROOM)
     gist = fitted(plain(question), _ROOM - width(f"{answer} — "))
     is_telling = gist.endswith(("?", "？")) and naming_words(gist)

@@ -61,7 +61,8 @@ def _stating(draft: Draft, matter: Matter) -> list[Sentence]:
     if not core or draft.exchange.setting != "work":
         return sentences
     for remark in matter.restatements(core)[:_RESTATEMENTS_READ]:
-        may_title = remark.is_headline or (draft.score < SURE and _says_the_same(remark, core))
+        is_report = remark.sentence in draft.choice and remark.place in ("closing", "commit")
+        may_title = remark.is_headline or is_report or (draft.score < SURE and _says_the_same(remark, core))
         if may_title and _agree(draft.core, remark.sentence):
             sentences.append(remark.sentence)
     return sentences

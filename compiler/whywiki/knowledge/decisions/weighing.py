@@ -86,6 +86,8 @@ def _stands_out(planned: Remark) -> bool:
 def _may_choose(remark: Remark) -> bool:
     if remark.place == "work" or remark.is_in_joined_reply:
         return remark.sentence.has(*STRONG_SIGNS)
+    if remark.place == "prompt" and remark.sentence.has("drawback"):
+        return remark.sentence.has(*STRONG_SIGNS, "shaping")  # or else it only states the problem
     return remark.sentence.has(*STRONG_SIGNS, *WISHING, "reason", "shaping")
 
 
