@@ -70,8 +70,9 @@ def _beside(remark: Remark) -> Iterator[Sentence]:
 def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sentence]:
     """Yield the problem as the plan, the commit's body and the request state it."""
     terms = draft.terms
-    context = [s for s in draft.exchange.plan if s.is_under("context_heading")]
-    is_whole_plan = any(remark.is_headline or remark.sentence in context for remark in said)
+    planned = (remark.sentence for remark in matter.remarks if remark.place == "plan")
+    context = [sentence for sentence in planned if sentence.is_under("context_heading")]
+    is_whole_plan = any(r.is_headline or r.sentence in context for r in said if r.place == "plan")
     yield from [s for s in context if is_whole_plan or _shares(s, terms)][:3]
     for remark in said:
         if remark.place == "commit":

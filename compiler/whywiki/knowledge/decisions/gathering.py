@@ -20,6 +20,7 @@ from whywiki.text.words import telling
 _WORTH_KEEPING = -7  # the score for a place in the review queue
 _CROWDED = 3  # taken off for each better find in the episode, since most are one change's details
 _MAX_CROWDING = 9
+_REQUESTED = 0.28  # the closeness at which a wish is the one that a report answers
 _MAX_DRAFTS = 40  # in an episode
 _MAX_SENTENCES = 4  # of a choice
 _MAX_RESTATEMENT_CHARS = 300
@@ -49,6 +50,7 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
             _add_restatement(old, weighed.remark, fits[old])
         elif weighed.remark.sentence not in taken and _was_taken_up(weighed):
             said = _one_from_each_place(weighed, taken)
+            said += _request_for(said, matter, taken)
             better = bool(stated) + sum(draft.score > UNSURE for draft in drafts)
             draft = _draft_of(said, weighed.score - _crowding(said, better))
             subjects[draft] = [telling(remark.sentence.terms) for remark in said[:2]]
@@ -108,6 +110,21 @@ def _one_from_each_place(weighed: Weighed, taken: set[Sentence]) -> list[Remark]
         if not conflict(weighed.remark.sentence, sentence):
             said[remark.place] = remark
     return list(said.values())[:_MAX_SENTENCES]
+
+
+def _request_for(said: list[Remark], matter: Matter, taken: set[Sentence]) -> list[Remark]:
+    """People ask in other words than the report uses, so a looser likeness will do here."""
+    if any(remark.place in _RULES_BY_PLACE for remark in said):
+        return []
+    first = min(remark.order for remark in said)
+    for remark in said:
+        for other in matter.like(remark.sentence.terms, _REQUESTED):
+            wish = other.sentence
+            is_wish = wish.has(*WISHING) and not wish.has("question", "hedge", "errand")
+            is_free = other.place == "prompt" and other.order < first and wish not in taken
+            if is_wish and is_free and not conflict(remark.sentence, wish):
+                return [other]
+    return []
 
 
 def _states(remark: Remark) -> bool:

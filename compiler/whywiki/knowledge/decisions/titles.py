@@ -106,9 +106,10 @@ def answer_title(answer: str, question: str, description: str) -> str:
 def reason_within(sentence: Sentence) -> Sentence | None:
     """Return the clause of a choice that says why."""
     text = sentence.text
-    if therefore := _THEREFORE.search(text):
+    unwrapped = text.replace("\n", " ")  # every character keeps its place
+    if therefore := _THEREFORE.search(unwrapped):
         return sentence.part(text[: therefore.start()])
-    if after := _outside(_REASON_AFTER, text):
+    if after := _outside(_REASON_AFTER, unwrapped):
         return sentence.part(text[after.end() :])
     if before := _outside(_REASON_BEFORE, text):
         return sentence.part(text[: before.end()].rstrip("、, "))

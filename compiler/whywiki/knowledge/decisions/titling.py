@@ -62,7 +62,9 @@ def _stating(draft: Draft, matter: Matter) -> list[Sentence]:
         return sentences
     for remark in matter.restatements(core)[:_RESTATEMENTS_READ]:
         is_report = remark.sentence in draft.choice and remark.place in ("closing", "commit")
-        may_title = remark.is_headline or is_report or (draft.score < SURE and _says_the_same(remark, core))
+        may_title = (
+            remark.is_headline or is_report or (draft.score < SURE and _says_the_same(remark, core))
+        )
         if may_title and _agree(draft.core, remark.sentence):
             sentences.append(remark.sentence)
     return sentences
