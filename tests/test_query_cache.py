@@ -123,7 +123,7 @@ def test_a_new_note_merges_one_shelf_and_answers_as_one_whole_index_does(wiki, m
     index_half = indexing.index_half
 
     def counting(sources, half):
-        merged.append(sources.key.prefix)
+        merged.append(tuple(batch.key for batch in sources.batches))
         return index_half(sources, half)
 
     with monkeypatch.context() as patch:

@@ -36,7 +36,6 @@ class IndexKey(NamedTuple):
 
 class IndexSources(NamedTuple):
     project: Project
-    key: IndexKey
     batches: list[Batch]
     page_segments: list[bytes]
     legend: Legend

@@ -28,13 +28,13 @@ def index_shelves(wiki: Wiki) -> list[StoredIndex]:
     project, authored = wiki.project, authored_pages(wiki.project)
 
     def of_records(key: IndexKey, batches: list[Batch]) -> StoredIndex:
-        return StoredIndex(project, key, lambda: _shelf_sources(wiki, key, batches))
+        return StoredIndex(project, key, lambda: _shelf_sources(wiki, batches))
 
     shelves = shelves_of(wiki.catalog.batches)
     of_pages = IndexKey(f"{wiki.vault_key}.pages", index_key(wiki, authored).stamp)
 
     def page_sources() -> IndexSources:
-        return index_sources(wiki, authored)._replace(key=of_pages, batches=[])
+        return index_sources(wiki, authored)._replace(batches=[])
 
     return [
         *(of_records(IndexKey(key, key), batches) for key, batches in shelves.items()),
@@ -42,11 +42,11 @@ def index_shelves(wiki: Wiki) -> list[StoredIndex]:
     ]
 
 
-def _shelf_sources(wiki: Wiki, key: IndexKey, batches: list[Batch]) -> IndexSources:
+def _shelf_sources(wiki: Wiki, batches: list[Batch]) -> IndexSources:
     from whywiki.search.writer import Legend
 
     wiki.catalog.prepare(FOR_SEARCH)
-    return IndexSources(wiki.project, key, batches, [], Legend({}, b""))
+    return IndexSources(wiki.project, batches, [], Legend({}, b""))
 
 
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
@@ -87,5 +87,4 @@ def index_sources(
         retitled,
     )
     segments = [job.result() for job in jobs]
-    key, batches = index_key(wiki, authored), wiki.catalog.batches
-    return IndexSources(wiki.project, key, batches, segments, legend)
+    return IndexSources(wiki.project, wiki.catalog.batches, segments, legend)
