@@ -5,6 +5,7 @@ import pytest
 from conftest import session
 from test_serve import serve
 from whywiki.knowledge.decisions.naming import decision_id
+from whywiki.knowledge.decisions.naming import decision_id
 
 RYE, MONDAYS = "Decision: bake the rye at night.", "Decision: close the shop on Mondays."
 
@@ -33,3 +34,15 @@ def test_only_published_words_leave_an_id(wiki, found, text, is_listed):
     wiki.run("build")
     listed = "".join(file.read_text() for file in (wiki.site / "decisions/former").iterdir())
     assert (decision_id(wiki.record("a.md")["id"], "Hello.") in listed) == is_listed
+
+
+def test_a_chats_reply_is_listed_only_if_it_was_taken_up(wiki):
+    advice, offer = "Rye needs a long proof.", "I recommend the stone oven for the rye."
+    wiki.add(
+        "a.md", session("What about rye?", advice, "Which oven?", offer, "Yes, do that.", "OK.")
+    )
+    wiki.run("build")
+    listed = "".join(file.read_text() for file in (wiki.site / "decisions/former").iterdir())
+    record_id = wiki.record("a.md")["id"]
+    assert f"{decision_id(record_id, offer)}#a2" in listed
+    assert decision_id(record_id, advice) not in listed

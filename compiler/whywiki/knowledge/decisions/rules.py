@@ -32,7 +32,7 @@ RULES = [
 
 def drafts_in(exchange: Exchange) -> Iterator[Draft]:
     """Yield what each rule finds in an exchange."""
-    if not _may_settle(exchange):
+    if not may_settle(exchange):
         return
     for rule in RULES:
         if exchange.setting in rule.settings:
@@ -41,7 +41,7 @@ def drafts_in(exchange: Exchange) -> Iterator[Draft]:
                 yield draft
 
 
-def _may_settle(exchange: Exchange) -> bool:
+def may_settle(exchange: Exchange) -> bool:
     """Most chat is a question and its answer. One quick look spares it every rule."""
     prompt = exchange.prompt
     if exchange.setting != "chat" or prompt.label or exchange.carries_plan:
