@@ -46,3 +46,4 @@ def _start(collecting: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
     if not collecting:
         gc.disable()
+        gc.freeze()  # or a collection by hand would copy every page inherited from the parent

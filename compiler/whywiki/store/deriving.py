@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cached_property, partial
@@ -152,6 +153,8 @@ def load_group(project: Project, group: Group) -> TiedRecord | Skip:
 
 def derive(project: Project, batch: Batch, parts: Sequence[Part]) -> None:
     """Put a batch's ties, cards and `parts` in the cache."""
+    if not gc.isenabled():  # the last batch's exchanges refer to each other, and hold its text
+        gc.collect(0)
     cache = Cache(project)
     loaded = Loaded(project, batch)
     if any(map(partial(has_changed, project), batch.groups, loaded.outcomes)):

@@ -19,6 +19,7 @@ _OPENING_CHARS, _OPENING_SENTENCES = 700, 8
 _CLEAR, _CLEAR_NEIGHBOUR = 0.55, 0.3
 _FULL_WIDTH = 150  # a shorter sentence takes the next one along
 _TASK = re.compile(r"^[-*] \[ \] .+", re.M)
+_NAMES_NEXT_STEPS = Cue("quotations.next_steps")
 _NEXT_STEPS = Cue(
     "quotations.next_steps", r"^(?:#+ |\*\*){}.*\n+((?:(?:[-*]|\d+\.) .+\n?)+)", flags=re.M | re.I
 )
@@ -76,6 +77,8 @@ def cued(turn: Turn, scanner: Scanner, chars: int) -> Iterator[Candidate]:
 
 def left_to_do(turn: Turn) -> Iterator[str]:
     """Yield a turn's unticked tasks, and the items under a heading such as "Next steps"."""
+    if "[ ]" not in turn.text and not _NAMES_NEXT_STEPS.is_in(turn.text.lower()):
+        return
     text = blank_set_aside(blank_fences(turn.text))
     steps = [line for line in "\n".join(_NEXT_STEPS.findall(text)).split("\n") if "[x]" not in line]
     for line in _TASK.findall(text) + steps:
