@@ -5,7 +5,6 @@ import pytest
 from conftest import session
 from test_serve import serve
 from whywiki.knowledge.decisions.naming import decision_id
-from whywiki.knowledge.decisions.naming import decision_id
 
 RYE, MONDAYS = "Decision: bake the rye at night.", "Decision: close the shop on Mondays."
 

@@ -18,10 +18,10 @@ WORD_LETTERS = 11  # 27 ** 11 still fits a JavaScript number
 WORD_BASE = 1 << 32  # above every pair of 16-bit characters
 ASTRAL_BASE, ASTRAL_SLOTS = 0xD800, 2048  # characters past 16 bits share the surrogates' codes
 
-# With these out of the way, most Japanese text passes NFKC's quick check, at a third of the cost.
 _COMMON_WIDE = tuple(zip("（）：！？，", "():!?,", strict=True))
-
-
+# A run of anything but ASCII, kana, kanji and their punctuation, none of which NFKC changes.
+_UNCOMMON = "[^\x00-\x7f、-〕ぁ-ゖァ-ー一-鿿]"
+_MAY_CHANGE = re.compile(f"{_UNCOMMON}{_UNCOMMON}*")
 _ACCENTED = re.compile("[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not take apart, as people type them without the right keyboard.
@@ -30,7 +30,7 @@ PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ":
 
 def fold(text: str) -> str:
     """Apply NFKC and case folding."""
-    return _normalized(text).casefold()
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def searchable(text: str) -> str:
@@ -42,16 +42,15 @@ def with_case(text: str) -> str:
     """Do all that `searchable` does but the case folding."""
     if text.isascii():
         return text
-    return _ACCENTED.sub(_unaccented, _normalized(text))
-
-
-def _normalized(text: str) -> str:
-    if text.isascii():
-        return text
     for wide, narrow in _COMMON_WIDE:
         text = text.replace(wide, narrow)
-    # Line by line, so that one odd character sends only its own line down the slow path.
-    return "\n".join([unicodedata.normalize("NFKC", line) for line in text.split("\n")])
+    pieces, done = [], 0
+    for found in _MAY_CHANGE.finditer(text):
+        start = max(done, found.start() - 1)  # a mark joins the character before it
+        normal = unicodedata.normalize("NFKC", text[start : found.end()])
+        pieces += [text[done:start], _ACCENTED.sub(_unaccented, normal)]
+        done = found.end()
+    return "".join([*pieces, text[done:]])
 
 
 def _unaccented(found: re.Match[str]) -> str:

@@ -25,7 +25,7 @@ _SENTENCE = re.compile(
     r"|[`（(「]|[.!?](?!\**(?:\s|$))"
     r"|(?:(?<=\b\w)|(?<=\bvs)|(?<=\betc))\.(?=\** ))++[。！？.!?]*(?:\*\*(?= |$))?"
 )
-_STOP = re.compile(r"[。！？]|[.!?][*\s]")
+_STOP = re.compile(r"[。！？.!?](?:(?<=[。！？])|[*\s])")  # `re` skips quickly to a leading class
 _TABLE_RULE = re.compile(r"\|[ :|-]+$")
 
 
