@@ -101,6 +101,8 @@ def found_with(table: Weights, records: list[Record]) -> list[Row]:
             "choice": [excerpt.text for _, excerpt in decision.quoted("choice")],
             "reason": [excerpt.text for _, excerpt in decision.quoted("reasons")],
             "outcome": decision.quoted("outcome"),
+            "status": decision.status,
+            "may_be_replaced_by": decision.may_be_replaced_by,
         }
         for decision in log.decisions
     ]

@@ -87,7 +87,7 @@ def _weight(draft: Draft, title: str, has_reason: bool) -> Weight:
     """What shapes a project is settled by a person, argued for, and said more than once."""
     signs = [
         draft.settled_by != "agent",
-        has_reason,
+        has_reason and draft.settled_by != "agent",  # an agent explains every step
         bool(draft.rejected) or any(sentence.has("contrast") for sentence in draft.choice),
         len({sentence.anchor for sentence in draft.choice}) > 1,
         draft.rule in ("plan", "section") or any(s.has(*EXPLICIT) for s in draft.choice),

@@ -17,7 +17,9 @@ def resolved(exchange: Exchange) -> Iterator[Draft]:
     if exchange.prompt.label or exchange.carries_plan or asks_for_text(exchange):
         return
     for sentence in exchange.asked:
-        if not sentence.has(*FIRM) or sentence.has("question", "hedge", "hearsay", "tutorial"):
+        if not sentence.has(*FIRM) or sentence.has(
+            "question", "hedge", "hearsay", "tutorial", "delegation"
+        ):
             continue
         if exchange.opens_with("objection"):
             return

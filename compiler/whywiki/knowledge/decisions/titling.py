@@ -34,14 +34,15 @@ def title_for(draft: Draft, matter: Matter) -> Title:
     """Return the best title that a decision's own words give."""
     is_restated = any(sentence.has("label", "settled") for sentence in draft.choice[1:])
     is_titled = draft.title and (draft.is_listed or not is_restated)
-    if is_titled and (draft.settled_by == "writer" or _is_clear(draft.title)):
+    is_chore = draft.rule == "acceptance" and _NO_CHOICE.search(draft.title)
+    if is_titled and not is_chore and (draft.settled_by == "writer" or _is_clear(draft.title)):
         return Title(draft.title, True)
     sentences = _stating(draft, matter)
     sentences.sort(key=lambda sentence: -_clarity(sentence, draft, matter.remark_of.get(sentence)))
     for sentence in sentences:
         words = title_of(sentence.text)
         if _is_firm(sentence, draft):
-            is_true = sentence.has("label") or not _leans(words)
+            is_true = _is_named(words, sentence, draft)
         else:
             is_true = _is_clear(words) and _states_choice(words, sentence, draft, matter)
         if is_true:
@@ -107,6 +108,13 @@ def _is_firm(sentence: Sentence, draft: Draft) -> bool:
     """Words such as "we chose" state a choice, however short."""
     is_outright = sentence.has(*EXPLICIT, "resolve", "second_thoughts")
     return draft.score == SURE and is_outright and sentence.marker != "|"
+
+
+def _is_named(words: str, sentence: Sentence, draft: Draft) -> bool:
+    """Whoever writes "Decision: …" means it, but an agent's "Decision: accept" names nothing."""
+    if draft.settled_by == "agent" and len(naming_words(words)) < _MIN_NAMES - 1:
+        return False
+    return sentence.has("label") or not _leans(words)
 
 
 def _states_choice(words: str, sentence: Sentence, draft: Draft, matter: Matter) -> bool:

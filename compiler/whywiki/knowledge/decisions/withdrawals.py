@@ -12,6 +12,7 @@ _OPENING_SENTENCES = 3
 _MAX_NAME_TERMS = 5  # more words than this describe something, and do not name it
 _NAMED_SHARE = 0.6
 _BARE_TERMS = 2  # "Revert that" has no more
+_SOON = 2  # exchanges
 _LATER_REMARKS = 400
 
 
@@ -46,16 +47,20 @@ def is_withdrawn(draft: Draft, matter: Matter) -> bool:
 
 
 def is_disputed(draft: Draft, matter: Matter) -> bool:
-    """Tell whether the person came straight back to a choice, and had it worked on again."""
+    """Tell whether the person soon objected on a choice's subject, and had it worked on again."""
     core = matter.remark_of.get(draft.core)
-    answer = core.exchange.following if core else None
-    if draft.score == SURE or not answer or not answer.has_worked or answer.prompt.label:
+    if draft.score == SURE or not core:
         return False
-    if any(sentence in draft.choice for sentence in answer.asked):
-        return False  # they asked for this very choice
-    opening = answer.asked[:_OPENING_SENTENCES]
-    objects = any(s.has("no", "contrast", "refusing", "undoing") for s in opening)
-    return objects and len(telling(all_terms(opening)) & draft.terms) > 1
+    answer = core.exchange.following
+    while answer and answer.number <= core.exchange.number + _SOON:
+        opening = answer.asked[:_OPENING_SENTENCES]
+        is_its_request = any(sentence in draft.choice for sentence in answer.asked)
+        if answer.has_worked and not answer.prompt.label and not is_its_request:
+            objections = [s for s in opening if s.has("no", "contrast", "refusing", "undoing")]
+            if objections and len(telling(all_terms(opening)) & draft.terms) > 1:
+                return True
+        answer = answer.following
+    return False
 
 
 def _pushes_back(answer: Sentence, choice: Sentence, is_whole_reply: bool) -> bool:
