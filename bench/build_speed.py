@@ -78,6 +78,11 @@ def main() -> None:
         "--large", type=Path, help="a larger vault, which only whywiki builds, once"
     )
     parser.add_argument("--runs", type=int, default=3, help="the median is reported")
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="one cold build each, and nothing through MkDocs",
+    )
     args = parser.parse_args()
     notes = sorted(args.vault.rglob("*.md"))
 
@@ -87,22 +92,24 @@ def main() -> None:
         zensical = peers.zensical(scratch / "zensical", args.vault)
         builders = [
             wiki,
-            ours("whywiki, by mkdocs", scratch / "plugin", args.vault, "mkdocs"),
             zensical,
-            peers.material(scratch / "material", args.vault),
             peers.hugo_with_pagefind(scratch / "hugo", args.vault, *programs),
         ]
+        if not args.quick:
+            builders.append(ours("whywiki, by mkdocs", scratch / "plugin", args.vault, "mkdocs"))
+            builders.append(peers.material(scratch / "material", args.vault))
         costs = defaultdict(list)
         for number in range(1, args.runs + 1):
             note = notes[len(notes) * number // (args.runs + 1)].relative_to(args.vault)
-            for builder in builders:
+            for builder in builders if number == 1 or not args.quick else ():
                 costs["cold", builder.name].append(cold(builder))
             for builder in (wiki, zensical):
                 edit(builder.notes / note)
                 costs["one edit", builder.name].append(build(builder))
                 add_beside(builder.notes / note)
                 costs["new note", builder.name].append(build(builder))
-            costs["serve", wiki.name].append(served_edit(wiki.folder, note))
+            if not args.quick:
+                costs["serve", wiki.name].append(served_edit(wiki.folder, note))
         sizes = {builder.name: size_of(builder.folder / "site") for builder in builders}
         if args.large:
             large = ours("whywiki, large", scratch / "large", args.large)

@@ -1,7 +1,6 @@
 """Measure search on a vault: agreement with grep, download, and time beside Pagefind.
 
-npm install pagefind
-uv run --group bench python bench/search_speed.py VAULT --pagefind node_modules/.bin/pagefind
+uv run --group bench python bench/search_speed.py VAULT --pagefind PAGEFIND
 """
 
 import argparse
@@ -94,7 +93,7 @@ def first_search(browser: Browser, url: str) -> tuple[float, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("vault", type=Path, help="a folder of Markdown notes, some in Japanese")
-    parser.add_argument("--pagefind", type=Path, help="Pagefind's command, from npm")
+    parser.add_argument("--pagefind", type=Path, help="the program of Pagefind extended")
     parser.add_argument("--keywords", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()

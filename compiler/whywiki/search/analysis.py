@@ -30,7 +30,7 @@ PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ":
 
 def fold(text: str) -> str:
     """Apply NFKC and case folding."""
-    return unicodedata.normalize("NFKC", text).casefold()
+    return _normalized(text).casefold()
 
 
 def searchable(text: str) -> str:
@@ -40,6 +40,10 @@ def searchable(text: str) -> str:
 
 def with_case(text: str) -> str:
     """Do all that `searchable` does but the case folding."""
+    return _normalized(text, keeps_accents=False)
+
+
+def _normalized(text: str, *, keeps_accents: bool = True) -> str:
     if text.isascii():
         return text
     for wide, narrow in _COMMON_WIDE:
@@ -48,7 +52,10 @@ def with_case(text: str) -> str:
     for found in _MAY_CHANGE.finditer(text):
         start = max(done, found.start() - 1)  # a mark joins the character before it
         normal = unicodedata.normalize("NFKC", text[start : found.end()])
-        pieces += [text[done:start], _ACCENTED.sub(_unaccented, normal)]
+        pieces += [
+            text[done:start],
+            normal if keeps_accents else _ACCENTED.sub(_unaccented, normal),
+        ]
         done = found.end()
     return "".join([*pieces, text[done:]])
 
