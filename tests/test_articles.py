@@ -3,11 +3,12 @@
 import json
 import re
 import shlex
+import shutil
 import sys
 
 import pytest
 
-from conftest import Wiki, session
+from conftest import REPOSITORY, Wiki, session
 from distilling import QUEUE, USUAL, distill, hand_in, take
 from whywiki.config.loading import load_project
 from whywiki.mcp.tools import Topic
@@ -290,3 +291,22 @@ def test_lint_lists_standing_decisions_that_may_contradict(wiki):
     distill(wiki, {"title": "Send mail with Wombat", "choice": "Wombat"}, replaced=[unsure])
     [message] = findings(wiki, "contradiction")
     assert USUAL["title"] in message and "Send mail with Wombat" in message
+
+
+def test_a_summary_that_an_earlier_release_stored_still_shows(tmp_path):
+    old = Wiki(tmp_path / "old")
+    shutil.copytree(REPOSITORY / "tests/stored/0.2.0/summaries", old.vault, dirs_exist_ok=True)
+    old.configure(topics={"pin": ["Quokka"]})
+    page = shown(old)
+    assert "It was chosen as it needs no server." in page and "All 12 tests pass." in page
+    (old.vault / "why.md").unlink()
+    assert "It was chosen" not in shown(old)
+
+
+def test_the_example_shows_its_articles(example_site):
+    stored = REPOSITORY / "content/vault/_generated/articles"
+    files = list(stored.rglob("*.json"))
+    assert files
+    for file in files:
+        page = example_site / file.relative_to(stored).with_suffix("") / "index.html"
+        assert "Overview, written by a model" in page.read_text("utf-8"), file.name

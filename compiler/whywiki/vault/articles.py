@@ -89,6 +89,10 @@ class Article(Struct, kw_only=True, omit_defaults=True):
         return list(dict.fromkeys(n for sentence in self.sentences for n in sentence.cites))
 
     @property
+    def cited_sources(self) -> list[Source]:
+        return [self.sources[number - 1] for number in self.cited]
+
+    @property
     def records(self) -> set[str]:
         """The id of every record that it drew on."""
         return {source.record for source in self.sources}.union(self.other_records)

@@ -81,6 +81,8 @@ class Articles:
             return None
         if self._whole:
             shown = self._whole.articles.at(url)
+            if shown and not all(s.record in self._wiki.by_id for s in shown.article.cited_sources):
+                return None  # its page is not among those of the cited passages
             return shown and shown._replace(article=self._cited_only(shown.article))
         subject, found = self.subjects.at(url), []
         for file in self._files[url]:
@@ -118,10 +120,14 @@ class Articles:
 
     def _masked(self, article: Article) -> Article:
         mask = masker_of(self._wiki.project.settings)
-        paragraphs = [
-            Paragraph(p.heading, [Sentence(mask(s.text), s.cites, s.links) for s in p.sentences])
-            for p in article.paragraphs
-        ]
+
+        def masked(sentence: Sentence) -> Sentence:
+            text = mask(sentence.text)
+            # The address of a topic that is gone would still name it.
+            links = (one for one in sentence.links if one.decision or self.subjects.at(one.page))
+            return Sentence(text, sentence.cites, [one for one in links if one.text in text])
+
+        paragraphs = [Paragraph(p.heading, [*map(masked, p.sentences)]) for p in article.paragraphs]
         name = mask(article.written_by_model)
         return replace(article, written_by_model=name, paragraphs=paragraphs)
 
@@ -138,7 +144,7 @@ class Articles:
         return replace(
             article,
             paragraphs=paragraphs,
-            sources=[replace(article.sources[old - 1], title="") for old in numbers],
+            sources=[replace(source, title="") for source in article.cited_sources],
             other_records=sorted(article.records & self._wiki.by_id.keys()),
             other_decisions=sorted(article.decisions),
         )

@@ -16,6 +16,7 @@ from whywiki.store.catalog import Catalog
 from whywiki.store.deriving import CITABLE
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.text.excerpt import Excerpt
+from whywiki.vault.articles import Article
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.vault.scan import Scan
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -34,7 +35,9 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
     catalog.prepare((*FOR_TOPICS, CITABLE), pool)
     whole = Wiki(project, found=found, draft=catalog)
     zone = project.settings.zone
-    cited = _candidates(whole)
+    standing = whole.articles.all() if whole.article_files else {}
+    articles = {url: shown.article for url, shown in standing.items()}
+    cited = _candidates(whole, _cited_by(articles.values()))
     records = _citable(catalog, whole, cited)
     reflections = cited_reflections(whole)
     changed = set(cited)
@@ -43,13 +46,15 @@ def open_cited(project: Project, found: Scan, pool: Executor | None) -> tuple[Wi
             records[key] = reduced(records[key], cited[key], zone)
         kept = _with_ancestors((key for key in cited if _has_citations(cited[key])), records)
         result = ReducedCatalog(catalog, {key: records[key] for key in kept} | reflections)
-        items = items_of(Wiki(project, found=found, draft=result).pages)
-        shown = {(item.quote.url, item.quote.text) for item in items if item.quote}
+        pages = Wiki(project, found=found, draft=result).pages
+        shown = {(item.quote.url, item.quote.text) for item in items_of(pages) if item.quote}
+        articles = {page.url: articles[page.url] for page in pages if page.url in articles}
+        passages = _cited_by(articles.values())
         changed = set()
         for key, own in cited.items():
             quotes = [q for q in own.quotes if (f"{records[key].url}#{q.anchor}", q.text) in shown]
-            if len(quotes) < len(own.quotes):
-                cited[key] = own._replace(quotes=quotes)
+            if len(quotes) < len(own.quotes) or len(passages[key]) < len(own.passages):
+                cited[key] = own._replace(quotes=quotes, passages=passages[key])
                 changed.add(key)
         if not changed:
             return whole, result
@@ -59,15 +64,15 @@ def _has_citations(cited: Cited) -> bool:
     return bool(cited.findings or cited.quotes or cited.episodes or cited.passages)
 
 
-def _cited_by_articles(whole: Wiki) -> Mapping[str, list[Excerpt]]:
+def _cited_by(articles: Iterable[Article]) -> Mapping[str, list[Excerpt]]:
     passages = defaultdict(list)
-    for article, _, _ in whole.articles.all().values() if whole.article_files else ():
-        for source in (article.sources[number - 1] for number in article.cited):
+    for article in articles:
+        for source in article.cited_sources:
             passages[source.record].append(Excerpt(source.text, source.anchor))
     return passages
 
 
-def _candidates(whole: Wiki) -> dict[str, Cited]:
+def _candidates(whole: Wiki, passages: Mapping[str, list[Excerpt]]) -> dict[str, Cited]:
     """By record, the findings that the decision log shows, and every quote."""
     graph = whole.graph
     hidden = graph.decision_log.hidden.decisions
@@ -80,7 +85,6 @@ def _candidates(whole: Wiki) -> dict[str, Cited]:
                 finding.status = "superseded"
             findings[source.record.id].append(finding)
     episodes = cited_episodes(h for d in graph.decisions for h in graph.work_after(d))
-    passages = _cited_by_articles(whole)
     cited = {}
     for record in whole.records:
         if not is_reflections(record):

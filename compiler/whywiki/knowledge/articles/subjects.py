@@ -109,8 +109,7 @@ class Subjects:
     def within(self, period: Subject) -> Iterator[Subject]:
         """Yield the shorter periods that share an entry with this one, the longest first."""
         for level in reversed(LEVELS[: LEVELS.index(period.level)] if period.level else []):
-            for key in _counted(period.entries, level):
-                yield self._periods(level)[key]
+            yield from self._sharing(period.entries, level)
 
     def is_worth_an_article(self, subject: Subject) -> bool:
         """Tell whether it has enough to say that no other period's article would say as well.
@@ -128,9 +127,13 @@ class Subjects:
         rank = LEVELS.index(level)
         if rank > LEVELS.index("month"):
             return max(_counted(entries, LEVELS[rank - 1]).values()) < _MOST_OF_IT * len(entries)
-        longer = LEVELS[rank + 1]
-        around = sum(len(self._periods(longer)[key].entries) for key in _counted(entries, longer))
+        around = sum(len(longer.entries) for longer in self._sharing(entries, LEVELS[rank + 1]))
         return len(entries) < _MOST_OF_IT * around
+
+    def _sharing(self, entries: list[Entry], level: Level) -> list[Subject]:
+        """A period in which nobody spoke has no page, though it may have a commit."""
+        known = self._periods(level)
+        return [known[key] for key in _counted(entries, level) if key in known]
 
     def _at(self, url: str) -> Subject | None:
         """Return None for a page that has no entry."""
@@ -178,6 +181,13 @@ class Subjects:
             new = [s for s in entry.sources if not any(letters(s.text) in old for old in said)]
             said += [letters(source.text) for source in new]
             entries.append(replace(entry, sources=new))
+        if hidden := graph.decision_log.hidden:  # a line that repeats one would hide the article
+            for entry in entries:
+                entry.sources = [
+                    source
+                    for source in entry.sources
+                    if not hidden.covers(graph.by_id[source.record], source.anchor, source.text)
+                ]
         return [entry for entry in entries if entry.sources]
 
     def _other_entries(self, record: Record) -> Iterator[Entry]:

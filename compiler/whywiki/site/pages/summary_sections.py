@@ -18,14 +18,14 @@ class ArticleSections:
 
     def section(self, article: Article, *, is_stale: bool) -> Section:
         """Lay an article out as prose. Its first item says who wrote it."""
-        labels, sources = self._labels, article.sources
-        turns = dict.fromkeys(self._url(sources[number - 1]) for number in article.cited)
+        labels = self._labels
+        turns = dict.fromkeys(map(self._url, article.cited_sources))
         marks = {url: Link(f"[{number}]", url) for number, url in enumerate(turns, 1)}
         remarks: list[Fact] = [labels["prose:by"].format(article.written_by_model)]
         remarks += [labels["prose:outdated"]] if is_stale else []
         items = [Item(Link("", ""), remarks), *self._sentences(article, marks)]
         quotations = []
-        for source in (sources[number - 1] for number in article.cited):
+        for source in article.cited_sources:
             record, url = self._graph.by_id[source.record], self._url(source)
             quotation = Link(self._mask(source.text), url)
             quotations.append(Item(Link(record.title, record.url), [marks[url].text], quotation))
