@@ -27,7 +27,10 @@ def test_a_vault_with_no_decisions(wiki):
 def test_the_example_reverses_web_push(example_site):
     log = json.loads((example_site / "decisions/log.json").read_text("utf-8"))["decisions"]
     [old] = [decision for decision in log if decision["status"] == "superseded"]
-    assert (old["title"], old["date"]) == ("通知はWeb Pushを採用します", "2026-10-06")
+    assert (old["title"], old["date"]) == (
+        "予約本の通知はメールやSMSではなくWeb Pushにする",
+        "2026-10-06",
+    )
     page = (example_site / "decisions" / old["id"] / "index.html").read_text("utf-8")
     assert "通知はメールと電話リストに切り替える" in page
     assert "Web Pushの通知を実装" not in page  # a like title is no evidence of later work

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from whywiki.brief.sheet import Line
 from whywiki.locales import Labels
+from whywiki.vault.articles import Heading
 from whywiki.wiki import Wiki
 
-_TOLD = ("lead", "now")
+_TOLD: tuple[Heading, ...] = ("lead", "now")
 
 
 class Overview(Struct, array_like=True):

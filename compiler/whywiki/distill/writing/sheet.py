@@ -113,7 +113,7 @@ def _add_article(sheet: Sheet, period: Subject, article: Article, room: int) -> 
 
 def _weightiest(entries: list[Entry], room: int) -> list[Entry]:
     """Return as many as fit, in their own order."""
-    kept = set()
+    kept: set[Entry] = set()
     for entry in weightiest_first(entries):
         words = " ".join([entry.title, *(f"[1] ({s.role}) {s.text}" for s in entry.sources)])
         cost = count_tokens(words) + _TOKENS_OF_A_HEADING

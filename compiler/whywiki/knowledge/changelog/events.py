@@ -130,7 +130,8 @@ def _episode_events(
         yield _work(episode, best.get("outcome"), record, zone)
         return
     yield from (_quoted(quote, record, episode, zone) for quote in best.values())
-    if not best and episode.result:
+    # A model's reading also names the line with which a mere discussion ended.
+    if not best and episode.result and record.kind not in ("dialogue", "chatgpt"):
         yield _work(episode, None, record, zone)
     elif not best:
         yield _untold("why", episode, episode.ended, record, zone)
