@@ -11,6 +11,7 @@ from whywiki.brief.articles import Overview, overviews_of
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.projects import former_names, project_key
 from whywiki.locales import labels_for
+from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.wiki import Wiki
 
@@ -34,6 +35,7 @@ class Digest(Struct):
     decisions: list[Settled] = []  # newest first
     work: list[tuple[str | None, Line]] = []  # what each project delivered, oldest first
     overviews: list[Overview] = []
+    hidden_memory: set[str] = set()  # the entries that state a hidden decision
 
 
 def digest_of(wiki: Wiki) -> Digest:
@@ -56,7 +58,19 @@ def _digest(wiki: Wiki) -> Digest:
             digest.decisions.append(Settled(decision.project, decision.weight, score, words, line))
     digest.work = _delivered(wiki.graph)
     digest.overviews = list(overviews_of(wiki, labels))
+    digest.hidden_memory = _hidden_memory(wiki)
     return digest
+
+
+def _hidden_memory(wiki: Wiki) -> set[str]:
+    graph = wiki.graph
+    files = read_memory(wiki.project, wiki.skips).files if graph.hidden else []
+    return {
+        entry.text
+        for file in files
+        for entry in file.entries
+        if graph.hidden.covers(graph.by_id[file.record_id], "", entry.text)
+    }
 
 
 def _delivered(graph: Graph) -> list[tuple[str | None, Line]]:

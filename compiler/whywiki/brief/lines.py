@@ -15,6 +15,7 @@ from whywiki.knowledge.learning.ideas import by_idea, spelt_out
 from whywiki.knowledge.learning.playbook import Play, compile_playbook
 from whywiki.knowledge.learning.selection import of_general_use, searchable, with_context
 from whywiki.knowledge.learning.strategy import review
+from whywiki.knowledge.memory.model import MemoryEntry
 from whywiki.locales import Labels
 from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import Reflection
@@ -37,7 +38,11 @@ class Lines:
         self._digest, self._place, self._memory = digest, place, read_memory(wiki.project)
         # An agent may file its runs under names of its own, which no working folder has.
         self._entries = [e for e in wiki.reflections if not place.keys or place.admits(e.project)]
-        self._lessons = self._memory.current("lesson") + self._memory.current("other")
+        self._lessons = self._remembered("lesson") + self._remembered("other")
+
+    def _remembered(self, kind: str) -> list[MemoryEntry]:
+        """Leave out what states a hidden decision. Hard rules bind whatever is hidden."""
+        return [e for e in self._memory.current(kind) if e.text not in self._digest.hidden_memory]
 
     def sections(self) -> dict[str, list[Line]]:
         """Return each section's lines, the most needed first."""
@@ -50,7 +55,7 @@ class Lines:
             (score, line_kinds.remembered(self._lessons[n])) for n, score in lessons.items()
         ]
         return {
-            "state": list(map(line_kinds.remembered, self._memory.current("checkpoint"))),
+            "state": list(map(line_kinds.remembered, self._remembered("checkpoint"))),
             "hard_rules": list(map(line_kinds.remembered, self._memory.current("rule"))),
             "next_action": [line_kinds.reflected(last.next_action, last)] if last else [],
             "strategy": self._strategy(),

@@ -41,7 +41,6 @@ class Gist(Struct, array_like=True):
     episodes: list[Episode] = []
     topics: list[str] = []  # those that its reading names
     is_read: bool = False  # by a model, wholly or in part
-    search_phrases: list[tuple[str, str]] = []  # a turn's anchor, and other words that find it
 
 
 def gist_of(record: Record, settings: Settings) -> Gist:
@@ -84,7 +83,6 @@ def gist_of(record: Record, settings: Settings) -> Gist:
         episodes=episodes,
         topics=topics,
         is_read=bool(parts),
-        search_phrases=[(f.anchor, phrase) for f in findings for phrase in f.phrases],
     )
 
 

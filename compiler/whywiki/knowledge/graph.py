@@ -12,18 +12,21 @@ from whywiki.config import Settings, TopicSettings, listed
 from whywiki.knowledge.changelog.log import Changelog
 from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.curate import Curation
+from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.log import Log, compile_log
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.episodes.handoffs import HandOff, HandOffs, find_handoffs
-from whywiki.knowledge.episodes.hiding import hide_in_title, without_hidden
+from whywiki.knowledge.episodes.hiding import shown_title, without_hidden
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.gist import Gist
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.present import Present, present_of
 from whywiki.knowledge.projects import former_names
+from whywiki.knowledge.readings.findings import with_topics
 from whywiki.knowledge.timeline import Visit, visits_of
 from whywiki.knowledge.topics.discovery import Topic, find_topics
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.knowledge.topics.phrases import phrases_of
 from whywiki.knowledge.topics.relevance import episodes_about, has_a_say
 from whywiki.model import Record
 from whywiki.vault.dates import parse_day
@@ -54,24 +57,56 @@ class Graph:
         self._attachments, self._curation = attachments, curation
         self._settings, self._zone, self._introductions = settings, settings.zone, introductions
         self._episodes: dict[str, list[Episode]] = {}
+        self._retitled: set[str] = set()
         self._decision_topics: dict[Decision, list[Topic]] = {}
 
     @cached_property
     def gists(self) -> Mapping[str, Gist]:
         gists = {**self._note_gists(), **self._reflection_gists()}
-        if self._curation.corrections and self.decision_log.hidden:
+        if self.hidden:
             return {r.id: self._without_hidden(r, gists[r.id]) for r in self.records}
         return {record_id: gists[record_id] for record_id in self.by_id}
 
+    @cached_property
+    def hidden(self) -> Hidden:
+        """What hides cover. A wiki with no corrections need not compile its log to know."""
+        return self.decision_log.hidden if self._curation.corrections else Hidden()
+
     def _without_hidden(self, record: Record, gist: Gist) -> Gist:
-        """No page may quote the words of a hidden decision."""
-        covers = self.decision_log.hidden.covers
+        """No page may quote the words of a hidden decision, nor a model's words for it."""
+        covers = self.hidden.covers
         quotes = [
             replace(quote, context="") if covers(record, "", quote.context) else quote
             for quote in gist.quotes
             if not covers(record, quote.anchor, quote.text)
         ]
-        return replace(gist, quotes=quotes)
+        gist = replace(gist, quotes=quotes)
+        if gist.is_read and record.id in self._with_hidden_decisions and self._curation.load:
+            gist.topics = [name for f in self._shown_findings(record) for name in f.topics]
+            whole = with_topics(self._curation.load(record.id), gist.topics)
+            renamed = self._settings.topics.renamed
+            gist.phrases = phrases_of(whole, gist.links, renamed, self.episodes_of(record))
+        return gist
+
+    def _shown_findings(self, record: Record) -> list[Finding]:
+        findings = self._note_gists()[record.id].findings
+        hidden_marks = self._with_hidden_decisions.get(record.id, ())
+        return [finding for finding in findings if finding.mark not in hidden_marks]
+
+    @cached_property
+    def revised_gists(self) -> Mapping[str, Gist]:
+        """By id, what to index of each record whose titles or findings a hide has changed."""
+        revised = {}
+        gists = self._note_gists() if self.hidden else {}
+        for record in (record for record in self.records if record.id in gists):
+            gist = gists[record.id]
+            findings, episodes = self._shown_findings(record), self.episodes_of(record)
+            if (findings, episodes) != (
+                gist.findings,
+                gist.episodes,
+            ) or record.id in self._retitled:
+                revised[record.id] = replace(gist, findings=findings, episodes=episodes)
+        return revised
 
     @cached_property
     def topics(self) -> list[Topic]:
@@ -126,8 +161,8 @@ class Graph:
         """Return a record's episodes, in order, without the words of hidden decisions."""
         if record.id not in self._episodes:
             found = self._written_episodes(record)
-            if self._curation.corrections and (hidden := self.decision_log.hidden):
-                found = [without_hidden(episode, record, hidden) for episode in found]
+            if self.hidden:
+                found = [without_hidden(episode, record, self.hidden) for episode in found]
             self._episodes[record.id] = found
         return self._episodes[record.id]
 
@@ -139,16 +174,20 @@ class Graph:
         return episodes
 
     @cached_property
-    def _with_hidden_decisions(self) -> set[str]:
-        hidden = self.decision_log.hidden.decisions if self._curation.corrections else ()
-        return {decision.record.id for decision in hidden}
+    def _with_hidden_decisions(self) -> Mapping[str, set[str]]:
+        """The marks of the hidden decisions, by their record's id."""
+        marks = defaultdict(set)
+        for decision in self.hidden.decisions:
+            marks[decision.record.id].add(decision.finding.mark)
+        return dict(marks)
 
     def hide_in_titles(self) -> None:
-        """Change the titles that records took from a decision which is now hidden."""
-        if self._curation.corrections and (hidden := self.decision_log.hidden):
-            for record in self.records:
-                episodes = [e.by_rules or e for e in self._written_episodes(record)]
-                hide_in_title(record, episodes, hidden)
+        """Change each record's title that says the words of a hidden decision."""
+        for record in self.records if self.hidden else ():
+            episodes = [e.by_rules or e for e in self._written_episodes(record)]
+            if (title := shown_title(record, episodes, self.hidden)) != record.title:
+                record.title = title
+                self._retitled.add(record.id)
 
     def day_of(self, episode: Episode) -> str | None:
         """Return the day on which an episode began, or else its record's."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from whywiki.config import Lenses
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.episodes.parts import parts_of
 from whywiki.knowledge.gist import Gist
@@ -42,7 +43,7 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
         if episode.written_by or episode.title_source != "record":  # the heading has that one
             said.append(opening._replace(answers=0, signpost=episode.title))
         said += [_edited_file(path, opening) for path in episode.files]
-    said += _search_phrases(gist.search_phrases, placed)
+    said += _search_phrases(gist.findings, placed)
     return Document(
         card=(record.url, record.title, record.date, record.kind, record.source),
         heading=" · ".join([record.title, *record.aliases, *record.tags]),
@@ -51,11 +52,6 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
         episodes=leads,
         has_result=any(episode.result or episode.commits for episode in gist.episodes),
     )
-
-
-def title_of(episode: Episode) -> Title:
-    """Return what heads a hit in an episode."""
-    return Title(episode.title, episode.written_by)
 
 
 def _answers(turns: list[Turn], gist: Gist, *, reports_work: bool) -> dict[str, int]:
@@ -87,7 +83,7 @@ def _lead(episode: Episode, answers: dict[str, int]) -> EpisodeLead:
     results = [anchor for anchor, bits in answers.items() if bits & _OUTCOME]
     request = episode.request.anchor if episode.request else next(iter(discussion), None)
     result = episode.result.anchor if episode.result else next(reversed(results), None)
-    return EpisodeLead(title_of(episode), request, result)
+    return EpisodeLead(Title(episode.title, episode.written_by), request, result)
 
 
 def _speech(entry: Entry) -> Iterator[Entry]:
@@ -119,12 +115,12 @@ def _edited_file(path: str, opening: Entry) -> Entry:
     return Entry(turn, opening.episode)
 
 
-def _search_phrases(phrases: Iterable[tuple[str, str]], placed: dict[str, Entry]) -> list[Entry]:
+def _search_phrases(findings: Iterable[Finding], placed: dict[str, Entry]) -> list[Entry]:
     """The phrases of one turn share a passage, so that they rank together."""
     by_anchor: dict[str, list[str]] = {}
-    for anchor, phrase in phrases:
-        if anchor in placed:
-            by_anchor.setdefault(anchor, []).append(phrase)
+    for finding in findings:
+        if finding.phrases and finding.anchor in placed:
+            by_anchor.setdefault(finding.anchor, []).extend(finding.phrases)
     return [
         placed[anchor]._replace(answers=placed[anchor].answers | _WHY, signpost="\n".join(own))
         for anchor, own in by_anchor.items()

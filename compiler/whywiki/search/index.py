@@ -75,7 +75,6 @@ class Index:
         piece, slot = divmod(place, PASSAGES_PER_PIECE)
         (url, title, _, kind, _), passages, captions, titles, _ = self._piece(document, piece)
         stored = Stored(*passages[slot])
-        title, titles = self.manifest["retitled"].get(str(document), (title, titles))
         episode = Title(*titles[str(stored.episode)]) if stored.episode >= 0 else None
         return Passage(url, title, kind, captions.get(stored.anchor, ""), episode, stored)
 

@@ -19,7 +19,6 @@ from whywiki.config import Lenses
 from whywiki.model import Record
 from whywiki.search import varint
 from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, STAMP_BYTES
-from whywiki.search.document import Title
 from whywiki.search.merge import Lists, Segments, merged_lists
 from whywiki.search.snippet import MARKUP
 from whywiki.search.wording import WORDING
@@ -61,11 +60,9 @@ def legend_of(
     topics: Mapping[str, Sequence[str]],
     lenses: Lenses,
     decision_records: Sequence[int] = (),
-    retitled: Mapping[int, Sequence[Title]] = {},
 ) -> Legend:
     """The first documents are `records`. Then come the decisions' pages, each with its record's
-    number in `decision_records`, and then all other pages. `retitled` has, by a record's number,
-    the episodes' titles to show in place of those in its segment.
+    number in `decision_records`, and then all other pages.
     """
     kinds = sorted({record.kind for record in records})
     names = [(record.value("project") or "").strip("[]") for record in records]
@@ -76,7 +73,6 @@ def legend_of(
         "kinds": kinds,
         "kindOf": [kinds.index(record.kind) for record in records],
         "decisionOf": decision_records,
-        "retitled": {n: (records[n].title, dict(enumerate(own))) for n, own in retitled.items()},
         "lenses": lenses,
         "wording": WORDING,
         "markup": {"pattern": MARKUP.pattern, "codeGroups": CODE_GROUPS},

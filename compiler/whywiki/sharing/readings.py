@@ -26,8 +26,8 @@ def exported_readings(wiki: Wiki, names: Mapping[str, str]) -> Iterator[tuple[st
             decision.may_replace = [mark for mark in decision.may_replace if mark in marks]
             if (key, decision.mark) in hidden:  # it goes only so that what it replaced stays so
                 decision.title, decision.topics, decision.phrases = "", [], []
-        if any(record == key for record, _ in hidden):  # an episode's title may retell it
+        if any(record == key for record, _ in hidden):  # a title or a topic may retell it
             for part in parts:
-                part.episodes = []
+                part.episodes, part.topics = [], []
         content = generated_bytes(Reading(VERSION, parts))
         yield exported_path(names[key]), Shared(content, needs="readings")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -16,7 +16,7 @@ from whywiki.errors import WhywikiError
 from whywiki.model import Record, Skip, record_id
 from whywiki.progress import track
 from whywiki.store.batches import SUSPECT, Batch, Group, has_changed
-from whywiki.store.cache import Cache
+from whywiki.store.cache import Cache, cache_key
 from whywiki.vault.scan import Entry
 
 if TYPE_CHECKING:
@@ -82,14 +82,31 @@ def _readable(loaded: Loaded) -> object:
     return {record.id: readable_in(record, loaded.project.settings) for record in loaded.records}
 
 
-def _segment(loaded: Loaded) -> object:
+class Revision(NamedTuple):
+    """What to index in place of a record's own title and gist, once a decision is hidden."""
+
+    title: str
+    gist: Gist
+
+
+def revised_segment(revisions: Mapping[str, Revision]) -> Part:
+    """Return the part that holds a batch's segment, with these records revised."""
+    if not revisions:
+        return SEGMENT
+    return Part(f"{SEGMENT.name}-{cache_key(revisions)}", partial(_segment, revisions=revisions))
+
+
+def _segment(loaded: Loaded, revisions: Mapping[str, Revision] = {}) -> object:
     from whywiki.knowledge.searchable import record_document
     from whywiki.search.segment import build_segment
 
     lenses = loaded.project.settings.lenses
     # Notes of one session share an id until they are grouped, and that batch is never searched.
-    records = {record.id: record for record in loaded.records}.values()
-    return build_segment(record_document(r, loaded.gists[r.id], lenses) for r in records)
+    records, gists = {record.id: record for record in loaded.records}, dict(loaded.gists)
+    for key in records.keys() & revisions.keys():
+        records[key] = replace(records[key], title=revisions[key].title)
+        gists[key] = revisions[key].gist
+    return build_segment(record_document(records[key], gists[key], lenses) for key in records)
 
 
 def _reflections(loaded: Loaded) -> object:

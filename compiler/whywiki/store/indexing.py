@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,7 +13,7 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.store.batches import Batch
 from whywiki.store.cache import Cache
-from whywiki.store.deriving import SEGMENT, cached_part
+from whywiki.store.deriving import SEGMENT, Part, cached_part
 
 if TYPE_CHECKING:
     from whywiki.search.document import Document
@@ -39,12 +39,13 @@ class IndexSources(NamedTuple):
     batches: list[Batch]
     page_segments: list[bytes]
     legend: Legend
+    revised: Mapping[str, Part]  # by a batch's key, the segment to take in place of its usual one
 
     def segments(self) -> Iterator[Segment]:
         from whywiki.search.segment import Segment
 
         for batch in self.batches:
-            yield cached_part(self.project, batch, SEGMENT, Segment)
+            yield cached_part(self.project, batch, self.revised.get(batch.key, SEGMENT), Segment)
         for packed in self.page_segments:
             yield msgspec.msgpack.decode(packed, type=Segment)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from whywiki.store.batches import Batch
 from whywiki.store.cache import cache_key
+from whywiki.store.deriving import Part, Revision, revised_segment
 from whywiki.store.indexing import IndexKey, IndexSources, StoredIndex, page_segment
 from whywiki.store.shelves import shelves_of
 from whywiki.vault.own_files import authored_pages
@@ -27,7 +28,13 @@ def index_shelves(wiki: Wiki) -> list[StoredIndex]:
     """Open the same index in shelves: the records' own, then that of the pages."""
     project, authored = wiki.project, authored_pages(wiki.project)
 
-    def of_records(key: IndexKey, batches: list[Batch]) -> StoredIndex:
+    def name_revised() -> dict[str, str]:
+        return {key: part.name for key, part in _revised_segments(wiki).items()}
+
+    revised = wiki.remembered("revised", dict[str, str], name_revised) if wiki.corrections else {}
+
+    def of_records(name: str, batches: list[Batch]) -> StoredIndex:
+        key = IndexKey(name, cache_key(name, [revised.get(batch.key) for batch in batches]))
         return StoredIndex(project, key, lambda: _shelf_sources(wiki, batches))
 
     shelves = shelves_of(wiki.catalog.batches)
@@ -37,7 +44,7 @@ def index_shelves(wiki: Wiki) -> list[StoredIndex]:
         return index_sources(wiki, authored)._replace(batches=[])
 
     return [
-        *(of_records(IndexKey(key, key), batches) for key, batches in shelves.items()),
+        *(of_records(name, batches) for name, batches in shelves.items()),
         StoredIndex(project, of_pages, page_sources),
     ]
 
@@ -46,7 +53,18 @@ def _shelf_sources(wiki: Wiki, batches: list[Batch]) -> IndexSources:
     from whywiki.search.writer import Legend
 
     wiki.catalog.prepare(FOR_SEARCH)
-    return IndexSources(wiki.project, batches, [], Legend({}, b""))
+    return IndexSources(wiki.project, batches, [], Legend({}, b""), _revised_segments(wiki))
+
+
+def _revised_segments(wiki: Wiki) -> dict[str, Part]:
+    """Segments are made before any decision is hidden, so a hide may call for others."""
+    if not (wiki.corrections and (gists := wiki.graph.revised_gists)):
+        return {}
+    parts = {}
+    for batch, records in wiki.batched_records():
+        if revisions := {r.id: Revision(r.title, gists[r.id]) for r in records if r.id in gists}:
+            parts[batch.key] = revised_segment(revisions)
+    return parts
 
 
 def index_key(wiki: Wiki, authored: Mapping[str, Path]) -> IndexKey:
@@ -60,7 +78,6 @@ def index_sources(
     wiki: Wiki, authored: Mapping[str, Path], pool: Executor | None = None
 ) -> IndexSources:
     """Gather all that a worker needs to write the index."""
-    from whywiki.knowledge.searchable import title_of
     from whywiki.search.writer import legend_of
     from whywiki.site.pages.search_documents import page_documents
     from whywiki.store.pool import Inline
@@ -73,18 +90,12 @@ def index_sources(
     parts = page_documents(wiki.pages_of, wiki.with_article, wiki.composer, authored, mask)
     jobs = [submit(page_segment, documents) for documents in parts]
     numbers = {record.id: number for number, record in enumerate(wiki.records)}
-    # Segments are made before any decision is hidden, and a title may hold the words of one.
-    retitled = {}
-    for number, record in enumerate(wiki.records):
-        titles = list(map(title_of, graph.episodes_of(record)))
-        if titles != list(map(title_of, graph.gists[record.id].episodes)):
-            retitled[number] = titles
     legend = legend_of(
         wiki.records,
         {record.id: [t.name for t in graph.topics_of[record.id]] for record in wiki.records},
         wiki.project.settings.lenses,
         [numbers[decision.record.id] for decision in graph.decisions],
-        retitled,
     )
     segments = [job.result() for job in jobs]
-    return IndexSources(wiki.project, wiki.catalog.batches, segments, legend)
+    revised = _revised_segments(wiki)
+    return IndexSources(wiki.project, wiki.catalog.batches, segments, legend, revised)

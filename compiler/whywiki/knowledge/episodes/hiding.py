@@ -20,11 +20,10 @@ def without_hidden(episode: Episode, record: Record, hidden: Hidden) -> Episode:
     return kept
 
 
-def hide_in_title(record: Record, episodes: list[Episode], hidden: Hidden) -> None:
-    """Take back a title that a record got from its first episode, if a hide covers it."""
+def shown_title(record: Record, episodes: list[Episode], hidden: Hidden) -> str:
+    """Return a record's title, or where and when it was made if a hide covers that."""
     anchor = episodes[0].title_anchor if episodes else ""
-    if record.written_title and hidden.covers(record, anchor, record.title):
-        record.title = _neutral_title(record)
+    return _neutral_title(record) if hidden.covers(record, anchor, record.title) else record.title
 
 
 def _neutral_title(record: Record) -> str:

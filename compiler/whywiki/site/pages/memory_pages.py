@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from whywiki.knowledge.memory.flags import doubt
 from whywiki.knowledge.memory.model import SECTIONS, Memory, MemoryEntry, MemoryFile
 from whywiki.knowledge.present import without_slips
@@ -49,8 +51,11 @@ def _last_review(memory: Memory) -> date | None:
 
 class _FilePage:
     def __init__(self, parts: Parts, file: MemoryFile, today: date | None, days: int) -> None:
-        self._labels, self._file = parts.labels, file
-        self._record = parts.graph.by_id[file.record_id]
+        self._labels, self._record = parts.labels, parts.graph.by_id[file.record_id]
+        covers = parts.graph.hidden.covers
+        shown = [entry for entry in file.entries if not covers(self._record, "", entry.text)]
+        self._is_shown_whole = file.is_free_form and shown == file.entries
+        self._file = file = replace(file, entries=shown)
         self._title = " · ".join(filter(None, (parts.labels["memory:file"], file.workspace)))
         self._doubts = {entry.line: doubt(entry, today, days) for entry in file.entries}
 
@@ -63,7 +68,7 @@ class _FilePage:
     def page(self, load: Callable[[str], Record]) -> Page:
         file, labels = self._file, self._labels
         facts = [*self._counts(), Link(labels["memory:full"], self._record.url)]
-        if file.is_free_form:
+        if self._is_shown_whole:
             doubted = [self._item(entry) for entry in file.entries if self._doubts[entry.line]]
             fold = Section("", labels["memory:to_review"], "quotes", doubted)
             sections = [Section("to-review", "", "quotes", [], [fold] if doubted else [])]
