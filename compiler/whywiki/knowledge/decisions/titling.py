@@ -37,6 +37,8 @@ def title_for(draft: Draft, matter: Matter) -> Title:
     is_chore = draft.rule == "acceptance" and _NO_CHOICE.search(draft.title)
     if is_titled and not is_chore and (draft.settled_by == "writer" or _is_clear(draft.title)):
         return Title(draft.title, True)
+    if draft.rule == "section" and draft.exchange.setting == "note":  # its writer listed it
+        return _title(draft.core)
     sentences = _stating(draft, matter)
     sentences.sort(key=lambda sentence: -_clarity(sentence, draft, matter.remark_of.get(sentence)))
     for sentence in sentences:
@@ -46,11 +48,13 @@ def title_for(draft: Draft, matter: Matter) -> Title:
         else:
             is_true = _is_clear(words) and _states_choice(words, sentence, draft, matter)
         if is_true:
-            is_refusal = sentence.has("declined") and not sentence.has(
-                "settled", "contrast", "resolve"
-            )
-            return Title(words, True, is_refusal)
+            return _title(sentence)
     return Title(draft.title or title_of(draft.core.text), False)
+
+
+def _title(sentence: Sentence) -> Title:
+    is_refusal = sentence.has("declined") and not sentence.has("settled", "contrast", "resolve")
+    return Title(title_of(sentence.text), True, is_refusal)
 
 
 def _stating(draft: Draft, matter: Matter) -> list[Sentence]:
