@@ -59,7 +59,7 @@ class Queries:
         return engine.search(self._index, text, limit=limit, lens=lens, filters=filters, sort=sort)
 
     def decision(self, name: str) -> Decision:
-        """`name` is its URL, its id, or the id of a repeat."""
+        """`name` is its URL, its id, or the id of a repeat or a restatement."""
         if found := self._decisions.get(_page_url(name).removeprefix("decisions/")[:-1]):
             return found
         raise WhywikiError(f"No decision has the id {name!r}. `whywiki decisions` lists them.")
@@ -173,12 +173,10 @@ class Queries:
 
     @cached_property
     def _decisions(self) -> dict[str, Decision]:
-        return {
-            name: decision
-            for decision in self.wiki.graph.decisions
-            for source in decision.sources
-            for name in (source.id, source.finding.id)
-        }
+        sources = [(s, d) for d in self.wiki.graph.decisions for s in d.sources]
+        # An earlier release may have named a decision after one of its restatements.
+        restated = {name: d for source, d in sources for name in source.finding.other_ids}
+        return restated | {name: d for s, d in sources for name in (s.id, s.finding.id)}
 
     @cached_property
     def _index(self) -> Index:

@@ -47,4 +47,6 @@ def _is_announced(sentence: Sentence, exchange: Exchange) -> bool:
         return False
     if sentence.has(*EXPLICIT, "second_thoughts", "contrast"):
         return True
+    if exchange.offer and exchange.opens_with("label"):
+        return False  # the reply's "Decision: …" says it better, and gives the id
     return any(s.has("reason") for s in exchange.asked[:_OPENING_SENTENCES])
