@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from coding import Coding
 from conftest import REPOSITORY, Wiki, session
 from distilling import QUEUE, USUAL, distill, hand_in, take
 from whywiki.config.loading import load_project
@@ -310,3 +311,15 @@ def test_the_example_shows_its_articles(example_site):
     for file in files:
         page = example_site / file.relative_to(stored).with_suffix("") / "index.html"
         assert "Overview, written by a model" in page.read_text("utf-8"), file.name
+
+
+def test_a_cited_commit_travels_among_cited_passages(wiki, tmp_path):
+    subject = "Drain the Quokka queue before a shutdown"
+    Coding(wiki, "drain", "Make Quokka stop cleanly.").edit("queue.py").commit(subject).end()
+    packet = take(wiki, "2026-03")
+    hand_in(wiki, packet, f"## lead\nThe queue is drained at shutdown. {line(packet, subject)}")
+    wiki.configure(publish={"text": "cited"})
+    team = Wiki(tmp_path / "team")
+    wiki.run("export", team.vault / "people/a")
+    assert "The queue is drained" in shown(team, "timeline/2026-03/")
+    assert not holds(team.vault, "git commit")

@@ -17,13 +17,12 @@ def exported_articles(wiki: Wiki, names: Mapping[str, str]) -> Iterator[tuple[st
         return
     mask = masker_of(wiki.project.settings)
     for url, (article, _, is_stale) in wiki.articles.all().items():
-        subject = wiki.articles.subjects.at(url)
-        if not (subject and article.records <= names.keys()):
+        if not article.records <= names.keys():
             continue
         travelling = replace(
             article,
             # Cited passages give other entries than the whole records did.
-            inputs="" if is_stale else subject.digest,
+            inputs="" if is_stale else wiki.articles.subjects.digest_at(url) or "",
             sources=[replace(source, text=mask(source.text)) for source in article.sources],
             notes={record: names[record] for record in sorted(article.records)},
         )

@@ -77,19 +77,18 @@ class Articles:
 
     def _at(self, url: str) -> Shown | None:
         """One that is up to date comes first, then the vault's own, then the best informed."""
-        if url not in self._files:
+        digest = self.subjects.digest_at(url) if url in self._files else None
+        if not digest:
             return None
         if self._whole:
             shown = self._whole.articles.at(url)
-            if shown and not all(s.record in self._wiki.by_id for s in shown.article.cited_sources):
-                return None  # its page is not among those of the cited passages
             return shown and shown._replace(article=self._cited_only(shown.article))
-        subject, found = self.subjects.at(url), []
+        found = []
         for file in self._files[url]:
             if not isinstance(file.article, Skip):
                 article = self._with_own_ids(file.article, file.export)
-                if subject and self._standing.holds(article):
-                    is_stale = article.inputs != subject.digest
+                if self._standing.holds(article):
+                    is_stale = article.inputs != digest
                     rank = (is_stale, bool(file.export), -len(article.records))
                     found.append((rank, Shown(self._masked(article), file.path, is_stale)))
         return min(found, key=lambda pair: pair[0])[1] if found else None

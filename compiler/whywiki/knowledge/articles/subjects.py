@@ -92,8 +92,7 @@ class Subjects:
         """Find subjects by a topic's name, a period such as 2026-W15, or a page's URL."""
         topics = self.graph.topics
         known = {key: topic.url for topic in topics for key in (*topic.spellings, topic.key)}
-        urls = [period.url for level in LEVELS for period in periods(self.graph.history, level)]
-        known |= {url.split("/")[1].lower(): url for url in (*self._topics, *urls)}
+        known |= {url.split("/")[1].lower(): url for url in self._pages}
         found = []
         for name in names:
             last = name.rstrip("/").rpartition("/")[2].lower()
@@ -105,6 +104,17 @@ class Subjects:
                 )
             found.append(self.at(url))
         return list(filter(None, found))
+
+    def digest_at(self, url: str) -> str | None:
+        """Return None only if there is no such page. Among cited passages, it may have no entry."""
+        if url not in self._pages:
+            return None
+        return (self.at(url) or Subject(url, "", [])).digest
+
+    @cached_property
+    def _pages(self) -> dict[str, None]:
+        urls = (period.url for level in LEVELS for period in periods(self.graph.history, level))
+        return dict.fromkeys((*self._topics, *urls))
 
     def within(self, period: Subject) -> Iterator[Subject]:
         """Yield the shorter periods that share an entry with this one, the longest first."""

@@ -33,6 +33,8 @@ def add_facts(record: Record) -> None:
 def reduce_to_facts(record: Record) -> None:
     """Leave out tool input and output and injected text. Every turn keeps its place and anchor."""
     for turn in record.turns:
+        if record.findings and turn.role == "tool":
+            continue  # among cited passages, it holds only the words of a commit
         if turn.role not in SPOKEN and not turn.is_taken_back:
             _reduce(turn, turn.facts or Facts())
         elif turn.role in ("user", "system"):
