@@ -67,11 +67,9 @@ def test_a_reading_gives_decisions_episodes_topics_and_search_phrases(wiki):
         ({"choice": [99]}, "choice: line 99 is not among this session's lines, 1 to 2"),
         ({"reason": [4]}, "reason: line 4 is not among"),
         ({"choice": []}, "cite the line that states it"),
-        ({"outcome": [1]}, "comes before the choice"),
         ({"title": "Keep 12 nightly jobs"}, "does not say '12'"),
         ({"title": "Keep the job in Numbat"}, "does not say 'Numbat'"),
         ({"title": "Numbat に夜間処理を置く"}, "does not say 'Numbat'"),
-        ({"en": ["why not Numbat?"]}, "from another session"),
         ({"ja": []}, "ja: give 1 to"),
         ({"replaces": ["K1"]}, "no known decision 'K1'"),
         ({"weight": "huge"}, "weight"),
@@ -252,3 +250,14 @@ def test_a_new_reading_rebuilds_only_its_batch(wiki, monkeypatch):
     wiki.rows("decisions")
     after = set((wiki.root / ".whywiki/derived").glob("*.gists"))
     assert (len(before), len(after), len(before & after)) == (2, 2, 1)
+
+
+def test_an_unsound_outcome_or_question_is_dropped_and_the_rest_is_kept(wiki):
+    add_later(wiki)
+    packet = take(wiki)
+    answer = answer_to(packet["prompt"], READ)
+    unsound = {"outcome": [1], "en": ["why no okapi in Numbat?", "why 0 giraffes in the URL?"]}
+    answer["sessions"][0]["decisions"][0] |= unsound
+    hand_in(wiki, packet, answer)
+    assert by_title(wiki)[READ["title"]]["outcome"] == []
+    assert (wiki.found("okapi"), wiki.found("giraffes")) == ([], ["job.md"])

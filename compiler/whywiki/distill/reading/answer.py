@@ -77,6 +77,16 @@ def faults_in(answer: Answer, sheet: Sheet, known_count: int) -> Iterator[str]:
             yield from (f"{place}, decision {number}: {fault}" for fault in faults)
 
 
+def drop_unsound(answer: Answer, sheet: Sheet) -> None:
+    """Take out of an answer that has no faults the single items that a decision can do without."""
+    for entry in answer.sessions:
+        checker = _Checker(sheet.sessions[entry.session - 1], sheet)
+        for decision in entry.decisions:
+            decision.outcome = [line for line in decision.outcome if line >= min(decision.choice)]
+            decision.en = checker.own_phrases(decision.en)
+            decision.ja = checker.own_phrases(decision.ja)
+
+
 def _faults_of_links(
     decision: AnsweredDecision, choices: set[int], known_count: int
 ) -> Iterator[str]:
@@ -132,8 +142,6 @@ class _Checker:
                 yield f"{part}: cite at most {_MAX_LINES} lines"
         if not decision.choice:
             yield "choice: cite the line that states it"
-        elif early := [number for number in decision.outcome if number < min(decision.choice)]:
-            yield f"outcome: line {early[0]} comes before the choice"
 
     def _faults_of_title(self, title: str) -> Iterator[str]:
         if not _MIN_TITLE_CHARS <= len(title.strip()) <= _MAX_TITLE_CHARS:
@@ -141,16 +149,20 @@ class _Checker:
         elif absent := list(self._absent_names(title)):
             yield f"title: this session does not say {absent[0]!r}; use its own names and numbers"
 
-    def _faults_of_phrases(self, part: str, phrases: list[str]) -> Iterator[str]:
+    @staticmethod
+    def _faults_of_phrases(part: str, phrases: list[str]) -> Iterator[str]:
         if not 0 < len(phrases) <= _MAX_PHRASES or not all(map(str.strip, phrases)):
             yield f"{part}: give 1 to {_MAX_PHRASES} questions"
-        for phrase in phrases:
-            # A translation may bring a name of its own, but not one from another session.
-            borrowed = [n for n in self._absent_names(phrase) if _holds(self._said_elsewhere, n)]
-            if len(phrase) > _MAX_PHRASE_CHARS:
-                yield f"{part}: keep each question within {_MAX_PHRASE_CHARS} characters"
-            elif borrowed:
-                yield f"{part}: {borrowed[0]!r} is from another session, not from this one"
+        if any(len(phrase) > _MAX_PHRASE_CHARS for phrase in phrases):
+            yield f"{part}: keep each question within {_MAX_PHRASE_CHARS} characters"
+
+    def own_phrases(self, phrases: list[str]) -> list[str]:
+        """A translation may bring a name of its own, but not one from another session."""
+        return [
+            phrase
+            for phrase in phrases
+            if not any(_holds(self._said_elsewhere, name) for name in self._absent_names(phrase))
+        ]
 
     @staticmethod
     def _faults_of_topics(topics: list[str]) -> Iterator[str]:

@@ -9,7 +9,7 @@ import msgspec
 
 from whywiki.distill.packets import Outdated, Packet, Refused, Scope, decoded
 from whywiki.distill.reading import prompt
-from whywiki.distill.reading.answer import Answer, faults_in
+from whywiki.distill.reading.answer import Answer, drop_unsound, faults_in
 from whywiki.distill.reading.sheet import Sheet
 from whywiki.distill.reading.storing import store
 from whywiki.knowledge.graph import Graph
@@ -66,6 +66,7 @@ class Readings:
         given = decoded(answer, Answer)
         if faults := list(faults_in(given, sheet, len(asked.known))):
             raise Refused(faults)
+        drop_unsound(given, sheet)
         store(given, sheet, asked.known, writer, wiki.project)
         episodes = sum(len(entry.episodes) for entry in given.sessions)
         decisions = sum(len(entry.decisions) for entry in given.sessions)
