@@ -66,7 +66,8 @@ def test_a_filter_is_never_dropped(wiki, visit):
     unmet = ["project=shop", "topic=none", "from=2026-05", "to=2026/3", "to=soon"]
     for query in [*unmet, "status=superseded", "by=agent"]:
         page.goto(f"decisions/?{query}")
-        expect(page.get_by_role("status")).to_have_text("0 decisions")
+        told = f"0 decisions · No decision has {query.replace('=', ':')}."
+        expect(page.get_by_role("status")).to_have_text(told)
         name, value = query.split("=")
         expect(page.locator(f".ww-filters [name={name}]")).to_have_value(value)
     page.select_option("[name=by]", "")

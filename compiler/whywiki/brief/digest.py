@@ -10,7 +10,7 @@ from whywiki.brief import line_kinds
 from whywiki.brief.articles import Overview, overviews_of
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.projects import former_names, project_key
-from whywiki.locales import labels_for
+from whywiki.locales import Labels, labels_for
 from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.wiki import Wiki
@@ -56,7 +56,7 @@ def _digest(wiki: Wiki) -> Digest:
             words, line = line_kinds.searchable(decision), line_kinds.decided(decision, labels)
             score = decision_weight(decision)
             digest.decisions.append(Settled(decision.project, decision.weight, score, words, line))
-    digest.work = _delivered(wiki.graph)
+    digest.work = _delivered(wiki.graph, labels)
     digest.overviews = list(overviews_of(wiki, labels))
     digest.hidden_memory = _hidden_memory(wiki)
     return digest
@@ -73,10 +73,9 @@ def _hidden_memory(wiki: Wiki) -> set[str]:
     }
 
 
-def _delivered(graph: Graph) -> list[tuple[str | None, Line]]:
+def _delivered(graph: Graph, labels: Labels) -> list[tuple[str | None, Line]]:
     work = [episode for episode in graph.episodes if episode.commits]
     work.sort(key=lambda episode: (graph.day_of(episode) or "", episode.ended or ""))
-    return [
-        (graph.by_id[e.record_id].value("project"), line_kinds.delivered(e, graph.day_of(e)))
-        for e in work
-    ]
+    lines = (line_kinds.delivered(episode, graph.day_of(episode), labels) for episode in work)
+    projects = (graph.by_id[episode.record_id].value("project") for episode in work)
+    return list(zip(projects, lines, strict=True))

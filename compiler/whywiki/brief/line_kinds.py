@@ -67,9 +67,10 @@ def repeated(lines: list[Line], plays: list[Play], labels: Labels) -> Line:
     )
 
 
-def delivered(episode: Episode, day: str | None) -> Line:
+def delivered(episode: Episode, day: str | None, labels: Labels) -> Line:
     """Make a line of work that ended in a commit or a pull request."""
-    return Line(episode.title, episode.url, episode.url, day, episode.id)
+    mark = f"[{labels['brief:model_title']}] " if episode.written_by else ""
+    return Line(mark + episode.title, episode.url, episode.url, day, episode.id)
 
 
 def strategy(review: Review, project: Project, labels: Labels) -> Line:
@@ -97,6 +98,8 @@ def searchable(decision: Decision) -> tuple[str, str]:
 def decided(decision: Decision, labels: Labels) -> Line:
     """Make a line of a decision, with its first reason and rejected option."""
     badge = labels[f"status:{decision.status}"]
+    if decision.title_written_by:
+        badge += "; " + labels["brief:model_title"]
     for later in decision.may_be_replaced_by[:1]:
         badge += "; " + labels["brief:may_be_replaced"].format(later.title)
     parts = [f"[{badge}] {decision.title}"]

@@ -170,7 +170,8 @@ def _print_results(results: Results, records: Mapping[int, Record]) -> None:
         click.secho(printable(hit.episode or record.title), bold=True)
         print(printable(f"  {' · '.join(filter(None, (*facts, mark)))}\n  {hit.snippet}\n"))
     for page in results.pages:
-        about = " · ".join(filter(None, (page.title, page.kind, page.url)))
+        mark = page.title_written_by and "title by a model"
+        about = " · ".join(filter(None, (page.title, page.kind, page.url, mark)))
         print(printable(f"Page: {about}\n  {page.snippet}\n"))
     count = f"{len(results.hits)} of {results.total} records."
     print(printable(" ".join([count, *advice_on(results)])))

@@ -55,6 +55,7 @@ def results_row(results: Results, records: Mapping[int, Record]) -> dict[str, An
             "url": hit.url,
             "project": record.value("project"),
             "episode": hit.episode,
+            "title_written_by": hit.title_written_by,
             "snippet": hit.snippet,
             "role": hit.role,
         }
@@ -76,6 +77,7 @@ def _page_row(page: Hit) -> dict[str, Any]:
     return {
         "url": page.url,
         "title": page.title,
+        "title_written_by": page.title_written_by,
         "snippet": page.snippet,
         "status": page.kind and page.kind.removesuffix(IN_DOUBT),
         "may_be_replaced": page.kind and page.kind.endswith(IN_DOUBT),

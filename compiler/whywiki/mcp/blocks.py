@@ -17,16 +17,18 @@ from whywiki.vault.privacy.masking import Masker
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2
+_BY_MODEL = "title by a model"
 _BY_HAND = "in a person's own words"
 # Pictures, and the lines that a person pastes into decisions.yml.
 _NOT_FOR_AGENTS = ("bars", "calendar", "code")
 
 
 def hit_block(hit: Hit, record: Record | None = None) -> Block:
+    mark = hit.title_written_by and _BY_MODEL
     if not record:
-        return Block(_joined(hit.url, "page", hit.title), hit.snippet)
+        return Block(_joined(hit.url, "page", mark, hit.title), hit.snippet)
     facts = [f"id {record.id}", record.date, record.kind, hit.role, record.value("project")]
-    return Block(_joined(hit.url, *facts, hit.episode or record.title), hit.snippet)
+    return Block(_joined(hit.url, *facts, mark, hit.episode or record.title), hit.snippet)
 
 
 def record_blocks(
@@ -54,7 +56,7 @@ def decision_block(decision: Decision) -> Block:
     facts = [decision.date, status, f"settled by {decision.finding.settled_by}", decision.project]
     facts += [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
     facts += [decision.weight]
-    facts += ["title by a model"] if decision.title_written_by else []
+    facts += [_BY_MODEL] if decision.title_written_by else []
     return Block(_joined(decision.url, *facts, decision.title), "\n".join(lines))
 
 

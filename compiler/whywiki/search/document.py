@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 class Title(NamedTuple):
-    """An episode's title."""
+    """The title of an episode or a document."""
 
     text: str
     model: str = ""  # the one that wrote it, if any
@@ -45,4 +45,5 @@ class Document(NamedTuple):
     quiet_entries: Sequence[Entry] = ()  # tool output and injected text, which count for less
     episodes: Sequence[EpisodeLead] = ()
     captions: Mapping[str, str] = {}  # by anchor: what a snippet from there is introduced as
+    title_written_by: str = ""  # the model, if one wrote the card's title
     has_result: bool = False  # whether it reports work that was done

@@ -21,7 +21,7 @@ class Hit(NamedTuple):
     url: str  # with the turn's anchor
     title: str
     episode: str | None  # the title of that turn's episode
-    title_written_by: str | None  # the model, if one wrote that title
+    title_written_by: str | None  # the model, if one wrote that title or a decision's
     role: str
     snippet: str  # on a compiled page, after the name of its section
     kind: str | None  # a record's kind, or a decision's status
@@ -65,8 +65,8 @@ def hit_at(index: Index, document: int, place: int, matches: list[tuple[int, int
         words = f"{caption}: {words}"
     if passage.anchor:
         url += f"#{passage.anchor}"
-    heading, model = episode or (None, None)
-    return Hit(document, url, title, heading, model or None, passage.role, words, kind)
+    heading, model = episode or (None, title.model)
+    return Hit(document, url, title.text, heading, model or None, passage.role, words, kind)
 
 
 def _strongest(places: Iterable[int], strengths: dict[int, int]) -> int | None:

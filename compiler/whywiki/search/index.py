@@ -20,7 +20,7 @@ _COLUMNS = ("passages", "quiet", "results", "cuts", "roots")  # by document or b
 
 class Passage(NamedTuple):
     url: str
-    title: str
+    title: Title
     kind: str | None
     caption: str
     episode: Title | None
@@ -73,10 +73,13 @@ class Index:
     def passage(self, document: int, place: int) -> Passage:
         """Return the passage that stands `place` after a document's heading."""
         piece, slot = divmod(place, PASSAGES_PER_PIECE)
-        (url, title, _, kind, _), passages, captions, titles, _ = self._piece(document, piece)
+        (url, title, _, kind, _, model), passages, captions, titles, _ = self._piece(
+            document, piece
+        )
         stored = Stored(*passages[slot])
+        caption = captions.get(stored.anchor, "")
         episode = Title(*titles[str(stored.episode)]) if stored.episode >= 0 else None
-        return Passage(url, title, kind, captions.get(stored.anchor, ""), episode, stored)
+        return Passage(url, Title(title, model), kind, caption, episode, stored)
 
     def outline(self, document: int) -> Outline | None:
         """Return where a document's episodes lie, if it has any."""

@@ -59,7 +59,8 @@ class Layout:
 
     def pieces(self) -> Iterator[object]:
         """Yield the passages a few at a time. Only the first piece has the outline."""
-        card, captions = self._document.card, self._document.captions
+        card = (*self._document.card, self._document.title_written_by)
+        captions = self._document.captions
         episodes = self._document.episodes
         outline = self._outline if episodes else None
         for start in range(0, len(self.passages), PASSAGES_PER_PIECE):

@@ -17,6 +17,7 @@ function element(tag, properties, ...children) {
 }
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
+const filled = (key, words) => labels[key].split("{}").join(words);
 const rank = (decision) => ({ major: 1, minor: -1 })[decision.weight] ?? 0;
 const valuesOf = (decision, name) => [decision[name] ?? []].flat();
 
@@ -50,8 +51,14 @@ function meets(decision, name, value) {
 const matches = (decision) =>
   [...params.keys()].every((name) => params.getAll(name).some((value) => meets(decision, name, value)));
 
-function row({ id, title, date, standing, weight, project, by, reason }) {
-  const facts = [date ?? labels.undated, project, by === "agent" && labels["by:agent"]];
+// Names each value of a filter that no decision has, since it may be a slip.
+function adviceOn(chosen) {
+  const unknown = chosen.filter(([name, value]) => !decisions.some((decision) => meets(decision, name, value)));
+  return unknown.map(([name, value]) => filled("decision:unknown_filter", `${name}:${value}`));
+}
+
+function row({ id, title, model, date, standing, weight, project, by, reason }) {
+  const facts = [date ?? labels.undated, project, by === "agent" && labels["by:agent"], model && filled("decision:model_title", model)];
   return element(
     "li",
     {},
@@ -87,7 +94,8 @@ function addFilters(section) {
     if (isByWeight) found.sort((a, b) => rank(b) - rank(a));
     section.querySelector("h2").textContent = isByWeight ? labels.major_first : labels.newest;
     const counted = found.length === 1 ? labels.decision_count_1 : labels.decision_count;
-    count.textContent = chosen.length ? counted.replace("{:,}", found.length.toLocaleString("en")) : "";
+    const total = counted.replace("{:,}", found.length.toLocaleString("en"));
+    count.textContent = chosen.length ? [total, ...adviceOn(chosen.filter(([name]) => name !== "words"))].join(" · ") : "";
     history.replaceState(null, "", chosen.length ? `?${params}` : location.pathname);
     list.replaceChildren();
     showMore();

@@ -57,9 +57,9 @@ export class Index {
   // The passage that stands `place` after a document's heading.
   async passage(document, place) {
     const [card, passages, captions, titles] = await this.#piece(document, Math.floor(place / PASSAGES_PER_PIECE));
-    const [url, title, date, kind, source] = card;
+    const [url, title, date, kind, source, titleModel] = card;
     const [anchor, role, text, number, isInCode, isSignpost] = passages[place % PASSAGES_PER_PIECE];
-    const [episode, model] = titles[number] ?? [];
+    const [episode, model = titleModel] = titles[number] ?? [];
     return { url, title, date, kind, source, anchor, role, text, episode, model, isInCode, isSignpost, caption: captions[anchor] };
   }
 

@@ -48,6 +48,7 @@ def _log_data(graph: Graph, labels: Labels) -> str:
         {
             "id": decision.finding.id,
             "title": decision.title,
+            "model": decision.title_written_by,
             "date": decision.date,
             "status": decision.status,
             "standing": standing_of(decision),
@@ -63,6 +64,7 @@ def _log_data(graph: Graph, labels: Labels) -> str:
     keys = [*_SCRIPT_LABELS, "by:person", "by:writer", *(f"filter:{name}" for name in _FILTERS)]
     keys += [f"status:{status}" for status in STANDINGS]
     keys += ["weight:major", "weight:minor", "newest", "major_first"]
+    keys += ["decision:model_title", "decision:unknown_filter"]
     data = {"labels": {key: labels[key] for key in keys}, "decisions": rows}
     data["formerProjects"] = dict(graph.former_projects)
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))

@@ -21,11 +21,12 @@ def decision_item(decision: Decision, labels: Labels) -> Item:
         reasons.insert(0, Link(own.text, f"{decision.url}#reasons"))
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]
     facts += [labels["by:agent"]] if decision.finding.settled_by == "agent" else []
-    facts += _cautions(decision, labels)
+    facts += cautions(decision, labels)
     return Item(Link(decision.title, decision.url), facts, reasons[0] if reasons else None)
 
 
-def _cautions(decision: Decision, labels: Labels) -> Iterator[str]:
+def cautions(decision: Decision, labels: Labels) -> Iterator[str]:
+    """Yield what a reader must be told wherever the title is shown."""
     if model := decision.title_written_by:
         yield labels["decision:model_title"].format(model)
 
@@ -71,7 +72,7 @@ def decision_page(decision: Decision, graph: Graph, labels: Labels) -> Page:
         labels["by:name"].format(author) if is_named else labels[f"by:{finding.settled_by}"]
     )
     facts += [labels["decision:confirmed"]] if decision.is_confirmed else []
-    facts += _cautions(decision, labels)
+    facts += cautions(decision, labels)
     work = list(_work(decision, graph))
     reported = decision.quoted("outcome") + decision.quoted("deliveries")
     has_outcome = reported or "outcome" in decision.own_words

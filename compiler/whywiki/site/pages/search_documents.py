@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from whywiki.errors import SkipFile
+from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.standing import standing_of
 from whywiki.knowledge.timeline import LEVELS, periods
 from whywiki.model import Turn
@@ -29,7 +30,7 @@ def page_documents(
     """A part at a time, the decisions first. `on_page` adds a page's article."""
     graph = parts.graph
     pages = {page.url: page for page in pages_of("decisions")}
-    yield [_compiled_document(pages[d.url], d.date, standing_of(d)) for d in graph.decisions]
+    yield [_decision_document(pages[d.url], d) for d in graph.decisions]
     yield [d for url, file in sorted(authored.items()) for d in authored_document(url, file, mask)]
     # A period's quotations would only repeat the records, so the index need not wait for them.
     yield [_compiled_document(page) for page in _period_pages(parts, on_page)]
@@ -55,6 +56,11 @@ def authored_document(url: str, file: Path, mask: Masker) -> Iterator[Document]:
         return
     title = mask(note.field("title") or note.inferred_title() or note.stem)
     yield _document(url, title, [turn.text for turn in note.turns])
+
+
+def _decision_document(page: Page, decision: Decision) -> Document:
+    document = _compiled_document(page, decision.date, standing_of(decision))
+    return document._replace(title_written_by=decision.title_written_by or "")
 
 
 def _compiled_document(page: Page, date: str | None = None, status: str | None = None) -> Document:

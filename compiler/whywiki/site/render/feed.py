@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.standing import standing_label, standing_of
 from whywiki.locales import Labels
-from whywiki.site.pages.decision_page import part_label
+from whywiki.site.pages.decision_page import cautions, part_label
 from whywiki.text.markup import plain
 from whywiki.vault.dates import local_time
 
@@ -38,7 +38,7 @@ def feed_file(
         title = decision.title if is_plain else f"[{status}] {decision.title}"
         _describe(entry, decision.finding.id, title, moment, root + decision.url, author)
         SubElement(entry, "category", term=decision.status, label=status)
-        lines = [" · ".join(filter(None, (status, decision.project)))]
+        lines = [" · ".join(filter(None, (status, decision.project, *cautions(decision, labels))))]
         for part in ("choice", "reasons"):
             quoted = " ".join(plain(excerpt.text) for _, excerpt in decision.quoted(part))
             lines += [f"{part_label(decision, part, labels)}: {quoted}"] if quoted else []

@@ -5,6 +5,7 @@ import yaml
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.telling import told
 from whywiki.locales import Labels
+from whywiki.site.pages.decision_page import cautions
 from whywiki.site.render.markdown_page import escaped
 from whywiki.text.markup import plain
 
@@ -25,6 +26,7 @@ def madr(decision: Decision, labels: Labels) -> str:
     sources = [
         f"* {escaped(s.record.title)}: `{s.record.url}#{s.anchor}`" for s in decision.sources
     ]
+    remarks = [labels[f"by:{finding.settled_by}"], *map(escaped, cautions(decision, labels))]
     sections = {
         "## Context and Problem Statement": question or [escaped(decision.record.title)],
         "## Decision Drivers": listed("reasons") or [labels["decision:no_reason"]],
@@ -35,7 +37,7 @@ def madr(decision: Decision, labels: Labels) -> str:
             *listed("choice"),
         ],
         "### Consequences": listed("outcome"),
-        "## More Information": [f"{labels[f'by:{finding.settled_by}']}", "", *sources],
+        "## More Information": [" · ".join(remarks), "", *sources],
     }
     head = yaml.safe_dump(
         {k: v for k, v in fields.items() if v}, allow_unicode=True, sort_keys=False
