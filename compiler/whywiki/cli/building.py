@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--strict", is_flag=True, help="Fail on any warning of the engine.")
+@click.option("--strict", is_flag=True, help="Fail on any warning from MkDocs or Zensical.")
 @click.option(
     "--markdown",
     metavar="DIR",

@@ -31,7 +31,7 @@ _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @json_option
 @pass_project
 def memory(project: Project, accepted: tuple[str, ...], ask: bool, as_json: bool) -> None:
-    """Say whether daily notes are due for distilling, and propose edits.
+    """Propose what to move from daily notes into MEMORY.md.
 
     Nothing is written until you accept it. The diffs show your files unmasked. Stamping an entry
     as reviewed, or replacing a hard rule, takes its id or --ask.

@@ -22,7 +22,7 @@ class ReflectionSettings(Strict, frozen=True):
 class Strategy(Strict, frozen=True):
     """What the agent concentrates on, and how to tell whether that works."""
 
-    focus: str  # In a sentence.
+    focus: str  # What the agent concentrates on, in a sentence.
     metric: str  # Its name in the reflections' `metrics`.
     target: float  # The value to reach.
     better: Literal["higher", "lower"]  # Which way the metric should move.

@@ -44,7 +44,7 @@ class Filter(Strict, frozen=True):
 
 
 class Publishing(Strict, frozen=True):
-    """What builds leave out. The owner's local view shows it all the same."""
+    """What builds and exports leave out. Your own preview still shows it."""
 
     # How much of a record goes out. `speech` leaves out tool input and output and injected text,
     # `all` keeps them, and `cited` gives only the passages that compiled pages cite.

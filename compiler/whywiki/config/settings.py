@@ -13,7 +13,7 @@ from whywiki.model import KINDS
 
 
 class UserRule(Strict, frozen=True):
-    """Gives `kind` to the records that meet every condition that is set."""
+    """Your own rules for kinds. A rule matches when all of its conditions hold."""
 
     kind: str  # the kind to give
     name: str | None = None  # what pages call the rule; by default, its number
@@ -32,7 +32,7 @@ class UserRule(Strict, frozen=True):
 
 
 class Lenses(Strict, frozen=True):
-    """The kinds that answer each of the two questions."""
+    """The kinds of record that the search lenses Why and Outcome cover."""
 
     # The kinds in which reasons are looked for.
     why: tuple[str, ...] = ("dialogue", "chatgpt", "interactive", "mixed", "unknown")
@@ -68,9 +68,9 @@ class Recording(Strict, frozen=True):
 
 
 class LintSettings(Strict, frozen=True):
-    """What `whywiki lint` and its page pass over."""
+    """What `whywiki lint` ignores."""
 
-    ignore: dict[str, Names] = {}  # a check's name, with globs of the paths that it passes over
+    ignore: dict[str, Names] = {}  # a check's name, with globs of the paths that it ignores
 
 
 class Settings(Strict, frozen=True):
