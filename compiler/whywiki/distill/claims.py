@@ -20,7 +20,6 @@ from whywiki.distill.words import (
 from whywiki.text.cues import Cue
 from whywiki.text.words import is_in_japanese, pairs_of, stem
 
-_MIN_SHARED = 0.15  # of a sentence's own words
 _LETTER = r"[^\W\u3000-\u9fff]"
 # With the marks that hold a version, a path or an identifier together.
 _WORD = re.compile(rf"{_LETTER}+(?:[./:@]+{_LETTER}+)*(?:\+\+|#)?")
@@ -110,15 +109,15 @@ class Vocabulary:
         return is_known(word) or any(is_known(word[:n]) and is_known(word[n:]) for n in cuts)
 
 
-def strays(sentence: str, quotations: Sequence[str], source: str, subject: str) -> bool:
-    """Tell whether a sentence has few of its source's words. A translation cannot be judged so."""
+def shared_words(sentence: str, quotations: Sequence[str], source: str, subject: str) -> float:
+    """Return the share of a sentence's words that its source has. A translation counts as all."""
     text = _normal(sentence)
     if not any(character.isalnum() for character in text):
-        return True
-    if any(is_in_japanese(quotation) != _is_japanese(text) for quotation in quotations):
-        return False
+        return 0
     own = terms_in(text) - terms_in(subject)  # any sentence would have that
-    return len(own & terms_in(_normal(source))) < _MIN_SHARED * len(own)
+    if not own or any(is_in_japanese(quotation) != _is_japanese(text) for quotation in quotations):
+        return 1
+    return len(own & terms_in(_normal(source))) / len(own)
 
 
 def _is_japanese(sentence: str) -> bool:

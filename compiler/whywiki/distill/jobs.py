@@ -19,6 +19,7 @@ from whywiki.vault.summaries import LENSES, Lens, Quotation, Summary, summary_pa
 from whywiki.wiki import Wiki
 
 _MAX_READ = 50  # sentences
+_MIN_SHARED = 0.4  # of a sentence's words. A summary keeps closer to them than an article
 
 
 class Dropped(Struct):
@@ -84,7 +85,7 @@ class Distiller:
 def vet(reply: str, sources: list[Source], name: str = "") -> tuple[list[Sentence], list[Dropped]]:
     """Part a reply's sentences into those that their quotations bear out, and the others."""
     lines = [vetting.Evidence(source.text, [source.role]) for source in sources]
-    vetter = vetting.Vetter(lines, name)
+    vetter = vetting.Vetter(lines, name, _MIN_SHARED)
     kept: dict[str, Sentence] = {}
     dropped = []
     for sentence in islice(_sentences(reply), _MAX_READ):

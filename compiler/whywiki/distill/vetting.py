@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from whywiki.distill.claims import Vocabulary, strays
+from whywiki.distill.claims import Vocabulary, shared_words
 from whywiki.distill.denials import reverses
 from whywiki.distill.figures import absent_figure
 from whywiki.knowledge.articles.entries import DECIDED_AGAINST, NOT_CHOSEN
@@ -13,6 +13,7 @@ from whywiki.text.cues import Cue
 MAX_CHARS = 500
 LIST_MARK = re.compile(r"\A(?:[-*•>]|\d{1,2}[.)]) |\A・")
 _MAX_CITES = 8
+_MIN_SHARED = 0.15  # of a sentence's words
 _THINKING = re.compile(r"\A.*</think>|<think>.*", re.S)
 _CITATION = r"[\[［【]\d{1,4}(?: ?[,，、] ?\d{1,4}){0,30}[\]］】]"
 _CITATIONS = re.compile(rf" ?{_CITATION}(?:[,、]? ?{_CITATION})*+")
@@ -37,8 +38,10 @@ class Evidence(NamedTuple):
 class Vetter:
     """Checks sentences against one packet's lines. Any of them may name the `subject`."""
 
-    def __init__(self, lines: Sequence[Evidence], subject: str = "") -> None:
-        self._lines, self._subject = lines, subject
+    def __init__(
+        self, lines: Sequence[Evidence], subject: str = "", min_shared: float = _MIN_SHARED
+    ) -> None:
+        self._lines, self._subject, self._min_shared = lines, subject, min_shared
         self._vocabulary = Vocabulary(f"{line.text}\n{line.context}" for line in lines)
 
     def fault(self, text: str, cites: Sequence[int]) -> str | None:
@@ -57,7 +60,8 @@ class Vetter:
             return "it says the opposite of its source"
         if absent := self._absent(text, cited):
             return f"{absent!r} is not in its source{self._advice(absent, text)}"
-        if strays(text, [line.text for line in cited], self._words_of(cited), self._subject):
+        quotations = [line.text for line in cited]
+        if shared_words(text, quotations, self._words_of(cited), self._subject) < self._min_shared:
             return "it has too few of its source's words: keep closer to them, or cite others"
         return None
 
