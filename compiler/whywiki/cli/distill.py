@@ -55,7 +55,7 @@ class _Options(NamedTuple):
     "--every",
     multiple=True,
     type=click.Choice(_KINDS),
-    help="All pages of this kind.  [default on quotations: topic and month]",
+    help="Write all pages of this type.  [default for summaries: topic and month]",
 )
 @click.option("--next", "is_next", is_flag=True, help="Print the next packet, for you to answer.")
 @click.option("--answer", metavar="PACKET", help="Check and store the answer on stdin.")
@@ -85,11 +85,13 @@ class _Options(NamedTuple):
     type=click.IntRange(1, 32),
     default=3,
     show_default=True,
-    help="Packets at a time.",
+    help="How many packets to send at a time.",
 )
 @filter_options("project", "from", "to")
 @click.option("-n", "--limit", type=click.IntRange(1), help="Send at most this many requests.")
-@click.option("--budget", metavar="TOKENS", type=click.IntRange(1), help="Send at most this much.")
+@click.option(
+    "--budget", metavar="TOKENS", type=click.IntRange(1), help="Send at most this many tokens."
+)
 @click.option(
     "--size",
     metavar="TOKENS",
@@ -97,7 +99,7 @@ class _Options(NamedTuple):
     help="How large one packet may be.  [default: 20000]",
 )
 @click.option(
-    "--language", metavar="CODE", default="", help="Of articles.  [default: the wiki's language]"
+    "--language", metavar="CODE", default="", help="The articles' language.  [default: the wiki's]"
 )
 @click.option("--force", is_flag=True, help="Also redo what is up to date.")
 @click.option(
