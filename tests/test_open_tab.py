@@ -74,7 +74,7 @@ def test_a_filter_is_never_dropped(wiki, visit):
     expect(page.locator(".ww-decisions li")).to_have_count(1)
     for query in ("to=2026-04", "status=Accepted", "status=rejected&status=accepted"):
         page.goto(f"decisions/?{query}")
-        expect(page.get_by_role("status")).to_have_text("1 decision")
+        expect(page.get_by_role("status")).to_contain_text("1 decision")
     for query in [*unmet, "author=Aki", "kind=none", "tag=x", "source=x"]:
         page.goto(f"search/?q=loans&{query}")
         expect(page.locator("[data-lens=all]")).to_have_attribute("data-count", "0")

@@ -70,6 +70,7 @@ class Record(Struct, kw_only=True):
     date: str | None = None  # YYYY-MM-DD in the wiki's time zone
     source: str | None = None
     session_id: str | None = None
+    authors_id: str | None = None  # an exported note's id in its author's vault, if that differs
     kind: str = "unknown"
     rule: str = "none"
     tags: list[str] = []

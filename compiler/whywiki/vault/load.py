@@ -142,6 +142,7 @@ def _record(note: Note, settings: Settings) -> TiedRecord:
         date=note.day(settings.zone),
         source=source and clean(source),
         session_id=note.session_id and mask(note.session_id),
+        authors_id=note.authors_id,
         kind=clean(kind),
         rule=clean(rule),
         tags=[clean(tag) for tag in note.tags],

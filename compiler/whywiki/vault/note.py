@@ -44,6 +44,7 @@ from whywiki.vault.write import FORMAT_KEY
 
 GENERATED_MARK = "generated_by: whywiki"
 _MAX_TITLE_CHARS = 80
+_EXPORTED_AS = re.compile(r"[0-9a-f]{12}/([0-9a-f]{12})")  # the author, then the record
 _COPIES = re.compile(r"(?:^|/)AI-Logs/(?:readable|automation)/")
 _HEADING = re.compile(r"\s*# +([^\n]*)\n?")
 _FENCED = re.compile(r"^(`{3,})text\n(.*)\n\1(?!`)", re.S | re.M)
@@ -116,6 +117,12 @@ class Note:
     def id(self) -> str:
         """Follows the session where there is one, so that a moved note keeps its URL."""
         return record_id(self.field("same_as") or self.session_id or self.path)
+
+    @property
+    def authors_id(self) -> str | None:
+        """The id that an exported note with no session has in its author's vault."""
+        found = _EXPORTED_AS.fullmatch(self.field("same_as") or "")
+        return found[1] if found else None
 
     @property
     def is_private(self) -> bool:

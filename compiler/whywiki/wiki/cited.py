@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from whywiki.config import Project
 from whywiki.knowledge.cited.reduction import Cited, reduced
 from whywiki.knowledge.cited.stored_episodes import cited_episodes
+from whywiki.knowledge.decisions.history import DecisionRecords
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.model import Record
 from whywiki.site.pages.page import items_of
@@ -17,6 +18,7 @@ from whywiki.store.deriving import CITABLE
 from whywiki.store.reduced import ReducedCatalog
 from whywiki.text.excerpt import Excerpt
 from whywiki.vault.articles import Article
+from whywiki.vault.findings import LINK_LISTS
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.vault.scan import Scan
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -77,10 +79,11 @@ def _candidates(whole: Wiki, passages: Mapping[str, list[Excerpt]]) -> dict[str,
     graph = whole.graph
     hidden = graph.decision_log.hidden.decisions
     replaced_by_hidden = {earlier for decision in hidden for earlier in decision.predecessors}
+    shown_records = DecisionRecords(graph.decisions, lambda: graph.resolver)
     findings = defaultdict(list)
     for decision in reversed(graph.decisions):
         for source in decision.sources:
-            finding = _shown_of(source, decision)
+            finding = _shown_of(source, decision, shown_records)
             if decision in replaced_by_hidden:  # nothing that goes out would tell
                 finding.status = "superseded"
             findings[source.record.id].append(finding)
@@ -102,7 +105,7 @@ def _candidates(whole: Wiki, passages: Mapping[str, list[Excerpt]]) -> dict[str,
     return cited
 
 
-def _shown_of(source: Decision, decision: Decision) -> Finding:
+def _shown_of(source: Decision, decision: Decision, shown_records: DecisionRecords) -> Finding:
     """A page takes each part from one source. The others keep what makes them repeats."""
     finding = replace(source.finding)
     earlier = decision.sources[: decision.sources.index(source)]
@@ -111,6 +114,9 @@ def _shown_of(source: Decision, decision: Decision) -> Finding:
             setattr(finding, part, [])
     if source is not decision and finding.rule != "dialog":
         finding.question = None
+    for part in LINK_LISTS:  # any other link would give out the name of a note that stays in
+        targets = getattr(finding, part)
+        setattr(finding, part, [one for one in targets if shown_records.named([one], source)])
     return finding
 
 

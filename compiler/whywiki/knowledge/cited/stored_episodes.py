@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from whywiki.knowledge.cited.stored_findings import stored_passage
 from whywiki.knowledge.episodes.handoffs import HandOff
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
-from whywiki.vault.findings import Findings, Origin, Passage, StoredEpisode
+from whywiki.vault.findings import Findings, Origin, StoredEpisode
 from whywiki.vault.turns import ANCHOR_LETTERS
 
 
@@ -27,7 +28,7 @@ def cited_episodes(handoffs: Iterable[HandOff]) -> dict[str, list[StoredEpisode]
         later.title, later.origin = target.title, Origin(kind, source.id)
         later.written_by = target.written_by
         if target.result and target.result.anchor.startswith(ANCHOR_LETTERS["assistant"]):
-            later.result = Passage(target.result.text, target.result.anchor)
+            later.result = stored_passage(target.result)
     return {record_id: list(episodes.values()) for record_id, episodes in found.items()}
 
 

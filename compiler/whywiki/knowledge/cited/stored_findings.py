@@ -8,6 +8,7 @@ from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
+from whywiki.text.markup import without_links
 from whywiki.vault.dates import parse_day
 from whywiki.vault.findings import (
     LINK_LISTS,
@@ -46,13 +47,18 @@ def stored(findings: Iterable[Finding], quotes: Iterable[Quote], prompt_count: i
     )
 
 
+def stored_passage(excerpt: Excerpt) -> Passage:
+    """A link keeps only its label, since its target may name what is not shared."""
+    return Passage(without_links(excerpt.text), excerpt.anchor)
+
+
 def _stored_decision(finding: Finding) -> StoredDecision:
     fields = {name: getattr(finding, name) for name in _COPIED}
     for part in PASSAGE_LISTS:
-        fields[part] = [Passage(each.text, each.anchor) for each in getattr(finding, part)]
+        fields[part] = [stored_passage(each) for each in getattr(finding, part)]
     for part in SINGLE_PASSAGES:
         if excerpt := getattr(finding, part):
-            fields[part] = Passage(excerpt.text, excerpt.anchor)
+            fields[part] = stored_passage(excerpt)
     day = date.fromisoformat(finding.date) if finding.date else None
     return StoredDecision(date=day, **fields)
 

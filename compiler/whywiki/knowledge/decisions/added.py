@@ -3,7 +3,7 @@
 from datetime import tzinfo
 
 from whywiki.knowledge.decisions.model import Finding, Settler
-from whywiki.knowledge.decisions.naming import decision_id, mark_of
+from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.text.excerpt import Excerpt
@@ -21,7 +21,7 @@ def quoted_finding(record: Record, quote: str, reason: str, zone: tzinfo) -> Fin
     """Make a finding of a quotation, and of a reason if one is given."""
     turn = _turn_saying(record, quote)
     return Finding(
-        id=decision_id(record.id, quote),
+        id=ids_of(record, quote)[0],
         mark=mark_of(record.written_project, quote),
         rule="added",
         title=title_of(quote),

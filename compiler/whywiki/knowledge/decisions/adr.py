@@ -8,7 +8,7 @@ from whywiki.knowledge.decisions import adr_sections
 from whywiki.knowledge.decisions.adr_names import is_dated, number_of, readable_title
 from whywiki.knowledge.decisions.adr_sections import blocks_of
 from whywiki.knowledge.decisions.model import Finding, Status
-from whywiki.knowledge.decisions.naming import decision_id, mark_of
+from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.links import WIKILINK
 from whywiki.model import Record
 from whywiki.text.code import blank_fences
@@ -66,8 +66,10 @@ def read(record: Record, zone: tzinfo) -> Finding | None:
         written if status != "superseded" else "",  # which would give the day that it ended
         min(_DAY.findall(sections.get("history", "")), default=""),
     )
+    own_id, *other_ids = ids_of(record, "")
     return Finding(
-        id=decision_id(record.id, ""),
+        id=own_id,
+        other_ids=other_ids,
         mark=mark_of(record.written_project, " ".join(context[:1] + choice[:1]) or record.title),
         rule="record",
         weight="major",

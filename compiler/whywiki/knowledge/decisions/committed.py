@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from whywiki.knowledge.decisions.history import share_project
 from whywiki.knowledge.decisions.model import Decision, Finding
-from whywiki.knowledge.decisions.naming import decision_id, mark_of
+from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.turning import gives_something_up
 from whywiki.knowledge.episodes.model import Episode, MadeCommit
 from whywiki.model import Record
@@ -46,7 +46,7 @@ def _commit_findings(
         subject = made.commit.subject
         if reverted_subject(subject) or gives_something_up(subject):
             yield Finding(
-                id=decision_id(record.id, subject),
+                id=ids_of(record, subject)[0],
                 mark=mark_of(record.written_project, subject),
                 rule=COMMIT_RULE,
                 title=fitted(subject),

@@ -9,7 +9,7 @@ from whywiki.knowledge.decisions.added import NotSaid, quoted_finding
 from whywiki.knowledge.decisions.correction import Correction
 from whywiki.knowledge.decisions.hiding import Hidden
 from whywiki.knowledge.decisions.model import Decision, OwnWords
-from whywiki.knowledge.decisions.naming import Name, Passage, decision_id, mark_of
+from whywiki.knowledge.decisions.naming import Name, Passage, ids_of, mark_of
 from whywiki.knowledge.decisions.overlap import Words, passages_of
 from whywiki.knowledge.decisions.tracing import Recover, Trace, trace
 from whywiki.model import Record
@@ -98,10 +98,8 @@ class Curator:
                 self._report(correction, f"record {record_id} does not say {error.args[0]!r}")
                 continue
             finding, seed = decision.finding, f"added {entry.quote}"
-            finding.id, finding.mark = (
-                decision_id(record_id, seed),
-                mark_of(decision.record.written_project, seed),
-            )
+            finding.id, *finding.other_ids = ids_of(decision.record, seed)
+            finding.mark = mark_of(decision.record.written_project, seed)
             decision.title = finding.title = entry.title or finding.title
             decision.is_confirmed = True
             self.applied.append(Applied(entry, [decision]))

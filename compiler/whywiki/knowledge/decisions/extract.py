@@ -9,7 +9,7 @@ from whywiki.knowledge.decisions.draft import Draft
 from whywiki.knowledge.decisions.matter import EXPLICIT, Matter, matters_of
 from whywiki.knowledge.decisions.merge import drafts_by_matter
 from whywiki.knowledge.decisions.model import Finding, Weight
-from whywiki.knowledge.decisions.naming import decision_id, mark_of
+from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.titling import title_for
 from whywiki.knowledge.decisions.withdrawals import is_disputed, is_withdrawn
 from whywiki.knowledge.episodes.model import Episode
@@ -60,10 +60,11 @@ def _finding(draft: Draft, matter: Matter, record: Record, zone: tzinfo) -> Find
     title = title_for(draft, matter)
     question = evidence.question_of(draft)
     reasons = evidence.reasons_for(draft, matter)
+    own_id, *other_ids = ids_of(record, draft.seed, *draft.other_seeds)
     return Finding(
-        id=decision_id(record.id, draft.seed),
+        id=own_id,
         mark=mark_of(record.written_project, draft.seed),
-        other_ids=[decision_id(record.id, seed) for seed in dict.fromkeys(draft.other_seeds)],
+        other_ids=other_ids,
         is_doubtful=is_unsure or not title.stands_alone,
         weight=_weight(draft, title.words, bool(reasons)),
         rule=draft.rule,

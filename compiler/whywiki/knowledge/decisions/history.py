@@ -46,21 +46,32 @@ def share_project(ours: Record, theirs: Record) -> bool:
     return len({ours.value("project"), theirs.value("project")} - {None}) < 2
 
 
-def follow_links(decisions: list[Decision], resolver: Callable[[], Resolver]) -> None:
-    """Decision records name their successors, by link or by number."""
-    by_path = {d.record.path: d for d in decisions if d.finding.rule == "record"}
-    by_number = {(posixpath.dirname(path), number_of(path)): d for path, d in by_path.items()}
+class DecisionRecords:
+    """The decision records among some decisions, which name each other by link or by number."""
 
-    def named(targets: list[str], origin: Decision) -> list[Decision]:
+    def __init__(self, decisions: Iterable[Decision], resolver: Callable[[], Resolver]) -> None:
+        self.by_path = {d.record.path: d for d in decisions if d.finding.rule == "record"}
+        self._by_number = {
+            (posixpath.dirname(path), number_of(path)): d for path, d in self.by_path.items()
+        }
+        self._resolver = resolver
+
+    def named(self, targets: list[str], origin: Decision) -> list[Decision]:
+        """Return the other records that these links or numbers in `origin` stand for."""
         path = origin.record.path
         found = (
-            by_number.get((posixpath.dirname(path), target))
-            or by_path.get(resolver().resolve(target, path)[0] or "")
+            self._by_number.get((posixpath.dirname(path), target))
+            or self.by_path.get(self._resolver().resolve(target, path)[0] or "")
             for target in targets
         )
         return list(dict.fromkeys(d for d in found if d and d is not origin))
 
-    for decision in by_path.values():
+
+def follow_links(decisions: list[Decision], resolver: Callable[[], Resolver]) -> None:
+    """Decision records name their successors."""
+    records = DecisionRecords(decisions, resolver)
+    named = records.named
+    for decision in records.by_path.values():
         finding = decision.finding
         if decision.status == "superseded":
             for later in named(finding.replaced_by, decision)[:1]:

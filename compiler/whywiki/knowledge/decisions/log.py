@@ -1,6 +1,6 @@
 """Every record's decisions, joined into one history."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -79,14 +79,17 @@ def compile_log(
 
 
 def _with_unique_ids(findings: Mapping[str, Sequence[Finding]]) -> dict[str, list[Finding]]:
-    """Stored findings bring their ids, and two people's notes of one name may give the same."""
-    homes: dict[str, str] = {}
+    """Two people's notes of one name may give the same id. Then each finding gets its own.
+
+    The shared id still names both, so that a hide written before the second came stays in force.
+    """
+    homes = Counter(name for own in findings.values() for name in {f.id for f in own})
     unique: dict[str, list[Finding]] = {}
     for key in sorted(findings):
         unique[key] = []
         for finding in findings[key]:
-            if homes.setdefault(finding.id, key) != key:
-                finding = replace(finding, id=decision_id(key, finding.id))
+            if homes[finding.id] > 1:
+                finding = replace(finding, id=decision_id(key, finding.id), other_ids=finding.ids)
             unique[key].append(finding)
     return unique
 

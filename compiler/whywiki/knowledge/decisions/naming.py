@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from whywiki.model import Turn
+from whywiki.model import Record, Turn
 
 PRIVATE_SPAN = "private"  # in place of an anchor
 _SEPARATOR = "-"
@@ -53,6 +53,12 @@ def name_of(written: str) -> Name:
 def decision_id(record_id: str, words: str) -> str:
     """Hash the words with their record. Later turns and the turn's number do not count."""
     return _digest(record_id, words)[:_ID_DIGITS]
+
+
+def ids_of(record: Record, *wordings: str) -> list[str]:
+    """Return a decision's id, which an export shares with its author's vault, then its others."""
+    homes = filter(None, (record.authors_id, record.id))
+    return list(dict.fromkeys(decision_id(home, words) for home in homes for words in wordings))
 
 
 def mark_of(project: str | None, words: str) -> str:

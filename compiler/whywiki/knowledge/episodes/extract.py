@@ -14,6 +14,7 @@ from whywiki.knowledge.episodes.passages import reports_in, request_of, result_o
 from whywiki.knowledge.episodes.record_titles import prompt_in_title, whole_opening
 from whywiki.knowledge.episodes.titles import Setting, title_of
 from whywiki.model import Record, Turn
+from whywiki.text.markup import without_links
 from whywiki.vault.findings import letters
 from whywiki.vault.speech.injected import is_command
 
@@ -45,7 +46,9 @@ def _episodes(record: Record) -> Iterator[Episode]:
     stretches = stretches_of(as_exported(turn) for turn in record.turns if turn.role != "note")
     if not (first := next(stretches, None)):
         return
-    name = record.id if record.session_id else _name_by_content(record, first)
+    name = (
+        (record.authors_id or record.id) if record.session_id else _name_by_content(record, first)
+    )
     is_prompt_title = record.written_title or prompt_in_title(record)
     setting = Setting(None if is_prompt_title else record.title, has_earlier_commits=False)
     for turns in chain([first], stretches):
@@ -57,8 +60,9 @@ def _episodes(record: Record) -> Iterator[Episode]:
 
 def _name_by_content(record: Record, turns: list[Turn]) -> str:
     """A note with no session id gets another record id when it is renamed or exported."""
-    spoken = [turn.text[:_NAMING_CHARS] for turn in turns if turn.role in ("user", "assistant")]
-    return " ".join([record.date or "", *spoken[:2]])
+    spoken = [turn.text for turn in turns if turn.role in ("user", "assistant")][:2]
+    # An export has only the label of a link to a note that is held back.
+    return " ".join([record.date or "", *(without_links(text)[:_NAMING_CHARS] for text in spoken)])
 
 
 def _episode(turns: list[Turn], record: Record, name: str, setting: Setting) -> Episode:
