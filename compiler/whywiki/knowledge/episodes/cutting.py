@@ -2,7 +2,8 @@
 
 Whether a prompt may begin an episode depends only on what came before it. It does begin one as
 soon as its stretch has something to be called by. Neither can be undone by a later turn, so a cut
-lasts as the session grows.
+lasts as the session grows. A prompt that named nothing new may also turn out to have begun one,
+when a plan or a commit on another matter comes of it. That only adds a cut after all the others.
 """
 
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import lru_cache
 
+from whywiki.knowledge.episodes.commits import is_fix, is_other_matter, is_routine, is_supporting
 from whywiki.knowledge.episodes.headlines import (
     CACHED,
     REPORTS_WORK,
@@ -19,25 +21,24 @@ from whywiki.knowledge.episodes.headlines import (
     is_chore,
     matter_terms,
 )
-from whywiki.knowledge.episodes.plans import plan_title
-from whywiki.model import Commit, Turn
+from whywiki.knowledge.episodes.plans import PLAN, is_revision, plan_title
+from whywiki.model import Commit, Facts, Turn
 from whywiki.text.code import blank_fences
 from whywiki.text.cues import Cue
 from whywiki.text.words import root
 from whywiki.vault.speech.injected import is_command, without_injected
 
 _NOT_THE_REQUEST = re.compile(r"^>.*|\[image\]|\A/[\w:.-]+", re.M)
-_COMMIT_TYPE = re.compile(r"\A\w+(?:\([^()]*\))?!?: +")
 _THANKS = Cue("episodes.thanks", r"\A(?:{}[\s,.!、。！]*)+", whole_words=True, flags=WORD_FLAGS)
 _CARRIES_ON = Cue("episodes.carries_on", whole_words=True, flags=WORD_FLAGS)
 _MOVES_ON = Cue("episodes.moves_on", whole_words=True)
 _CHANGES_SUBJECT = Cue("episodes.changes_subject", whole_words=True)
-_ROUTINE_SUBJECT = Cue("episodes.routine_subject", whole_words=True)
 
 _PROMPT_CHARS = 600  # a long prompt names its matter at the start
 _REPORT_CHARS = 200  # and a reply reports its work there
 _LEADING_SENTENCES = 3
 _REMEMBERED_CHARS = 6000  # of each turn that a prompt may refer to
+_REMEMBERED_COMMITS = 20
 _MIN_TERMS_OF_NEW_MATTER = 3
 _LONG_PAUSE = timedelta(hours=8)
 # A prompt takes up a new matter if less than this share of its terms is known from the last one.
@@ -63,12 +64,6 @@ def as_exported(turn: Turn) -> Turn:
     if turn.role != "user" or "</" not in turn.text:
         return turn
     return Turn(turn.role, without_injected(turn.text) or "…", turn.anchor, turn.time, turn.label)
-
-
-def is_routine(commit: Commit) -> bool:
-    """Tell whether a commit only keeps the books of another, as a merge or a changelog does."""
-    subject = _COMMIT_TYPE.sub("", commit.subject)
-    return bool(_ROUTINE_SUBJECT.match(subject)) or not matter_terms(commit.subject)
 
 
 def reports_work(reply: Turn) -> bool:
@@ -101,6 +96,9 @@ class _Stretch:
         self._prompts: list[str] = []
         self._plan: str | None = None
         self._last_reply: Turn | None = None
+        self._commits: list[Commit] = []
+        self._since_work: list[int] = []  # the places of the prompts after the last work
+        self._since_commit: int | None = None  # that of the prompt before the next edits
 
     def add(self, turn: Turn, said: Turn) -> None:
         self.turns.append(turn)
@@ -108,14 +106,42 @@ class _Stretch:
             self._plan, self.stands = plan, True
         if is_prompt(said):
             self._add_prompt(said)
+            self._since_work.append(len(self.turns) - 1)
         elif turn.role == "assistant":
             self._last_reply = turn
         elif facts := turn.facts:
             self._has_calls = True
             self.stands = self.stands or not all(map(is_routine, facts.commits))
             if facts.commits or facts.pull_requests or facts.files:
-                self._has_work = True
-                self._is_delivered = bool(facts.commits or facts.pull_requests)
+                self._add_work(facts)
+
+    def _add_work(self, facts: Facts) -> None:
+        if facts.commits or facts.pull_requests:
+            self._since_commit = None
+        elif self._is_delivered:
+            self._since_commit = self._asking_place()
+        self._has_work, self._since_work = True, []
+        self._is_delivered = bool(facts.commits or facts.pull_requests)
+        self._commits += [commit for commit in facts.commits if not is_routine(commit)]
+
+    def _asking_place(self) -> int | None:
+        """Of the prompts after the last work, the first that names a matter, or else the last."""
+        naming = (place for place in self._since_work if matter_of(self.turns[place].text))
+        return next(naming, self._since_work[-1] if self._since_work else None)
+
+    def start_of_other_matter(self, turn: Turn) -> int | None:
+        """If this plan or commit shows that the work had moved on, return where it did."""
+        if turn.label == PLAN and self._has_work:
+            plan = plan_title(turn)
+            return self._asking_place() if plan and not is_revision(plan, self._plan) else None
+        if not (turn.facts and self._commits) or self._plan:  # a plan's steps are one matter
+            return None
+        for commit in turn.facts.commits[:1]:
+            follows_up = is_routine(commit) or is_supporting(commit) or is_fix(commit)
+            if not (follows_up or commit.is_amend):
+                is_new = is_other_matter(commit, self._commits[-_REMEMBERED_COMMITS:])
+                return self._since_commit if is_new else None
+        return None
 
     def _add_prompt(self, prompt: Turn) -> None:
         if matter_of(prompt.text):
@@ -166,6 +192,11 @@ def stretches_of(turns: Iterable[Turn]) -> Iterator[list[Turn]]:
         if is_prompt(said) and (following := stretch.next_from(said)):
             episode += stretch.turns
             stretch = following
+        elif place := stretch.start_of_other_matter(turn):
+            episode += stretch.turns[:place]
+            moved, stretch = stretch.turns[place:], _Stretch(stands=True)
+            for earlier in moved:
+                stretch.add(earlier, as_exported(earlier))
         stretch.add(turn, said)
         if stretch.stands and episode:
             yield episode

@@ -6,11 +6,13 @@ from whywiki.model import Turn
 from whywiki.text.cues import Cue
 from whywiki.text.headings import headings_of, section_under
 from whywiki.text.markup import plain
+from whywiki.text.words import likeness, terms_of
 
 PLAN, REJECTED = "Plan", "Plan rejected"
 _FIRST_HEADING = re.compile(r"^# +(.+)", re.M)
 _HEADING_WITHIN = 400  # characters from the start of a turn
 _SEARCHED_CHARS = 6000
+_LIKE_THE_LAST = 0.5
 _STOCK_HEADING = Cue("episodes.stock_heading", r"{}\W*")
 _PROBLEM_HEADING = Cue("episodes.problem_heading", r"[\d. ]*{}", whole_words=True)
 _PREFIX = Cue("titles.plan_prefix", r"\A{} ?[:：] *")
@@ -26,6 +28,11 @@ def plan_title(turn: Turn) -> str | None:
         return None
     title = _PREFIX.sub("", plain(heading[1]))
     return None if _STOCK_HEADING.fullmatch(title) else title
+
+
+def is_revision(title: str, earlier: str | None) -> bool:
+    """Tell from their titles whether a plan is another version of an earlier one."""
+    return title == earlier or likeness(terms_of(title), terms_of(earlier or "")) >= _LIKE_THE_LAST
 
 
 def problem_of(plan: Turn) -> Turn:

@@ -5,7 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from whywiki.knowledge.episodes.cutting import is_prompt, is_routine
+from whywiki.knowledge.episodes.commits import (
+    is_fix,
+    is_other_matter,
+    is_routine,
+    is_supporting,
+    undoes,
+    without_type,
+)
+from whywiki.knowledge.episodes.cutting import is_prompt
 from whywiki.knowledge.episodes.headlines import (
     TITLE_WIDTH,
     Mood,
@@ -14,24 +22,27 @@ from whywiki.knowledge.episodes.headlines import (
     matter_terms,
     opening_sentences,
 )
-from whywiki.knowledge.episodes.model import Episode, MadeCommit, TitleSource
+from whywiki.knowledge.episodes.model import Episode, MadeCommit, OpenedPullRequest, TitleSource
 from whywiki.knowledge.episodes.passages import asking_prompts
 from whywiki.knowledge.episodes.plans import PLAN, REJECTED, plan_title
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.model import Turn
 from whywiki.text import lexicon
 from whywiki.text.code import blank_fences
+from whywiki.text.cues import Cue
 from whywiki.text.excerpt import Excerpt
-from whywiki.text.fitting import fitted
+from whywiki.text.fitting import fitted, width
 from whywiki.text.markup import plain
 from whywiki.text.words import is_in_japanese, likeness, terms_of
 from whywiki.vault.speech.injected import is_command
 
-_COMMIT_TYPE = re.compile(
-    r"(feat|fix|docs|chore|refactor|test|build|ci|perf|style)(?:\(([^()]+)\))?!?: +", re.I
-)
 _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
-_MIN_REPORT_TERMS = 3
+_TROUBLE = Cue("episodes.trouble", whole_words=True)
+_MIN_TERMS_ALONE = 3  # a shorter order or report leaves its subject to the talk around it
+_OWN_SHARE = 0.4  # of the terms in a pull request's title, which the episode's work must have
+_COMPARED_COMMITS = 30
+_MAX_NAMED_MATTERS = 3
+_JOINED_WIDTH = 170
 _COMPARED_CHARS = 1000
 _LIKE_THE_PLAN = 0.5
 _REPLY_CHARS = 3000
@@ -47,6 +58,7 @@ class Title(NamedTuple):
     source: TitleSource
     summary: Excerpt | None = None  # the body of the commit or pull request that gave it
     anchor: str = ""
+    is_fitted: bool = False
 
 
 class Setting(NamedTuple):
@@ -56,55 +68,77 @@ class Setting(NamedTuple):
     has_earlier_commits: bool  # that no pull request has taken yet
 
 
+class _Plan(NamedTuple):
+    title: str
+    verdict: _Verdict
+    turns: list[Turn]  # from the plan up to the next one
+
+
 def title_of(episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting) -> Title:
     """Return the best title for the episode that these turns make up."""
     for title in _candidates(episode, turns, reports, setting):
-        if words := capitalised(fitted(plain(title.words), TITLE_WIDTH)):
+        words = title.words if title.is_fitted else _fitted(title.words)
+        if words:
             return title._replace(words=words)
     return Title("", "request")
+
+
+def _fitted(words: str, room: int = TITLE_WIDTH) -> str:
+    return capitalised(fitted(plain(words), room))
 
 
 def _candidates(
     episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting
 ) -> Iterator[Title]:
     prompts = asking_prompts(turns)
-    commits = _by_bearing(episode.commits, prompts)
-    requests = [
-        Title(
-            _without_type(o.pull_request.title),
-            "pull request",
-            Excerpt(o.pull_request.body, o.anchor),
-        )
-        for o in episode.pull_requests
-    ]
-    main = [_from_commit(made) for made in commits if not is_routine(made.commit)]
-    plan, verdict = _last_plan(turns)
+    commits = _by_bearing(_lasting(episode.commits), prompts)
+    main = [made for made in commits if not is_routine(made.commit)]
+    plans = _plans_in(turns)
     has_work = bool(episode.files or commits or reports)
-    only_planned = [Title(_worded("planned", plan, plan), "plan")] if plan else []
+    has_changes = bool(episode.files or commits)
+    left = [Title(_worded("planned", plan.title), "plan") for plan in plans[-1:]]
 
     if not setting.has_earlier_commits:
-        yield from requests
-    if plan and verdict == "stands" and has_work:
-        yield Title(plan, "plan", main[0].summary if main else None)
-    yield from main
-    if plan and verdict == "unclear" and _is_carried_out(plan, reports):
-        yield Title(plan, "plan")
-    if verdict != "turned down":
-        yield from only_planned
+        for opened in episode.pull_requests:
+            if _is_own_work(opened, episode, prompts):
+                yield _from_request(opened)
+    worked = next((plan for plan in reversed(plans) if _has_led_to_work(plan, reports)), None)
+    if worked and _is_undone(worked.title, episode.commits):
+        worked = None
+    if worked and worked.verdict == "stands":
+        yield Title(worked.title, "plan", _from_commit(main[0]).summary if main else None)
+    if main:
+        yield _from_commits(main, turns)
+    if worked and worked.verdict == "unclear" and _is_carried_out(worked.title, reports):
+        yield Title(worked.title, "plan")
+    if plans and plans[-1].verdict != "turned down" and not has_changes:
+        yield from left
     if setting.session_title:
         yield Title(setting.session_title, "record")
-    if has_work:
-        yield from _said(prompts[:1], "order")
-        yield from _said(reports[:1], "report")
-    yield from _said(prompts[:1], "order", "question")
-    yield from _said(prompts[:1], "statement")
-    yield from only_planned
+    proposed = [
+        title._replace(words=_worded("proposed", title.words))
+        for title in map(_from_request, episode.pull_requests)
+    ]
+    if not episode.files:
+        yield from proposed
+    yield from _from_speech(prompts, reports, has_work)
     yield from _named_file(turns) if has_work else ()
     yield from _said(prompts[1:], "order")
     yield from _said(reports[1:], "report")
-    yield from requests
+    yield from proposed
+    yield from left
+    yield from _said(prompts[:1], "statement")
     yield from map(_from_commit, commits)
     yield from _last_resorts(episode, turns, prompts)
+
+
+def _from_speech(prompts: list[Turn], reports: list[Turn], has_work: bool) -> Iterator[Title]:
+    """Yield what the first request asks for and what the first report says was done."""
+    orders = _said(prompts[:1], "order") if has_work else ()
+    yield from (order for order in orders if len(matter_terms(order.words)) >= _MIN_TERMS_ALONE)
+    yield from _said(reports[:1], "report")
+    yield from _said(prompts[:1], "order", "question")
+    yield from (said for said in _said(prompts[:1], "statement") if _TROUBLE.search(said.words))
 
 
 def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
@@ -114,7 +148,7 @@ def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
         said = turn if is_asked else _without_set_aside(turn)
         for headline in headlines_of(said) if is_anywhere else headlines_of(said, _FIRST_SENTENCES):
             is_detail = (
-                headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_REPORT_TERMS
+                headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_TERMS_ALONE
             )
             if headline.mood in moods and (is_asked or not is_detail):
                 yield Title(headline.words, "request" if is_asked else "reply", anchor=turn.anchor)
@@ -143,9 +177,9 @@ def _last_resorts(episode: Episode, turns: list[Turn], prompts: list[Turn]) -> I
         yield Title(turn.text.strip().partition("\n")[0][:400], "request")
 
 
-def _worded(name: str, words: str, sample: str) -> str:
+def _worded(name: str, words: str, sample: str = "") -> str:
     """Put words into one of the lexicon's forms of title, in the language of the sample."""
-    forms = lexicon.entries("episodes", "ja" if is_in_japanese(sample) else "en")
+    forms = lexicon.entries("episodes", "ja" if is_in_japanese(sample or words) else "en")
     return forms[name][0].replace("{}", words)
 
 
@@ -153,22 +187,57 @@ def _named_file(turns: list[Turn]) -> Iterator[Title]:
     """A prompt may be only the name of a file that holds the task."""
     first = next((t.text for t in turns if is_prompt(t) and not is_command(t.text)), "")
     if named := _FILE_ALONE.fullmatch(first.strip()):
-        yield Title(_worded("followed", named[1], named[1]), "files")
+        yield Title(_worded("followed", named[1]), "files")
 
 
-def _last_plan(turns: list[Turn]) -> tuple[str | None, _Verdict]:
-    """Return the last plan's title, and what the person made of that plan.
+def _plans_in(turns: list[Turn]) -> list[_Plan]:
+    """Return the plans that have a title, each with what the person made of it.
 
     Claude Code also logs a wordless rejection when a plan goes on to a new session.
     """
-    title = None
-    verdict: _Verdict = "stands"
+    plans: list[_Plan] = []
     for turn in turns:
-        if (named := plan_title(turn)) or turn.label == PLAN:
-            title, verdict = named, "stands"
-        elif turn.label == REJECTED:
-            verdict = "unclear" if turn.text == _SILENT_REJECTION else "turned down"
-    return title, verdict
+        if (title := plan_title(turn)) or turn.label == PLAN:
+            plans.append(_Plan(title or "", "stands", []))
+        elif plans and turn.label == REJECTED:
+            is_silent = turn.text == _SILENT_REJECTION
+            plans[-1] = plans[-1]._replace(verdict="unclear" if is_silent else "turned down")
+        elif plans:
+            plans[-1].turns.append(turn)
+    return [plan for plan in plans if plan.title]
+
+
+def _has_led_to_work(plan: _Plan, reports: list[Turn]) -> bool:
+    reported = {reply.anchor for reply in reports}
+    return any(
+        turn.anchor in reported or (turn.facts and (turn.facts.files or turn.facts.commits))
+        for turn in plan.turns
+    )
+
+
+def _is_own_work(opened: OpenedPullRequest, episode: Episode, prompts: list[Turn]) -> bool:
+    """A pull request may close work that earlier sessions did, which this one never mentions."""
+    title = opened.pull_request.title
+    if not (episode.files or episode.commits) or _is_undone(title, episode.commits):
+        return False
+    told = [f"{made.commit.subject} {made.commit.body}" for made in episode.commits]
+    told = told or [prompt.text for prompt in prompts]
+    known = terms_of(" ".join([*(text[:_COMPARED_CHARS] for text in told), *episode.files]))
+    named = terms_of(without_type(title))
+    return len(named & known) >= _OWN_SHARE * len(named)
+
+
+def _is_undone(title: str, later: list[MadeCommit]) -> bool:
+    return any(undoes(made.commit, title) for made in later[:_COMPARED_COMMITS])
+
+
+def _lasting(commits: list[MadeCommit]) -> list[MadeCommit]:
+    """Leave out those that a later one took back."""
+    return [
+        made
+        for place, made in enumerate(commits, 1)
+        if not _is_undone(made.commit.subject, commits[place : place + _COMPARED_COMMITS])
+    ]
 
 
 def _is_carried_out(plan: str, reports: list[Turn]) -> bool:
@@ -189,19 +258,49 @@ def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeComm
     return sorted(commits, key=bearing, reverse=True)
 
 
+def _from_commits(ranked: list[MadeCommit], turns: list[Turn]) -> Title:
+    """Name the main commit, and with it those that are about something else."""
+    matters = _matters_among(ranked, turns)
+    title = _from_commit(matters[0])
+    if len(matters) == 1:
+        return title
+    subjects = [_fitted(without_type(made.commit.subject)) for made in matters[:_MAX_NAMED_MATTERS]]
+    while len(subjects) > 1 and width("; ".join(subjects)) > _JOINED_WIDTH:
+        subjects.pop()
+    words = "; ".join(subjects)
+    if more := len(matters) - len(subjects):
+        words += _worded("more_commits", str(more), words)
+    return title._replace(words=words, is_fitted=True)
+
+
+def _matters_among(ranked: list[MadeCommit], turns: list[Turn]) -> list[MadeCommit]:
+    """Keep one commit for each matter. A fix of the same files only finishes the work."""
+    files: dict[str, set[str]] = {}  # edited for the commits of each turn
+    edited: set[str] = set()
+    for turn in turns:
+        edited.update(turn.facts.files if turn.facts else ())
+        if turn.facts and turn.facts.commits:
+            files[turn.anchor], edited = edited, set()
+    changes = [made for made in ranked if not is_supporting(made.commit)] or ranked
+    matters = changes[:1]
+    for made in changes[1:_COMPARED_COMMITS]:
+        is_touch_up = is_fix(made.commit) and any(
+            other.anchor != made.anchor and files[other.anchor] & files[made.anchor]
+            for other in matters
+        )
+        if not is_touch_up and is_other_matter(made.commit, (other.commit for other in matters)):
+            matters.append(made)
+    return matters
+
+
 def _from_commit(made: MadeCommit) -> Title:
-    return Title(
-        _without_type(made.commit.subject), "commit", Excerpt(made.commit.body, made.anchor)
-    )
+    summary = Excerpt(made.commit.body, made.anchor)
+    return Title(without_type(made.commit.subject), "commit", summary)
 
 
-def _without_type(subject: str) -> str:
-    """Turn `feat(cli): add x` into `cli: add x`. The types `fix` and `docs` tell what was done."""
-    prefix = _COMMIT_TYPE.match(subject)
-    if not prefix or prefix[1].lower() in ("fix", "docs", "test"):
-        return subject
-    rest = subject[prefix.end() :]
-    return f"{prefix[2]}: {rest}" if prefix[2] else rest
+def _from_request(opened: OpenedPullRequest) -> Title:
+    summary = Excerpt(opened.pull_request.body, opened.anchor)
+    return Title(without_type(opened.pull_request.title), "pull request", summary)
 
 
 def capitalised(title: str) -> str:
