@@ -57,6 +57,7 @@ CODE_GROUPS = len(_CODE)  # the first groups of either pattern below
 _IN_A_SENTENCE = re.compile("|".join([*_CODE, *_BOLD, *_LINKS, *_STRAY]))
 IN_A_SNIPPET = "|".join([*_CODE, *_BOLD, *_LINKS, *_LAYOUT, *_STRAY])
 _CODE_OR_LINK = re.compile("|".join([*_CODE, *_LINKS]))
+_LIST_ITEM = re.compile(r"\n[ \t]*(?:[-*+]|\d{1,3}[.)]) ")
 _CELL = re.compile(r"(?:`[^`]{1,1000}`|\\\||[^|])+")
 
 
@@ -69,6 +70,12 @@ def plain(text: str, *, keep_backticks: bool = False) -> str:
         text = " — ".join(filter(None, cells))
     words = unmarked(text.removesuffix(" |"), keep_backticks=keep_backticks)
     return " ".join(words.split())
+
+
+def on_one_line(passage: str) -> str:
+    """Return the words of a passage, with a dot between the items of a list."""
+    items = (plain(item) for item in _LIST_ITEM.split(passage))
+    return " · ".join(filter(None, items))
 
 
 def unmarked(text: str, *, keep_backticks: bool = False) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
-from whywiki.text.markup import plain
+from whywiki.text.markup import on_one_line
 from whywiki.tracing.evidence import Kind, Lead
 from whywiki.tracing.repository import GitCommit
 from whywiki.vault.privacy.hidden import without_hidden
@@ -56,19 +56,15 @@ def lines_of(lead: Lead, decisions: Iterable[Decision], mask: Masker) -> Iterato
     episode = lead.episode
     yield f"Evidence: {explanation(lead, mask)}"
     if episode.request:
-        yield f"Request: {_one_line(episode.request.text)}"
+        yield f"Request: {on_one_line(episode.request.text)}"
     for decision in decisions:
         mark = " · title by a model" if decision.title_written_by else ""
         doubts = [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
         standing = ", ".join([decision.status, *doubts])
         yield f"Decision ({standing}): {decision.title} · {decision.url}{mark}"
         for _, reason in decision.quoted("reasons")[:1]:
-            yield f"  Why: {_one_line(reason.text)}"
+            yield f"  Why: {on_one_line(reason.text)}"
     if episode.result:
-        yield f"Result: {_one_line(episode.result.text)}"
+        yield f"Result: {on_one_line(episode.result.text)}"
     for opened in episode.pull_requests:
         yield f"Pull request: {opened.pull_request.url or opened.pull_request.title}"
-
-
-def _one_line(text: str) -> str:
-    return " ".join(plain(text).split())

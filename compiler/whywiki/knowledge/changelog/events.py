@@ -16,7 +16,7 @@ from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record
 from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
-from whywiki.text.markup import plain
+from whywiki.text.markup import on_one_line
 from whywiki.vault.dates import local_time
 
 # `failure` also holds what was given up, and `why` a discussion that led to no work.
@@ -32,7 +32,6 @@ _FAILURE = Cue("episodes.failure", whole_words=True)
 _UPKEEP = Cue("projects.upkeep", whole_words=True)
 _MANY_FILES = 7  # more is a sign of renaming, not of importance
 _REVERT = re.compile(r"revert\b", re.I)
-_LIST_ITEM = re.compile(r"\n\s*(?:[-*+]|\d+[.)]) ")
 _WEAK = 1  # a quote that scores less, but has a cue, is a chore or a fragment
 _CONFIRMED_WEIGHT = 8
 _DECISION_WEIGHTS = {"major": 16, None: 4, "minor": 0}
@@ -143,7 +142,7 @@ def _work(episode: Episode, report: Quote | None, record: Record, zone: tzinfo) 
     time = times[-1] if times and times[-1] else episode.ended
     event = _untold("outcome", episode, time, record, zone)
     if episode.result:
-        event.text, event.anchor = _on_one_line(episode.result.text), episode.result.anchor
+        event.text, event.anchor = on_one_line(episode.result.text), episode.result.anchor
     elif report:
         event.text, event.anchor = report.text, report.anchor
     if episode.commits:
@@ -193,8 +192,3 @@ def _clock(time: str | None, zone: tzinfo) -> str:
     """Logs write their times with different offsets, so the written ones do not sort."""
     local = local_time(time, zone) if time else None
     return str(local.time()) if local else ""
-
-
-def _on_one_line(passage: str) -> str:
-    items = (plain(" ".join(item.split())) for item in _LIST_ITEM.split(passage))
-    return " · ".join(items)

@@ -161,7 +161,12 @@ def _mood_of_request(words: str) -> Mood:
 def _mood_of_reply(words: str) -> Mood:
     if words.endswith(("?", "？")):
         return "question"
-    return "report" if REPORTS_WORK.search(words) or _NEW_STATE.search(words) else "statement"
+    return "report" if tells_of_change(words) else "statement"
+
+
+def tells_of_change(words: str) -> bool:
+    """Tell whether a sentence says what was done, or how things stand now."""
+    return bool(REPORTS_WORK.search(words) or _NEW_STATE.search(words))
 
 
 def _shortened(words: str) -> str | None:

@@ -11,6 +11,7 @@ from whywiki.knowledge.episodes.headlines import (
     is_chore,
     matter_terms,
     opening_sentences,
+    tells_of_change,
 )
 from whywiki.knowledge.episodes.parts import parts_of
 from whywiki.knowledge.episodes.plans import PLAN, plan_title, problem_of
@@ -93,7 +94,7 @@ def result_of(
     ranked = _by_work_reported(turns, reports)[:_REPORTS_READ]
     named = terms_of(title)
     # Other replies report touch-ups and side jobs.
-    found = filter(None, map(_news_in, ranked))
+    found = filter(None, (_news_in(reply, named) for reply in ranked))
     return max(found, key=lambda news: likeness(named, terms_of(news.text)), default=None)
 
 
@@ -133,13 +134,21 @@ def _by_work_reported(turns: list[Turn], reports: list[Turn]) -> list[Turn]:
     return sorted(reports, key=lambda reply: sizes[reply.anchor])[::-1]
 
 
-def _news_in(reply: Turn) -> Excerpt | None:
+def _news_in(reply: Turn, named: frozenset[str] = frozenset()) -> Excerpt | None:
+    """Quote a report's first news. If that is off the matter, take a later sentence about it."""
     sentences = opening_sentences(reply)
+    first = None
     for place, sentence in enumerate(sentences):
         words = bare_words(sentence.text)
-        if _is_news(sentence) and width(words) >= _MIN_RESULT_WIDTH and matter_terms(words):
-            return _passage(reply, sentences[place:])
-    return None
+        if not (_is_news(sentence) and width(words) >= _MIN_RESULT_WIDTH and matter_terms(words)):
+            continue
+        news = _passage(reply, sentences[place:])
+        if first and tells_of_change(words) and likeness(named, terms_of(words)):
+            return news
+        if not first and news and (not named or named & terms_of(news.text)):
+            return news
+        first = first or news
+    return first
 
 
 def _is_news(sentence: Sentence) -> bool:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from whywiki.knowledge.episodes.commits import (
@@ -134,7 +135,7 @@ def _candidates(
 
 def _from_speech(prompts: list[Turn], reports: list[Turn], has_work: bool) -> Iterator[Title]:
     """Yield what the first request asks for and what the first report says was done."""
-    orders = _said(prompts[:1], "order") if has_work else ()
+    orders = islice(_said(prompts[:1], "order"), 1) if has_work else ()
     yield from (order for order in orders if len(matter_terms(order.words)) >= _MIN_TERMS_ALONE)
     yield from _said(reports[:1], "report")
     yield from _said(prompts[:1], "order", "question")
@@ -274,23 +275,32 @@ def _from_commits(ranked: list[MadeCommit], turns: list[Turn]) -> Title:
 
 
 def _matters_among(ranked: list[MadeCommit], turns: list[Turn]) -> list[MadeCommit]:
-    """Keep one commit for each matter. A fix of the same files only finishes the work."""
-    files: dict[str, set[str]] = {}  # edited for the commits of each turn
+    """Keep one commit for each matter. Tests and docs do not count beside a feature."""
+    touch_ups = _touch_ups(turns)
+    changes = [made for made in ranked if made.anchor not in touch_ups] or ranked
+    first, *others = sorted(changes, key=lambda made: is_supporting(made.commit))
+    has_feature = not (is_supporting(first.commit) or is_fix(first.commit))
+    matters = [first]
+    for made in others[:_COMPARED_COMMITS]:
+        is_lesser = has_feature and is_supporting(made.commit)
+        if not is_lesser and is_other_matter(made.commit, (other.commit for other in matters)):
+            matters.append(made)
+    return matters
+
+
+def _touch_ups(turns: list[Turn]) -> set[str]:
+    """Return the anchors of the commits that only fix files which were committed before."""
+    anchors = set()
+    committed: set[str] = set()
     edited: set[str] = set()
     for turn in turns:
         edited.update(turn.facts.files if turn.facts else ())
         if turn.facts and turn.facts.commits:
-            files[turn.anchor], edited = edited, set()
-    changes = [made for made in ranked if not is_supporting(made.commit)] or ranked
-    matters = changes[:1]
-    for made in changes[1:_COMPARED_COMMITS]:
-        is_touch_up = is_fix(made.commit) and any(
-            other.anchor != made.anchor and files[other.anchor] & files[made.anchor]
-            for other in matters
-        )
-        if not is_touch_up and is_other_matter(made.commit, (other.commit for other in matters)):
-            matters.append(made)
-    return matters
+            if edited & committed and all(map(is_fix, turn.facts.commits)):
+                anchors.add(turn.anchor)
+            committed |= edited
+            edited = set()
+    return anchors
 
 
 def _from_commit(made: MadeCommit) -> Title:

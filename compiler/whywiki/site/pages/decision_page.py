@@ -9,7 +9,7 @@ from whywiki.locales import Labels
 from whywiki.model import Record
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.text.excerpt import Excerpt
-from whywiki.text.markup import plain
+from whywiki.text.markup import on_one_line
 
 _SPEAKERS = {"q": "user", "a": "assistant"}
 
@@ -144,7 +144,7 @@ def _own_words(decision: Decision, part: str, labels: Labels) -> Iterator[Item]:
 
 
 def _quotation(record: Record, excerpt: Excerpt) -> Link:
-    return Link(plain(excerpt.text), f"{record.url}#{excerpt.anchor}")
+    return Link(on_one_line(excerpt.text), f"{record.url}#{excerpt.anchor}")
 
 
 def _quoted(record: Record, excerpt: Excerpt, home: Record, labels: Labels) -> Item:

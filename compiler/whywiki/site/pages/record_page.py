@@ -6,7 +6,7 @@ from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.site.pages.elements import Parts, topic_link
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
-from whywiki.text.markup import plain
+from whywiki.text.markup import on_one_line
 
 CALLS = "calls"  # the key of the section whose items stand beside their tool calls in HTML
 
@@ -36,7 +36,7 @@ def episodes_section(record: Record, parts: Parts) -> Section:
     items = []
     for episode in parts.graph.episodes_of(record):
         result = episode.result
-        quote = Link(plain(result.text), f"{record.url}#{result.anchor}") if result else None
+        quote = Link(on_one_line(result.text), f"{record.url}#{result.anchor}") if result else None
         items.append(
             Item(Link(episode.title, episode.url), [*_ties(episode, record, parts)], quote)
         )

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from whywiki.knowledge.links import WIKILINK
 from whywiki.locales import Labels
 from whywiki.model import Record
-from whywiki.site.pages.page import Link, Page, Section
+from whywiki.site.pages.page import Link, Page, Section, shortened
 from whywiki.site.pages.record_page import CALLS
 from whywiki.site.render.html import Outline, head_html, href, root_of, section_html
 from whywiki.site.render.page_breaks import anchors_in, pages_of, without_implied
@@ -19,6 +19,7 @@ from whywiki.site.render.references import references_in, with_filled
 from whywiki.site.render.turns_html import Body
 
 _ANCHORS_NAME = "anchors.json"
+_TITLE_CHARS = 70  # in the table of contents
 # A tool call's line, as `steps.py` writes it, up to its closing tag.
 _STEP = re.compile(
     rb'<(?:p class="ww-step"|details class="ww-fold") id="([^"]*)">.*?(?=</p>|</summary>)', re.S
@@ -62,11 +63,12 @@ def record_pages(sheet: RecordSheet, body: Body, labels: Labels) -> list[RecordP
     about = head_html(page) + lists.pop("topics", "") + details
     head = f'<div class="ww-head">{about}</div>'
     head += f"<p>{escape(page.notice)}</p>" if page.notice else ""
+    contents = _contents(body, episodes)
     below = "".join(lists.values())
     parts = pages_of(_with_started_sessions(turns, calls, root) if calls else turns)
     if len(parts) == 1:
         head += section_html(episodes, root) if episodes else ""
-        return [RecordPage(page.url, _joined(head, parts[0], below), body.outline, [])]
+        return [RecordPage(page.url, _joined(head, parts[0], below), contents, [])]
 
     pages = []
     urls = [page.url, *(f"{page.url[:-1]}_{number}/" for number in range(2, len(parts) + 1))]
@@ -75,7 +77,7 @@ def record_pages(sheet: RecordSheet, body: Body, labels: Labels) -> list[RecordP
         here, pager = set(anchors), _pager(urls, url)
         above = head + (_episodes_among(episodes, here, page.url) if episodes else "") + pager
         html = _joined(above, turns, pager + below if url == page.url else pager)
-        outline = [entry for entry in body.outline if entry[0] in here]
+        outline = [entry for entry in contents if entry[0] in here]
         pages.append(RecordPage(url, html, outline, anchors))
     return pages
 
@@ -85,6 +87,13 @@ def anchors_file(pages: list[RecordPage]) -> tuple[str, bytes]:
     anchors = without_implied([page.anchors for page in pages])
     by_url = {page.url: own for page, own in zip(pages, anchors, strict=True)}
     return pages[0].url + _ANCHORS_NAME, msgspec.json.encode(by_url)
+
+
+def _contents(body: Body, episodes: Section | None) -> Outline:
+    """List a record's headings, and then its episodes or, if it has only one, its prompts."""
+    links = [item.link for item in episodes.items] if episodes else []
+    titles = [(link.url.partition("#")[2], shortened(link.text, _TITLE_CHARS)) for link in links]
+    return body.headings + (titles if len(titles) > 1 else body.prompts)
 
 
 def _joined(above: str, turns: bytes, below: str) -> bytes:

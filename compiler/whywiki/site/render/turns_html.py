@@ -8,6 +8,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from whywiki.config import Project
+from whywiki.knowledge.episodes.cutting import is_prompt, matter_of
 from whywiki.knowledge.episodes.parts import parts_of
 from whywiki.locales import labels_for
 from whywiki.model import SPOKEN, Record, Turn
@@ -29,13 +30,15 @@ _MAX_NAMED_FILES = 3
 
 class Body(Struct, array_like=True):
     html: bytes
-    outline: list[tuple[str, str]]
+    headings: list[tuple[str, str]]  # of its own prose, each with its anchor
+    prompts: list[tuple[str, str]]  # those that name a matter
 
 
 def render_body(record: Record, project: Project) -> Body:
     """Render a record's turns, with the work between a request and its result folded."""
     parts: list[str] = []
-    outline: list[tuple[str, str]] = []
+    headings: list[tuple[str, str]] = []
+    prompts: list[tuple[str, str]] = []
     labels = labels_for(project.language)
     narration = _narration(record.turns)
     for kind, run in groupby(record.turns, lambda t: "work" if t.anchor in narration else _kind(t)):
@@ -49,18 +52,18 @@ def render_body(record: Record, project: Project) -> Body:
             for turn in run:
                 if turn.role == "note":
                     html = render_note(record, project.language, turn)
-                    outline += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
+                    headings += [(a, text_of(text)) for a, text in _OUTLINED_HEADING.findall(html)]
                     parts.append(_section(turn, "note", html))
                 else:
                     parts.append(_speech(turn, project))
-                if turn.role == "user":
-                    outline.append((turn.anchor, shortened(first_line(turn.text), _OUTLINE_CHARS)))
+                if is_prompt(turn) and matter_of(turn.text):
+                    prompts.append((turn.anchor, shortened(first_line(turn.text), _OUTLINE_CHARS)))
     # Joined as text, one emoji would make every character of the record four bytes wide.
     body = b"\n".join(map(str.encode, parts))
     if body.count(b"<pre><code>") > _MAX_THEMED_BLOCKS:
         body = body.replace(b"<pre><code>", b'<pre class="ww-plain">')
         body = body.replace(b"</code></pre>", b"</pre>")
-    return Body(body, outline)
+    return Body(body, headings, prompts)
 
 
 def render_note(record: Record, language: str, turn: Turn | None = None) -> str:
