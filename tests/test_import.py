@@ -172,7 +172,7 @@ def test_record_kind_applies_to_named_files_only(wiki, scratch_home, monkeypatch
 
 
 def test_bad_input_is_counted_and_the_rest_imported(wiki, log, monkeypatch):
-    monkeypatch.setattr("whywiki.sources.log.MAX_ENTRY_CHARS", 1_000_000)
+    monkeypatch.setattr("whywiki.sources.log.MAX_ENTRY_SIZE", 1_000_000)
     broken = ["{oops\n", "[" * 200_000 + "\n", "x" * 1_000_001 + "\n"]
     odd = [{"type": "hologram"}, {"type": "user", "message": 7}]
     write_lines(log.file, log.entries[0], *broken, *odd, log.entries[1], '{"type": "us')

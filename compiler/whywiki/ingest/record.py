@@ -85,9 +85,10 @@ class Recorder:
                 if account.wording < session.wording:  # an older reader may have missed the fork
                     drop_old_replay(transcript, overlap.dropped, account)
                 grow(transcript, session, values, evidence, account, self._settings, self._restore)
-                status = "unchanged" if transcript.encode() == old else "updated"
+                new = transcript.encode()
+                status = "unchanged" if new == old else "updated"
                 if self.writing:
-                    save_pictures(self._vault, session, old, transcript.encode())
+                    save_pictures(self._vault, session, old, new)
             self.notes.update(session.id, own, transcript.head)
             if account.missing:
                 self.gaps[path] = len(account.missing)
@@ -181,14 +182,15 @@ class Recorder:
         ordered = dict(sorted(fields.items(), key=lambda item: item[0].startswith("whywiki_")))
         transcript = Transcript(with_values("\n## Transcript\n\n", ordered), self._settings.zone)
         write_turns(transcript, session, account)
+        note = transcript.encode()
         if not self.writing:
-            self._unwritten[evidence.path] = transcript.encode()
+            self._unwritten[evidence.path] = note
         elif not file.parent.resolve().is_relative_to(self._vault):
             raise SkipFile(f"{file.parent} is a link that leads out of the vault", broken=True)
         else:
             make_private(file.parent)
-            save_pictures(self._vault, session, b"", transcript.encode())
-            if not write_atomically(file, transcript.encode(), only_if=lambda: not file.exists()):
+            save_pictures(self._vault, session, b"", note)
+            if not write_atomically(file, note, only_if=lambda: not file.exists()):
                 raise SkipFile(f"{evidence.path} is in the way", broken=True)
         day, until = values.get("date"), values.get(UNTIL_KEY)
         self.notes.add(

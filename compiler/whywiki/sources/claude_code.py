@@ -22,6 +22,8 @@ _BOOKKEEPING = {
     *("file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "progress"),
     *("atis-latch", "frame-link", "queue-operation", "relocated", "tag", "worktree-state"),
 }
+_SESSION_ID = re.compile(rb'"sessionId": ?"([^"]*)"')
+_SEARCHED_BYTES = 1 << 18
 
 
 def home() -> Path:
@@ -54,9 +56,10 @@ class ClaudeCode(Reader):
             "parent", lambda: folder.parent.name if folder.name == "subagents" else None
         )
         # An old file may begin with lines that bear the id of the session it continues.
-        own = re.compile(rf'"sessionId": ?"{re.escape(self._stem)}"')
-        with self.log.text() as text:
-            is_named = any(map(own.search, iter(lambda: text.read(1 << 18), "")))
+        name = self._stem.encode(errors="surrogatepass")
+        with self.log.stream() as stream:
+            pieces = iter(lambda: stream.read(_SEARCHED_BYTES), b"")
+            is_named = any(name in _SESSION_ID.findall(piece) for piece in pieces)
         self._own_id = self._stem if is_named else None
 
     def feed(self, entry: Entry) -> None:

@@ -37,7 +37,7 @@ class Branches:
         if uuid in self._lines:
             return
         self._roots.add(root)
-        above = self._lines.get(parent or root, _Line(parent or root, None))
+        above = self._lines.get(parent or root) or _Line(parent or root, None)
         if part == "prompt":
             can_replace = can_restart or above.point != root
             self._prompts[uuid] = _Prompt(above.point, above.prompt, can_replace)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from whywiki.sources.log import Log, json_lines
-from whywiki.sources.values import dig, seconds, text_of
+from whywiki.sources.values import dig, seconds, text_of, tidy
 from whywiki.vault.speech.injected import prompt_parts
 
 INDEX_NAME = "session_index.jsonl"
@@ -50,8 +50,8 @@ def revert_start(log: Log, thread: str, base: str, ordinal: int) -> float | None
         if thread not in earlier.path.name:
             return 0
         last = 0.0
-        with earlier.text() as text:
-            for line, entry in enumerate(json_lines(text, Counter())):
+        with earlier.stream() as stream:
+            for line, entry in enumerate(json_lines(stream, Counter())):
                 time = seconds((entry or {}).get("timestamp"))
                 if entry and time and entry.get("ordinal", line) >= ordinal:
                     return time
@@ -65,8 +65,8 @@ def first_prompt(log: Log, base: str) -> str | None:
     passed = set()
     while base not in passed and (earlier := next(_rollouts_near(log, base), None)):
         passed.add(base)
-        with earlier.text() as text:
-            for entry in json_lines(text, Counter()):
+        with earlier.stream() as stream:
+            for entry in json_lines(stream, Counter()):
                 if older := dig(entry, "payload", "history_base", "thread_id"):
                     base = str(older)
                     break
@@ -89,9 +89,11 @@ def _home_of(file: Path) -> Path:
 
 @lru_cache(2)
 def _names(index: Path, stamp: object) -> dict[object, str]:
-    with index.open(encoding="utf-8-sig", errors="replace") as text:
-        entries = filter(None, json_lines(text, Counter()))
-        return {str(entry.get("id")): str(entry.get("thread_name") or "") for entry in entries}
+    with index.open("rb") as stream:
+        entries = filter(None, json_lines(stream, Counter()))
+        return {
+            str(entry.get("id")): tidy(str(entry.get("thread_name") or "")) for entry in entries
+        }
 
 
 def _rollouts_near(log: Log, rollout: str) -> Iterator[Log]:

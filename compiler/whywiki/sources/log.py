@@ -13,12 +13,13 @@ import msgspec
 
 from whywiki.errors import SkipFile
 
-MAX_ENTRY_CHARS = 64_000_000
+MAX_ENTRY_SIZE = 64_000_000  # bytes of a line, or characters of an item in an array
 MAX_LOG_BYTES = 16_000_000_000
 MAX_PACKING_RATIO = 1_000
 _ALWAYS_UNPACKED = 200_000_000
 BESIDE_FILE = ".beside.json"  # holds a kept log's `facts`
 _CHUNK = 1 << 20
+_BUFFER_BYTES = 1 << 16
 _OPENING_CHARS = 1 << 16
 ARRAY_OPENING = re.compile(r'\s*(?:\{\s*"conversations"\s*:\s*)?\[(?=\s*[{\]])')
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
@@ -47,16 +48,20 @@ class Log(NamedTuple):
     def stem(self) -> str:
         return self.path.name.partition(".json")[0]
 
-    def opening(self) -> str:
+    def opening(self, length: int = _OPENING_CHARS) -> str:
         """Return the log's first lines, which tell apart programs that share a format."""
-        with self.text() as text:
-            return text.read(_OPENING_CHARS)
+        with self.stream() as stream:
+            return _as_text(stream).read(length)
 
     @contextmanager
-    def text(self) -> Iterator[IO[str]]:
+    def stream(self) -> Iterator[IO[bytes]]:
+        """Open the log, and refuse to read on if it unpacks to more than any real one would."""
         with self.open() as stream:
-            bounded = io.BufferedReader(_Bounded(stream, unpacking_limit(self.file)), _CHUNK)
-            yield io.TextIOWrapper(bounded, "utf-8-sig", errors="surrogateescape", newline="\n")
+            yield io.BufferedReader(_Bounded(stream, unpacking_limit(self.file)), _BUFFER_BYTES)
+
+
+def _as_text(stream: IO[bytes]) -> IO[str]:
+    return io.TextIOWrapper(stream, "utf-8-sig", errors="surrogateescape", newline="\n")
 
 
 def unpacking_limit(file: Path) -> int:
@@ -83,15 +88,15 @@ class _Bounded(io.RawIOBase):
         return len(data)
 
 
-def json_lines(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
+def json_lines(stream: IO[bytes], faults: Counter[str]) -> Iterator[Entry | None]:
     """Yield each line's object, or None for a line that holds none."""
-    while line := text.readline(MAX_ENTRY_CHARS):
+    while line := stream.readline(MAX_ENTRY_SIZE):
         entry = None
-        if len(line) == MAX_ENTRY_CHARS and not line.endswith("\n"):
-            while line and not line.endswith("\n"):
-                line = text.readline(_CHUNK)
-            faults[f"line over {MAX_ENTRY_CHARS // 10**6} MB"] += 1
-        elif not line.isspace():
+        if len(line) == MAX_ENTRY_SIZE and not line.endswith(b"\n"):
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(_CHUNK)
+            faults[f"line over {MAX_ENTRY_SIZE // 10**6} MB"] += 1
+        elif line.startswith(b"{") or line.decode("utf-8-sig", "replace").strip():
             try:
                 entry = _decode(line, faults)
                 if not isinstance(entry, dict):
@@ -100,16 +105,17 @@ def json_lines(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
                 faults["line nested too deeply"] += 1
             except ValueError:
                 entry = None
-                faults["broken line" if line.endswith("\n") else "half-written last line"] += 1
+                faults["broken line" if line.endswith(b"\n") else "half-written last line"] += 1
         yield entry
 
 
-def _decode(line: str, faults: Counter[str]) -> Any:
+def _decode(line: bytes, faults: Counter[str]) -> Any:
     try:
         return msgspec.json.decode(line)
     except ValueError:  # the slower parser also takes lone surrogates and NaN
-        entry = json.loads(line.lstrip("\0\ufeff"), strict=False)
-    _count_undecoded(line, faults)
+        text = line.decode(errors="surrogateescape")
+    entry = json.loads(text.lstrip("\0\ufeff"), strict=False)
+    _count_undecoded(text, faults)
     return entry
 
 
@@ -121,9 +127,9 @@ def _count_undecoded(text: str, faults: Counter[str]) -> str:
     return text
 
 
-def json_values(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
+def json_values(stream: IO[bytes], faults: Counter[str]) -> Iterator[Entry | None]:
     """Yield the items of an array, or objects that follow each other, one in memory at a time."""
-    decode = json.JSONDecoder(strict=False).raw_decode
+    text, decode = _as_text(stream), json.JSONDecoder(strict=False).raw_decode
     buffer = _count_undecoded(text.read(_CHUNK), faults)
     array = ARRAY_OPENING.match(buffer)
     position = array.end() if array else 0
@@ -135,7 +141,7 @@ def json_values(text: IO[str], faults: Counter[str]) -> Iterator[Entry | None]:
             value, position = decode(buffer, position)
         except (ValueError, RecursionError) as error:
             buffer, position = buffer[position:], 0
-            more = text.read(min(max(_CHUNK, len(buffer)), MAX_ENTRY_CHARS - len(buffer)))
+            more = text.read(min(max(_CHUNK, len(buffer)), MAX_ENTRY_SIZE - len(buffer)))
             if not more or isinstance(error, RecursionError):
                 if (rest := _after_value(buffer + more, text)) is None:
                     if buffer or array:

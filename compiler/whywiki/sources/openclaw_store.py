@@ -7,7 +7,7 @@ from pathlib import Path
 
 from whywiki.sources.compression import zstd
 from whywiki.sources.database import UNREADABLE, as_log, opened, rows_by
-from whywiki.sources.log import MAX_ENTRY_CHARS, Log
+from whywiki.sources.log import MAX_ENTRY_SIZE, Log
 
 _LISTED = ("session_key", "created_via", "label")
 
@@ -37,6 +37,6 @@ def _events(file: Path, session_id: object) -> Iterator[str | bytes]:
 
 def _unpacked(packed: bytes) -> bytes:
     try:
-        return zstd.ZstdDecompressor().decompress(packed, MAX_ENTRY_CHARS)
+        return zstd.ZstdDecompressor().decompress(packed, MAX_ENTRY_SIZE)
     except zstd.ZstdError:
         return UNREADABLE

@@ -1,6 +1,5 @@
 """A session as every reader builds it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -97,7 +96,7 @@ class Session(Struct, dict=True):
     def __post_init__(self) -> None:
         self._place = ""
         self._time: float | None = None
-        self._repeats: Counter[tuple[Role, str | None]] = Counter()
+        self._repeats: dict[tuple[Role, str | None], int] = {}
         self._rewound_places: set[str] = set()
         self._calls: dict[object, Message] = {}
         self._usage: dict[object, tuple[int, int]] = {}
@@ -131,8 +130,8 @@ class Session(Struct, dict=True):
             self.messages, self._calls, self._bytes = [], {}, 0
         # How folded text is cut and laid out may change. Its key must not.
         content = text if role in SPOKEN else label
-        self._repeats[role, content] += 1
-        key = message_key(self._place, role, content, self._repeats[role, content])
+        repeat = self._repeats[role, content] = self._repeats.get((role, content), 0) + 1
+        key = message_key(self._place, role, content, repeat)
         spent = self.tokens_in, self.tokens_out
         label = label and tidy(label)
         self.messages.append(Message(role, text, self._time, label, key, spent, self._place))

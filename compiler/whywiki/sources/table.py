@@ -46,8 +46,9 @@ READERS: tuple[type[Reader], ...] = (
     Recall,
 )
 
+_HEAD_CHARS = 4096
 _ENTRIES_TO_RECOGNISE = 2_000
-_Splitter = Callable[[IO[str], Counter[str]], Iterator[Entry | None]]
+_Splitter = Callable[[IO[bytes], Counter[str]], Iterator[Entry | None]]
 
 
 def read_log(log: Log, spool: Spool, faults: Counter[str]) -> Iterator[tuple[str, Session]]:
@@ -62,8 +63,8 @@ def read_log(log: Log, spool: Spool, faults: Counter[str]) -> Iterator[tuple[str
             session.tells_what_stands &= not reader.has_lost_entries
             yield from ((reader.name, part) for part in session.parts())
 
-    with log.text() as text:
-        for entry in filter(None, split(text, faults)):
+    with log.stream() as stream:
+        for entry in filter(None, split(stream, faults)):
             with reader.counting_faults():
                 reader.feed(entry)
             if reader.one_session_per_entry:
@@ -74,16 +75,15 @@ def read_log(log: Log, spool: Spool, faults: Counter[str]) -> Iterator[tuple[str
 
 def _recognise(log: Log) -> tuple[type[Reader], _Splitter] | None:
     """Return None for a log that holds nothing yet."""
-    with log.text() as text:
-        head = text.read(4096)
+    head = log.opening(_HEAD_CHARS)
     if "".join(head.split()) in ("", "[]"):
         return None
     splitters: list[_Splitter] = [] if ARRAY_OPENING.match(head) else [json_lines]
     if head.lstrip().startswith(("{", "[")):
         splitters.append(json_values)
     for split in splitters:
-        with log.text() as text:
-            for entry in filter(None, islice(split(text, Counter()), _ENTRIES_TO_RECOGNISE)):
+        with log.stream() as stream:
+            for entry in filter(None, islice(split(stream, Counter()), _ENTRIES_TO_RECOGNISE)):
                 if _is_lookalike(entry):
                     raise SkipFile("not a log or an export in a known format: another tool's log")
                 for reader in READERS:

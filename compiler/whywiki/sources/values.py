@@ -33,16 +33,20 @@ def seconds(time: object) -> float | None:
             moment = datetime.fromisoformat(time)
         except ValueError:
             return None
-        time = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        time = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     number = amount(time)
     return None if not 0 < number < 1e13 else number / 1000 if number > 1e10 else number
 
 
 def blocks(content: Any) -> list[dict[str, Any]]:
     """Content is a string, a block, or a list of either, in every format."""
-    items = content if isinstance(content, list) else [content]
-    listed = ({"type": "text", "text": item} if isinstance(item, str) else item for item in items)
-    return [item for item in listed if isinstance(item, dict)]
+    found = []
+    for item in content if isinstance(content, list) else [content]:
+        if isinstance(item, dict):
+            found.append(item)
+        elif isinstance(item, str):
+            found.append({"type": "text", "text": item})
+    return found
 
 
 def texts(content: Any) -> list[str]:
@@ -64,8 +68,7 @@ def text_of(content: Any) -> str:
 
 
 def total(usage: Any, *keys: str) -> int:
-    values = [usage.get(key) for key in keys] if isinstance(usage, dict) else []
-    return int(sum(map(amount, values)))
+    return int(sum(map(amount, map(usage.get, keys)))) if isinstance(usage, dict) else 0
 
 
 def amount(value: Any) -> float:

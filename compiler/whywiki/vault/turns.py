@@ -26,11 +26,12 @@ _NEW_HEADING = re.compile(
     r"\n### ((?i:User|Assistant|Tool|System)) (\d{1,6})((?: · [^\n]*)?)[ \t]*(?=\n|\Z)"
 )
 _TRANSCRIPT = re.compile(r"\n## Transcript[ \t]*(?=\n|\Z)")
-_LOOK_ALIKE = (
+_LOOK_ALIKE = re.compile(
     r"\\*(?:### (?i:User|Assistant|Tool|System) \d"
     r"|## (?:Transcript|Summary|Decisions|Next Actions)[ \t]*$)"
 )
-_ESCAPED = re.compile(rf"^\\(?={_LOOK_ALIKE})", re.M)
+# A backslash that opens a line. `re` finds a leading character far faster than a leading `^`.
+_ESCAPED = re.compile(rf"\\(?<![^\n]\\)(?={_LOOK_ALIKE.pattern})", re.M)
 _ANCHOR = re.compile(r"\{#([qats]\d[\d.-]{0,20})\}")  # in an export, where it is not the number
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*")
 
@@ -74,7 +75,7 @@ def split_turns(body: str, *, is_session: bool) -> Body:
 
 def needs_escape(line: str) -> bool:
     """Tell whether a line of a message could pass for a heading of the transcript."""
-    return bool(re.match(_LOOK_ALIKE, line))
+    return bool(_LOOK_ALIKE.match(line))
 
 
 def unescaped(message: str) -> str:

@@ -17,6 +17,7 @@ SHARED_KEY = "whywiki_shared_with"  # the ids of other records whose logs hold t
 NUMBER_KEYS = ("tokens_in", "tokens_out", "cost_usd")
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_BACKTICKS = re.compile("```+")
 _BARE_VALUE = re.compile(r"\w[\w-]*(?:/[\w:-]*\w)?|\d+\.\d+")
 _OLD_VALUE = re.compile(
     r"""[ \t]*(?:"(?:[^"\\\r\n]|\\.)*"|'(?:[^'\r\n]|'')*'|[^\s#]*(?:[ \t]+[^\s#]\S*)*)"""
@@ -36,7 +37,10 @@ def heading(turn: Turn, number: int) -> str:
 def stored_text(turn: Turn) -> str:
     """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
     text = with_embeds(turn.text, turn.pictures)
-    lines = (text if turn.role in SPOKEN else fenced(text, "text")).split("\n")
+    text = text if turn.role in SPOKEN else fenced(text, "text")
+    if "#" not in text:
+        return text
+    lines = text.split("\n")
     return "\n".join([f"\\{x}" if "#" in x and _passes_for_heading(x) else x for x in lines])
 
 
@@ -46,7 +50,8 @@ def _passes_for_heading(line: str) -> bool:
 
 
 def fenced(text: str, language: str = "") -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("```+", text))])
+    runs = _BACKTICKS.findall(text) if "`" in text else []
+    fence = "`" + max(runs, key=len, default="``")
     return f"{fence}{language}\n{text}\n{fence}"
 
 

@@ -25,6 +25,7 @@ _SHAPE_PATTERNS = tuple(rule.pattern for _, rule in _SHAPES)
 _CONTEXT_HINTS = tuple(sorted({rule.hint or rule.pattern for rule in CONTEXTS.values()}))
 _CONTEXT_TABLES = {True: list(ONE_LINE.items()), False: list(TWO_LINES.items())}
 _SHORT_CHARS = 100
+_USUAL_LINE_BYTES = 1000
 _MAX_REREAD_CHARS = 300  # without a limit, one long line would take quadratic time
 
 KEY_MARK = "-----(?:BEGIN|END) [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -37,10 +38,9 @@ _KEY_LINE = re.compile(
 _KEY_REACH = 8000  # characters from a mark; an 8192-bit key fits
 _MASKS_IN_A_ROW = re.compile(r"\[masked\](?:\s*\[masked\])+")
 # Notes are read after masking, so it must leave standing what splits them and what hides.
-_HIDING_MARK = re.compile(
-    r"(?i)[<＜]/?(?:private|非公開)(?:[>＞]| (?=[\w-]+ ?=))|%%|<!--|-->"
-    r"|(?<!\S)#(?:private|非公開)\b"
-)
+# Each branch opens with a plain character, which lets `re` skip the rest of a text quickly.
+_TAG_REST = r"/?(?i:private|非公開)(?:[>＞]| (?=[\w-]+ ?=))"
+_HIDING_MARK = re.compile(rf"<{_TAG_REST}|＜{_TAG_REST}|%%|<!--|-->|#(?<!\S#)(?i:private|非公開)\b")
 _HEADING = r"^#{2,3} (?:Transcript$|(?i:[QA]|User |Assistant |Tool |System )\d+(?: · \d\S+|$)?)"
 _NOT_FOR_OWN_PATTERNS = re.compile("|".join([_HEADING, *map(re.escape, MASKS)]))
 
@@ -113,8 +113,8 @@ def _mask(text: str, own: str) -> str:
     data = text.encode()
     pieces, position = [], 0
     for start, end in _suspect_lines(data, own):
-        line = visible(data[start:end].decode())
-        pieces += [data[position:start].decode(), _hide(line, _spans(line, own))]
+        mask_line = _mask_usual_line if end - start < _USUAL_LINE_BYTES else _mask_line
+        pieces += [data[position:start].decode(), mask_line(data[start:end], own)]
         position = end
     if not pieces:
         return text
@@ -122,7 +122,13 @@ def _mask(text: str, own: str) -> str:
     return _hide(text, _context_spans(text.encode(), one_line=False))
 
 
+def _mask_line(data: bytes, own: str) -> str:
+    line = visible(data.decode())
+    return _hide(line, _spans(line, own))
+
+
 _mask_short = lru_cache(1000)(_mask)  # most are the same few sources, kinds and tags
+_mask_usual_line = lru_cache(1000)(_mask_line)  # call after call names the same paths
 
 
 @cache
