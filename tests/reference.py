@@ -20,10 +20,16 @@ MARK = "<!-- Written from the code by `python tests/reference.py`. -->"
 COMMANDS_HEAD = """\
 # Commands
 
-This page is each command's `--help`. These hold for all of them:
+This page lists every command and its options. To read the same in a terminal, add `--help`:
 
-- A command runs in the folder that holds `mkdocs.yml`, or takes `-f` with that file or its folder.
-  It brings derived data up to date by itself.
+```sh
+whywiki search --help
+```
+
+These hold for all of them, so `-f` and `--help` are not listed below:
+
+- A command runs in the folder that holds `mkdocs.yml`, or takes `-f` (`--config-file`) with that
+  file or its folder. `init`, `skill`, `completion` and `hook uninstall` need no wiki.
 - Results go to stdout, and remarks and progress to stderr. `--json` prints one object per line,
   with `null` for what is unknown.
 - A filter may be repeated. Its values are alternatives, and different filters must all hold.
@@ -33,7 +39,8 @@ This page is each command's `--help`. These hold for all of them:
 SETTINGS_HEAD = """\
 # Settings
 
-Settings stand in `mkdocs.yml`. An unknown key is an error, and a path is relative to that file.
+To change a setting, add it to `mkdocs.yml` as below. A path is relative to that file, and an
+unknown key is an error.
 
 ```yaml
 plugins:
@@ -63,8 +70,16 @@ def commands(command=whywiki, name="whywiki", parent=None):
             yield from commands(command.get_command(context, member), member, context)
 
 
+def own_help(context):
+    """A command's help, without the options that all commands share."""
+    text = re.sub(
+        r"(?m)^  (-f, --config-file|-h, --help) .*\n( {10,}.*\n)*", "", context.get_help() + "\n"
+    )
+    return re.sub(r"\nOptions:\n(?! )", "", text)
+
+
 def commands_page():
-    sections = (f"## {c.command_path}\n\n```text\n{c.get_help()}\n```\n" for c in commands())
+    sections = (f"## {c.command_path}\n\n```text\n{own_help(c)}```\n" for c in commands())
     return "\n".join([COMMANDS_HEAD, *sections, MARK, ""])
 
 
