@@ -59,3 +59,13 @@ def test_a_hide_outlasts_a_colleagues_note_of_the_same_name(tmp_path, team, auth
     assert authors[0] not in str([row["choice"] for row in team.rows("decisions")])
     (team.root / "decisions.yml").unlink()
     assert len({row["url"] for row in team.rows("decisions")}) == 2
+
+
+def test_words_that_both_the_author_and_the_team_name_are_one_decision(tmp_path, team):
+    aki, words = laptop(tmp_path, "aki"), "The ovens are lit at four in the morning."
+    aki.add("chat.md", session(words, "I see.", session_id="ovens"))
+    entry = f"- confirm: '{decision_id(aki.record('chat.md')['id'], words)}'\n"
+    for wiki in (aki, team):
+        (wiki.root / "decisions.yml").write_text(entry)
+    aki.run("export", team.vault / "aki")
+    assert [row["choice"] for row in team.rows("decisions")] == [[words]]

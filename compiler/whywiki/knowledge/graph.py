@@ -3,7 +3,7 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 
 from msgspec.structs import replace
@@ -48,8 +48,10 @@ class Graph:
         settings: Settings,
         introductions: Iterable[Record],
         withheld_paths: Iterable[str],
+        summed_up: Iterable[str],
     ) -> None:
-        self._withheld_paths = withheld_paths
+        """`summed_up` names the topics that have a stored summary."""
+        self._withheld_paths, self._summed_up = withheld_paths, summed_up
         self.records = sorted(records, key=lambda record: record.date or "", reverse=True)
         self.by_id = {record.id: record for record in self.records}
         self.by_path = {record.path: record for record in records}
@@ -116,13 +118,19 @@ class Graph:
         filed = (n for r in self.records for n in (*r.tags, *r.properties.get("topics", ())))
         tags = {topic_key(name.strip("[]")) for name in set(filed)} if withheld else set()
         withheld = {name for name in withheld if topic_key(name) not in tags}
-        return find_topics(
+        find = partial(
+            find_topics,
             phrases,
             self._topic_settings(),
             projects,
             withheld,
             lambda topic, key: has_a_say(topic, self.by_id[key], self.gists[key]),
         )
+        topics = find()
+        # A summary needs its page, though the rules may have changed since it was written.
+        found = {spelling for topic in topics for spelling in topic.spellings}
+        lost = {name for name in self._summed_up if topic_key(name) not in found}
+        return find(lost) if lost else topics
 
     @cached_property
     def former_projects(self) -> Mapping[str, str]:

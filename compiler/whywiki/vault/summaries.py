@@ -73,6 +73,12 @@ def summary_path(url: str, lens: Lens) -> str:
     return f"{FOLDER}/{url.rstrip('/')}.{lens}.json"
 
 
+def topic_of(path: str) -> str | None:
+    """Return the name that a summary's path gives its topic, unless it is on another page."""
+    folder, _, name = path.rpartition("/")
+    return name.partition(".")[0] if folder == f"{FOLDER}/topics" else None
+
+
 def summary_files(project: Project) -> list[Path]:
     return sorted((project.vault / FOLDER).glob("*/[!.]*.json"))
 

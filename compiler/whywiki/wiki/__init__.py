@@ -26,7 +26,7 @@ from whywiki.vault.articles import ArticleFile, article_stamps, read_articles
 from whywiki.vault.introductions import read_introductions
 from whywiki.vault.scan import ATTACHMENT, Scan, scan_sources
 from whywiki.vault.state import Freshness
-from whywiki.vault.summaries import Summary, read_summaries
+from whywiki.vault.summaries import Summary, read_summaries, topic_of
 from whywiki.wiki.rendered import BODIES
 
 if TYPE_CHECKING:
@@ -156,6 +156,7 @@ class Wiki:
             settings,
             self.introductions,
             self._withheld_paths,
+            [name for name, ids in self._summary_sources if all(i in self.by_id for i in ids)],
         )
         graph.hide_in_titles()
         return graph
@@ -167,6 +168,15 @@ class Wiki:
     @property
     def _withheld_paths(self) -> list[str]:
         return [skip.path for skip in self.skips if skip.withheld_ids]
+
+    @cached_property
+    def _summary_sources(self) -> list[tuple[str, list[str]]]:
+        """For each summary of a topic, the topic's name and the ids of the records it quotes."""
+        return [
+            (name, [source.as_source().record for source in summary.sources])
+            for path, summary in self.summaries.items()
+            if (name := topic_of(path)) and isinstance(summary, Summary)
+        ]
 
     def _gists(self, batches: list[Batch]) -> dict[str, Gist]:
         from whywiki.knowledge.gist import Gist
@@ -252,7 +262,7 @@ class Wiki:
         """Return something small, and cache it. `also` keys what it needs beside the graph."""
         project, cache, entry = self.project, self.catalog.cache, f"{self.vault_key}.{name}"
         inputs = self._attachments, self._withheld_paths, self.corrections.key, self.introductions
-        stamp = cache_key(project.settings, project.language, inputs, also)
+        stamp = cache_key(project.settings, project.language, inputs, self._summary_sources, also)
         stored = cache.get(entry, tuple[str, Raw])
         if stored and stored[0] == stamp:
             return msgpack.decode(stored[1], type=shape)

@@ -40,6 +40,7 @@ class Curator:
         self._curation, self._records = curation, records
         self._traces: dict[Name, Trace] = {}
         self._meant: dict[Name, Decision] = {}
+        self._quoted: dict[tuple[str, str], Decision] = {}  # by a record's id and its words
         self._sources: list[Decision] = []
         self.hidden = Hidden()
         self.dismissed: set[Decision] = set()
@@ -123,10 +124,13 @@ class Curator:
             return
         for passage in passages:
             if passage.record_id in self._records and passage.anchor:
+                said = (passage.record_id, passage.text)
                 try:
-                    self._meant[name] = self._quoting(passage.record_id, passage.text)
+                    quoted = self._quoting(*said)
                 except NotSaid:  # the words are in a private span
                     continue
+                # An author's entry and the team's name the same words in different ways.
+                self._meant[name] = self._quoted.setdefault(said, quoted)
                 return
 
     def apart(self) -> dict[Decision, object]:

@@ -49,15 +49,17 @@ def find_topics(
     projects: Set[str],
     withheld: Set[str],
     has_a_say: Callable[[Topic, str], bool],
+    kept: Set[str] = frozenset(),
 ) -> list[Topic]:
     """Return the topics, largest first, each with its records in the order of `phrases`.
 
     `has_a_say` tells whether the record with some id has anything to show on a topic's page.
+    For a name in `kept`, as for one in the settings, any mention is enough.
     """
     usage = Usage(list(phrases.values()))
     is_tag, is_name, is_common = usage.subjects()
     is_tag &= ~usage.among(withheld)  # links to a withheld note make no topic of its name
-    is_tag |= usage.among([*settings.renamed, *projects])
+    is_tag |= usage.among([*settings.renamed, *projects, *kept])
     is_setting = usage.among(lexicon.words("topics.setting")) & usage.mostly_in_sessions()
     is_subject = (is_tag | ((is_name | is_common) & ~is_setting)) & ~usage.among(settings.hide)
     spellings = usage.spellings(is_subject, is_proper=is_name | is_tag)
@@ -69,6 +71,7 @@ def find_topics(
         key = merged.get(keys[word], keys[word])
         groups[topic_key(chosen[key]) if key in chosen else key].append(word)
 
+    wanted = {*chosen, *map(topic_key, kept)}
     project_keys = set(map(topic_key, projects))
     topic_of_word = np.full(len(is_tag), -1)
     topics: list[Topic] = []
@@ -79,7 +82,7 @@ def find_topics(
         topics.append(Topic(key, name, own, key in project_keys, chosen.get(key) in settings.pin))
     traits = Traits(
         is_name=np.bincount(topic_of_word + 1, is_name | is_tag, len(topics) + 1)[1:] > 0,
-        is_chosen=np.array([topic.key in chosen for topic in topics], bool),
+        is_chosen=np.array([topic.key in wanted for topic in topics], bool),
         is_project=np.array([topic.is_project for topic in topics], bool),
     )
     members, ids = members_of(usage, topic_of_word, traits), list(phrases)
@@ -93,7 +96,7 @@ def find_topics(
     for topic in topics:
         if topic.key not in tags:
             topic.record_ids = [key for key in topic.record_ids if has_a_say(topic, key)]
-    topics = [t for t in topics if len(t.record_ids) > (not t.is_project and t.key not in chosen)]
+    topics = [t for t in topics if len(t.record_ids) > (not t.is_project and t.key not in wanted)]
     topics = _without_passing_words(topics, tags)
     topics = _without_repeats(topics, tags)
     topics.sort(key=lambda topic: (-len(topic.record_ids), topic.key))
