@@ -12,8 +12,9 @@ from whywiki.search.segment import Segment
 from whywiki.search.varint import Numbers
 
 _BYTES_PER_MARK = 10_000
-_MARKS_PER_STEP = 100  # merged at a time, to stay in the processor's cache
-_STEPS_PER_PASS = 60  # held in memory at a time
+_BYTES_PER_RUN = 20  # in the columns beside its gaps
+_MARKS_PER_STEP = 200  # merged at a time, to stay in the processor's cache
+_STEPS_PER_PASS = 35  # held in memory at a time
 
 # Called for each pass: hundreds of segments could not all be open at once.
 Segments = Callable[[], Iterable[Segment]]
@@ -67,9 +68,10 @@ def _runs(segment: Segment) -> _Runs:
 
 
 def _marks(runs: _Runs) -> Numbers:
-    """Keys that stand equal numbers of bytes apart."""
-    places = np.arange(_BYTES_PER_MARK // 2, len(runs.gaps), _BYTES_PER_MARK, dtype=np.uint32)
-    return runs.keys.take(runs.offsets.searchsorted(places, "right") - 1)
+    """Keys that stand equal amounts of memory apart."""
+    filled = runs.offsets + _BYTES_PER_RUN * np.arange(len(runs.offsets))
+    places = np.arange(_BYTES_PER_MARK // 2, filled[-1], _BYTES_PER_MARK)
+    return runs.keys.take(filled.searchsorted(places, "right") - 1)
 
 
 def _join(found: list[_Runs]) -> Lists:

@@ -1,5 +1,7 @@
 """How much a record's other words are those of a topic's records, as `buffer` is of Vim's."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from whywiki.knowledge.topics.usage import Floats, Ints, Usage
@@ -7,6 +9,7 @@ from whywiki.knowledge.topics.word_tally import LANGUAGE, TITLE
 
 _TELLING_WORDS = 20  # of each record
 _MIN_SHARE = 0.1  # of a word's records, below which it says nothing of a topic
+_RECORDS_PER_STEP = 1000  # each has hundreds of votes, so all at once would take much memory
 
 
 def likeness(usage: Usage, seeds: Ints, pairs: Ints, size: int) -> Floats:
@@ -22,15 +25,20 @@ def likeness(usage: Usage, seeds: Ints, pairs: Ints, size: int) -> Floats:
     is_telling = shared >= np.maximum(2, _MIN_SHARE * users[links // size])
     links, shared = links[is_telling], shared[is_telling]
 
-    row, link = _joined(word, links // size, len(users))
-    voted = record[row] * size + links[link] % size
-    at = np.searchsorted(pairs, voted).clip(max=len(pairs) - 1)
     is_seed = np.zeros(len(pairs), bool)
     is_seed[np.searchsorted(pairs, seeds)] = True
-    # A record does not vote for itself.
-    votes = weight[row] * (shared[link] - is_seed[at]) / users[word[row]] * (pairs[at] == voted)
+    support = np.zeros(len(pairs))
+    starts = np.searchsorted(record, range(0, usage.record_count, _RECORDS_PER_STEP))
+    for start, end in pairwise([*starts, len(record)]):
+        row, link = _joined(word[start:end], links // size, len(users))
+        row += start
+        voted = record[row] * size + links[link] % size
+        at = np.searchsorted(pairs, voted).clip(max=len(pairs) - 1)
+        # A record does not vote for itself.
+        votes = weight[row] * (shared[link] - is_seed[at]) / users[word[row]] * (pairs[at] == voted)
+        support += np.bincount(at, votes, len(pairs))
     possible = np.bincount(record, weight * (1.05 - 1 / users[word]), usage.record_count)
-    support = np.bincount(at, votes, len(pairs)) / np.maximum(possible[pairs // size], 1e-9)
+    support /= np.maximum(possible[pairs // size], 1e-9)
 
     topic = pairs % size
     usual = np.bincount(topic, support * is_seed) / np.maximum(1, np.bincount(topic, is_seed))
