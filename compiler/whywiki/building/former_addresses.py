@@ -11,12 +11,21 @@ from whywiki.wiki.former_ids import FORMER_IDS
 
 def former_address_files(wiki: Wiki) -> dict[str, Callable[[], bytes]]:
     """Return what makes each list, by its URL."""
-    by_record = cache(lambda: list(_shown_ids(wiki)))
+    shelves = cache(lambda: _shelves(wiki))
 
     def make(shelf: str) -> bytes:
-        return "\n".join(lines[shelf] for lines in by_record() if shelf in lines).encode()
+        return b"\n".join(sorted(shelves()[shelf].splitlines()))
 
     return {f"{LOG_URL}former/{shelf}.txt": partial(make, shelf) for shelf in SHELVES}
+
+
+def _shelves(wiki: Wiki) -> dict[str, bytearray]:
+    """Return each shelf's lines in one piece, since a large vault has half a million."""
+    shelves = {shelf: bytearray() for shelf in SHELVES}
+    for lines in _shown_ids(wiki):
+        for shelf, line in lines.items():
+            shelves[shelf] += f"{line}\n".encode()
+    return shelves
 
 
 def _shown_ids(wiki: Wiki) -> Iterator[FormerIds]:
@@ -25,11 +34,13 @@ def _shown_ids(wiki: Wiki) -> Iterator[FormerIds]:
     hidden_ids = {name for source in log.hidden.decisions for name in source.finding.ids}
     touched = {source.record.id for source in log.hidden.decisions}
     touched.update(passage.record_id for passage in log.hidden.unfound)
-    cached = wiki.by_record(FORMER_IDS, dict[str, FormerIds])
-    for record_id in sorted(wiki.by_id.keys() - log.unread):
-        if record_id in touched:
+    wiki.catalog.prepare([FORMER_IDS])
+    for batch, cards in wiki.batched_records():
+        cached = wiki.catalog.part(batch, FORMER_IDS, dict[str, FormerIds])
+        for record_id in (card.id for card in cards if card.id not in log.unread):
+            if record_id not in touched:
+                yield cached[record_id]
+                continue
             record, findings = wiki.load(record_id), wiki.graph.gists[record_id].findings
             anchors = ids_in(record, findings, partial(log.hidden.covers, record))
             yield shelved(record_id, {k: v for k, v in anchors.items() if k not in hidden_ids})
-        else:
-            yield cached[record_id]

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVarTuple
@@ -16,6 +16,7 @@ from whywiki.vault.privacy.masking import masker_of
 
 MARKER = ".whywiki-site"
 _MOVERS = 4  # replacing a file mostly waits for the disk to free the old one
+_MAX_WAITING = 64  # jobs, each of which holds its pages in memory
 
 Arguments = TypeVarTuple("Arguments")
 Files = Iterable[tuple[str, bytes]]
@@ -43,6 +44,7 @@ class Output:
         self._pool, self._earlier = pool, earlier
         self._present = pool.submit(_survey, project.site_dir)
         self._jobs: dict[str, Future[Stamps] | Stamps] = {}
+        self._waiting: set[Future[Stamps]] = set()
         self._others: Stamps = {}
 
     def reuses(self, key: str) -> bool:
@@ -66,8 +68,12 @@ class Output:
 
     def run(self, key: str, job: Callable[[*Arguments], Files], *arguments: *Arguments) -> None:
         """Start a job. `key` must change with anything that the job's files depend on."""
-        if not self.reuses(key):
-            self._jobs[key] = self._pool.submit(self._stage.run, partial(job, *arguments))
+        if self.reuses(key):
+            return
+        if len(self._waiting) >= _MAX_WAITING:
+            self._waiting = wait(self._waiting, return_when=FIRST_COMPLETED).not_done
+        self._jobs[key] = started = self._pool.submit(self._stage.run, partial(job, *arguments))
+        self._waiting.add(started)
 
     def written_by(self, key: str) -> Stamps:
         """Wait for a job, and return its files."""

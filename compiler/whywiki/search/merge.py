@@ -13,8 +13,8 @@ from whywiki.search.varint import Numbers
 
 _BYTES_PER_MARK = 10_000
 _BYTES_PER_RUN = 20  # in the columns beside its gaps
-_MARKS_PER_STEP = 200  # merged at a time, to stay in the processor's cache
-_STEPS_PER_PASS = 35  # held in memory at a time
+_MARKS_PER_STEP = 100  # merged at a time, to stay in the processor's cache
+_STEPS_PER_PASS = 60  # held in memory at a time
 
 # Called for each pass: hundreds of segments could not all be open at once.
 Segments = Callable[[], Iterable[Segment]]

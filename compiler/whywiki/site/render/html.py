@@ -115,7 +115,7 @@ def _facts(facts: Sequence[Fact], root: str) -> str:
     return " ".join([_fact(fact, root) for fact in facts])
 
 
-@lru_cache(50_000)
+@lru_cache(10_000)
 def _fact(fact: Fact, root: str) -> str:
     if isinstance(fact, str):
         return f"<span>{escape(fact)}</span>"

@@ -11,6 +11,7 @@ from whywiki.site.pages.prose import paragraphs_of, runs_of
 _SPECIAL = re.compile(r"[\\`*\[\]<>|#$~&{_%=]")
 _HARMLESS = re.compile(r"(?<=[^\W_])_(?=[^\W_])|[%=](?![%=])")  # `%%` and `==` are Obsidian's
 _OPENS_BLOCK = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+])")
+_REMEMBERED = 10_000  # written lines
 
 
 def escaped(text: str) -> str:
@@ -26,8 +27,8 @@ class PageWriter:
         """`address_of` takes a URL from the site's root. Where it gives None, a link is text."""
         self.address_of = address_of
         # The same records, topics and decisions are listed on page after page.
-        self._fact = lru_cache(50_000)(self._written_fact)
-        self._item = lru_cache(50_000)(self._written_item)
+        self._fact = lru_cache(_REMEMBERED)(self._written_fact)
+        self._item = lru_cache(_REMEMBERED)(self._written_item)
 
     def page(self, page: Page, body: Iterable[str] = ()) -> str:
         """`body` is Markdown to stand above the sections, but for a record's episodes."""
