@@ -78,6 +78,19 @@ def test_no_one_elses_pipeline_is_replaced(tmp_path):
     assert file.read_text() == edited
 
 
+def test_a_workflow_with_the_older_pages_actions_is_renewed(tmp_path):
+    init(tmp_path, "--ci", "github", "--pages")
+    file = tmp_path / ".github/workflows/whywiki.yml"
+    current = file.read_text()
+    older = current.replace("pages@v5", "pages@v4").replace(
+        "pages-artifact@v5", "pages-artifact@v4"
+    )
+    assert older != current
+    file.write_text(older)
+    init(tmp_path, "--ci", "github", "--pages")
+    assert file.read_text() == current
+
+
 def test_whywiki_is_never_installed_by_its_name(tmp_path):
     init(tmp_path, "--ci", "github")
     requirements = tmp_path / ".whywiki-ci/requirements.txt"

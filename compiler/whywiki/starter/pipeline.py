@@ -55,7 +55,7 @@ def add_pipeline(project: Project, host: str, *, deploys: bool, source: str | No
         file = root / OWN_FOLDER / "gitlab.yml"
         local = file.relative_to(repository).as_posix()
         remarks.append(f"Add it to your {_FILES[host]}:  include: {json.dumps('/' + local)}")
-    if _read(file, variants[0]) not in variants:
+    if _with_current_pages_actions(_read(file, variants[0])) not in variants:
         return [
             f"Renewed {root / OWN_FOLDER}. {file} has been edited, so it was left as it is. "
             "To start it afresh, delete it and run this again."
@@ -63,6 +63,13 @@ def add_pipeline(project: Project, host: str, *, deploys: bool, source: str | No
     _write(file, variants[deploys].encode())
     remarks += _advice(project, host, vault, deploys=deploys)
     return [f"Wrote {file} and {root / OWN_FOLDER}. Commit both.", *remarks]
+
+
+def _with_current_pages_actions(workflow: str) -> str:
+    """Bring a workflow that 0.2.0 wrote up to date, so that it is not taken for an edited one."""
+    for action in ("upload-pages-artifact", "deploy-pages"):
+        workflow = workflow.replace(f"actions/{action}@v4\n", f"actions/{action}@v5\n")
+    return workflow
 
 
 def _is_committed(project: Project, repository: Path) -> bool:
