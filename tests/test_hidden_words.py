@@ -59,3 +59,18 @@ def test_memory_pages_and_the_brief_leave_out_a_hidden_decision(wiki, heading):
     assert all("Osaka" in text for text in told())
     hide(wiki, "Osaka")
     assert all("Osaka" not in text and "crates twice" in text for text in told())
+
+
+@pytest.mark.parametrize("is_unmarked_later", [False, True])
+def test_a_hide_holds_where_links_in_its_words_read_differently(wiki, is_unmarked_later):
+    wiki.configure(publish={"exclude": {"tag": "home"}})
+    wiki.add("memo.md", "---\nprivate: true\n---\nFlour.\n")
+    wiki.add("sheet.md", "---\ntags: [home]\n---\nRye.\n")
+    choice = MAIL.replace("the relay", "[[memo|a memo]] and [a sheet](sheet.md) say the relay")
+    wiki.add("chat.md", session("What now?", "Say.", choice, "Agreed.", session_id="mail"))
+    hide(wiki, "outbox")
+    if is_unmarked_later:
+        wiki.add("memo.md", "Flour.\n")
+    wiki.run("build")
+    assert "outbox" not in text_of(wiki.site / "decisions")
+    assert wiki.rows("decisions") == []

@@ -5,9 +5,9 @@ import json
 import re
 import shlex
 import sys
-import zlib
 
 from conftest import Wiki, session
+from test_cited import inflated
 
 PLANTED = re.compile(rb"zanzi[a-z]+")
 OFFER = "- **A. Poll {0}.** Simple.\n- **B. Use {0} webhooks.** Nothing idles.\n\nI recommend B."
@@ -106,10 +106,7 @@ def published(wiki):
 def unpacked(name, data):
     if name.endswith(".gz"):
         return gzip.decompress(data)
-    if re.fullmatch(r"site/search/data/t[\d-]+", name) and data:
-        end = 4 + int.from_bytes(data[:4], "little")
-        return zlib.decompress(data[4:end]) + unpacked(name, data[end:])
-    return zlib.decompress(data) if name.endswith(("data/manifest", "data/facets")) else data
+    return b"\n".join([data, *inflated(data)]) if name.startswith("site/search/data/") else data
 
 
 def traces(files):

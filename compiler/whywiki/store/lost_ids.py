@@ -6,6 +6,7 @@ The words stay in memory: the cache holds only hashes, and which note to read fo
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 
 import msgspec
 
@@ -28,6 +29,7 @@ from whywiki.store.cache import Cache
 from whywiki.vault.former_paths import FormerPaths
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.privacy.masking import masker_of
+from whywiki.vault.privacy.mentions import in_every_view
 from whywiki.vault.scan import Entry
 from whywiki.vault.workspaces import outside_file
 
@@ -118,7 +120,8 @@ class Recovery:
             turns += [Turn("note", span.text, PRIVATE_SPAN) for span in note.hidden]
             for turn in (turn for turn in turns if (turn.anchor, turn.text) not in seen):
                 seen.add((turn.anchor, turn.text))
-                for words in dict.fromkeys(nameable_words(turn)):
+                wordings = chain.from_iterable(map(in_every_view, nameable_words(turn)))
+                for words in dict.fromkeys(wordings):
                     for digest in hashes & {decision_id(home, words), mark_of(project, words)}:
                         around = _exchange_of(turn, turns)
                         yield digest, Passage(home, project, turn.anchor, mask(words), around)

@@ -5,6 +5,8 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from msgspec import field
@@ -15,6 +17,8 @@ from whywiki.vault.privacy.printed import MARKDOWN_EXTENSION, call_of, output_st
 
 _NAME_END = re.compile(r"(\w{0,4})\W*")  # matched against a name written backwards
 _NAME_REACH = 60
+_WEB = ("http:", "https:")
+_MAX_LINKS_COMBINED = 5
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _LINK = re.compile(r"(!?)\[([^\[\]\n]*)\]\(((?:[^()\n]|\([^()\n]*\))++)\)")
 # The same links again. A pattern that opens with plain characters is many times as fast.
@@ -73,6 +77,45 @@ def reflection_ids(text: str) -> list[str]:
     return _REFLECTION_ID.findall(text)
 
 
+class _Cut(NamedTuple):
+    """Where a link stands, and what is left of it if its note is withheld."""
+
+    start: int
+    end: int
+    label: str
+    target: str
+
+
+def _cuts_in(text: str) -> Iterator[_Cut]:
+    prose = blank_code(text)
+    for link in _WIKILINK.finditer(prose):
+        is_embed, target, label = link.groups()
+        if is_embed or label is not None:
+            left = "" if is_embed or not label else text[slice(*link.span(3))]
+            yield _Cut(*link.span(), left, target)
+    for link in _LINK.finditer(prose):
+        yield _Cut(*link.span(), "" if link[1] else text[slice(*link.span(2))], link[3])
+    for definition in _DEFINITION.finditer(prose):
+        yield _Cut(*definition.span(), "", definition[1])
+
+
+def _with_cuts(text: str, cuts: Iterable[_Cut]) -> str:
+    pieces, position = [], 0
+    for start, end, label, _ in sorted(cuts):
+        if start >= position:
+            pieces += [text[position:start], label]
+            position = end
+    return "".join(pieces) + text[position:]
+
+
+def in_every_view(words: str) -> Iterator[str]:
+    """Yield some words as written, then as they read when any of their links are withheld."""
+    cuts = [c for c in _cuts_in(words) if not c.target.startswith(_WEB)] if "[" in words else []
+    few = len(cuts) <= _MAX_LINKS_COMBINED
+    for count in range(len(cuts) + 1) if few else (0, 1, len(cuts)):
+        yield from (_with_cuts(words, chosen) for chosen in combinations(cuts, count))
+
+
 class WithheldNames:
     """The paths of withheld notes, and of the shown notes that a name could mean instead."""
 
@@ -87,24 +130,7 @@ class WithheldNames:
         """
         if not self._withheld:
             return text
-        prose = blank_code(text)
-        edits = []
-        for link in _WIKILINK.finditer(prose):
-            is_embed, target, label = link.groups()
-            if (is_embed or label is not None) and self._is_withheld(target):
-                edits.append(
-                    (*link.span(), "" if is_embed or not label else text[slice(*link.span(3))])
-                )
-        for link in _LINK.finditer(prose):
-            if self._is_withheld(link[3]):
-                edits.append((*link.span(), "" if link[1] else text[slice(*link.span(2))]))
-        edits += [(*d.span(), "") for d in _DEFINITION.finditer(prose) if self._is_withheld(d[1])]
-        pieces, position = [], 0
-        for start, end, label in sorted(edits):
-            if start >= position:
-                pieces += [text[position:start], label]
-                position = end
-        return "".join(pieces) + text[position:]
+        return _with_cuts(text, [cut for cut in _cuts_in(text) if self._is_withheld(cut.target)])
 
     def cut_from_calls(self, turns: Iterable[Turn]) -> list[str]:
         """Leave only the tool's name of each call on a withheld note. Return the note's words."""
