@@ -8,10 +8,11 @@ from whywiki.model import Turn
 from whywiki.vault.calls.layout import ARROW, STATUS_OF_ARROW
 
 # How each agent reports a command's exit code in the output itself.
-_EXIT_CODE = re.compile(
-    r"\A(?:Error: )?Exit code:? (-?\d+)"
-    r"|\A(?:[A-Z][\w ]+: .*\n){0,3}Process exited with code (-?\d+)"
-    r"|\n(?:Exit Code:|\(?Command exited with code) (-?\d+)\)?(?:\n[A-Z][\w ]+: .*){0,4}\Z"
+_OPENING_EXIT_CODE = re.compile(
+    r"(?:(?:Error: )?Exit code:?|(?:[A-Z][\w ]+: .*\n){0,3}Process exited with code) (-?\d+)"
+)
+_CLOSING_EXIT_CODE = re.compile(
+    r"\n(?:Exit Code:|\(?Command exited with code) (-?\d+)\)?(?:\n[A-Z][\w ]+: .*){0,4}\Z"
 )
 _STILL_RUNNING = re.compile(
     r"\A(?:[A-Z][\w ]+: .*\n){0,3}Process running with session ID (\d+)"
@@ -79,6 +80,6 @@ def _status(arrow: str, output: str) -> bool | None:
         return False
     if _STILL_RUNNING.match(output):
         return None
-    if "xit" in output and (code := _EXIT_CODE.search(output)):
-        return code[code.lastindex or 0] == "0"
+    if code := _OPENING_EXIT_CODE.match(output) or _CLOSING_EXIT_CODE.search(output):
+        return code[1] == "0"
     return stated
