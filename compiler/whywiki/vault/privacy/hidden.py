@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Literal, NamedTuple
 
 from whywiki.model import SPOKEN, Turn
@@ -44,11 +44,18 @@ class _Cut(NamedTuple):
 class _Laid:
     """The turns end to end. `prose` has the same offsets, and is blank where no mark applies."""
 
-    def __init__(self, turns: Sequence[Turn]) -> None:
+    def __init__(self, turns: Sequence[Turn], marked: Sequence[bool]) -> None:
         self.turns = turns
         self.text = _BREAK.join(turn.text for turn in turns)
-        self.is_markdown = [not _is_said(t) and names_markdown(t) for t in turns]
-        self.prose = _BREAK.join(map(_prose, turns, self.is_markdown))
+        self.is_markdown = [False] * len(turns)
+        prose = [" " * len(turn.text) for turn in turns]
+        for number, turn in compress(enumerate(turns), marked):
+            if _is_said(turn):
+                prose[number] = blank_code(turn.text)
+            elif names_markdown(turn):
+                self.is_markdown[number] = True
+                prose[number] = blank_code(without_gutter(turn.text))
+        self.prose = _BREAK.join(prose)
         self.starts = list(accumulate((len(t.text) + len(_BREAK) for t in turns), initial=0))
         self.ends = [start - len(_BREAK) for start in self.starts[1:]]
 
@@ -59,9 +66,10 @@ class _Laid:
 def cut_hidden(turns: Sequence[Turn]) -> list[Hidden]:
     """Change the turns in place, and return what was cut. A span may run over several turns."""
     hidden = _cut_printed_notes(turns)
-    if not any(map(_has_mark, turns)):
+    marked = [_has_mark(turn) for turn in turns]
+    if not any(marked):
         return hidden
-    laid = _Laid(turns)
+    laid = _Laid(turns, marked)
     cuts = [*_private_spans(laid), *_comments(laid), *_html_comments(laid), *_remarks(laid)]
     is_shown = bytearray(b"\1") * len(laid.text)
     for start, end, kind in sorted(cuts):
@@ -104,12 +112,6 @@ def _has_mark(turn: Turn) -> bool:
     return has_span_tag(text)
 
 
-def _prose(turn: Turn, is_markdown: bool) -> str:
-    if _is_said(turn):
-        return blank_code(turn.text)
-    return blank_code(without_gutter(turn.text)) if is_markdown else " " * len(turn.text)
-
-
 def _cut_printed_notes(turns: Sequence[Turn]) -> list[Hidden]:
     hidden = []
     for turn in turns:
@@ -137,6 +139,8 @@ def _private_spans(laid: _Laid) -> Iterator[_Cut]:
         start = laid.starts[number] + output_start(laid.turns[number])
         if start < end:
             yield _Cut(start, end, "span")
+    if not opened:
+        return
     cut_short = {laid.number_at(found.end() - 1) for found in CUT_MARK.finditer(laid.text)}
     covered = 0
     for tag in opened:

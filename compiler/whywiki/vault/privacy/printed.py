@@ -13,7 +13,8 @@ _NOTE_TOOL = re.compile(r"obsidian|vault|note(?!book)", re.I)
 # What stands before a file's own line: our arrow, an argument's name, a line number, a diff's sign.
 _GUTTER = re.compile(
     r"^(?:→[✓✗]? |(?:content|file_text|new_string|old_string): )?"
-    r"(?:[^\s:]{1,200}\.md[:-](?:\d+[:-])?| *\d+(?:→|\t|[:|] ?)|\+)?",
+    r"(?:[^\s:]{1,200}\.md[:-](?:\d+[:-])?| *\d+(?:→|\t|[:|] ?)|\+)?"
+    r"(?!^)",  # a line with no gutter needs no replacing
     re.M,
 )
 _BLOCK = re.compile(r"^ *\ufeff?---[ \t]*\n(?=((?:(?! *---)[^\n]*(?:\n|\Z)){1,60}))", re.M)
