@@ -5,6 +5,7 @@ import zlib
 import pytest
 
 from conftest import session
+from whywiki.search.analysis import STAMP_BYTES
 from whywiki.vault.privacy.masking import BUILT_IN as mask
 
 # Made up, and assembled here so that no scanner takes this file for a leak.
@@ -111,6 +112,7 @@ def everything_derived(wiki):
             data = file.read_bytes()
             found += [file.relative_to(wiki.root).as_posix().encode(), data]
             if file.parent.name == "data" and file.name[0] == "t":
+                data = data[STAMP_BYTES:]
                 while data:
                     end = 4 + int.from_bytes(data[:4], "little")
                     found.append(zlib.decompress(data[4:end]))
