@@ -197,8 +197,7 @@ def test_the_example_is_clean_for_years(tmp_path):
         shutil.copy(file, tmp_path)
     example = Wiki(load_project(tmp_path))
     assert example.graph.decisions and example.reflections and example.memory.perspectives
-    # Its notes have no tool calls, so nothing proves which work followed a decision.
-    assert {found.check for found in lint(example, date(2035, 1, 1))} <= {"no-outcome"}
+    assert [found.check for found in lint(example, date(2035, 1, 1))] == []
 
 
 def test_memory_files_need_no_kind(wiki):

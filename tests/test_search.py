@@ -135,6 +135,7 @@ def test_the_browser_agrees_on_the_cases(small, visit):
 def test_the_browser_agrees_on_random_pieces_of_the_example(wiki, visit, monkeypatch):
     monkeypatch.setattr("whywiki.search.writer._DOCUMENTS_PER_VOLUME", 4)
     shutil.copytree(REPOSITORY / "content/vault", wiki.vault, dirs_exist_ok=True)
+    wiki.configure(publish={"text": "all"})  # the command searches tool text too
     wiki.run("build")
     text = " ".join(
         " ".join(f.read_text("utf-8") for f in sorted(wiki.vault.glob("2*.md"))).split()
