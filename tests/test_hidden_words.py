@@ -74,3 +74,19 @@ def test_a_hide_holds_where_links_in_its_words_read_differently(wiki, is_unmarke
     wiki.run("build")
     assert "outbox" not in text_of(wiki.site / "decisions")
     assert wiki.rows("decisions") == []
+
+
+@pytest.mark.parametrize("publish", [{}, {"text": "cited"}])
+def test_a_lesson_that_repeats_a_hidden_decision_is_not_told(wiki, publish):
+    wiki.configure(publish=publish)
+    wiki.add("a.md", f"---\ndate: 2026-05-01\n---\n# Supplier\nDecision: {SUPPLIER}.\n")
+    for lesson in (f"{SUPPLIER}.", "Count the crates twice."):
+        wiki.run("reflect", "--title", "Review", "--status", "success", "--lesson", lesson)
+
+    def told():
+        wiki.run("build")
+        return text_of(wiki.site if publish else wiki.site / "memory"), wiki.run("brief").stdout
+
+    assert all("Osaka" in text for text in told())
+    hide(wiki, "Osaka")
+    assert all("Osaka" not in text and "crates twice" in text for text in told())

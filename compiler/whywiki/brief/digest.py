@@ -11,9 +11,9 @@ from whywiki.brief.articles import Overview, overviews_of
 from whywiki.brief.sheet import Line
 from whywiki.knowledge.projects import former_names, project_key
 from whywiki.locales import Labels, labels_for
-from whywiki.store.memory import read_memory
 from whywiki.vault.reflections.model import is_reflections
 from whywiki.wiki import Wiki
+from whywiki.wiki.hidden_texts import hidden_texts
 
 if TYPE_CHECKING:
     from whywiki.knowledge.graph import Graph
@@ -35,7 +35,7 @@ class Digest(Struct):
     decisions: list[Settled] = []  # newest first
     work: list[tuple[str | None, Line]] = []  # what each project delivered, oldest first
     overviews: list[Overview] = []
-    hidden_memory: set[str] = set()  # the entries that state a hidden decision
+    hidden_texts: set[str] = set()  # of memory and reflections
 
 
 def digest_of(wiki: Wiki) -> Digest:
@@ -58,19 +58,8 @@ def _digest(wiki: Wiki) -> Digest:
             digest.decisions.append(Settled(decision.project, decision.weight, score, words, line))
     digest.work = _delivered(wiki.graph, labels)
     digest.overviews = list(overviews_of(wiki, labels))
-    digest.hidden_memory = _hidden_memory(wiki)
+    digest.hidden_texts = hidden_texts(wiki)
     return digest
-
-
-def _hidden_memory(wiki: Wiki) -> set[str]:
-    graph = wiki.graph
-    files = read_memory(wiki.project, wiki.skips).files if graph.hidden else []
-    return {
-        entry.text
-        for file in files
-        for entry in file.entries
-        if graph.hidden.covers(graph.by_id[file.record_id], "", entry.text)
-    }
 
 
 def _delivered(graph: Graph, labels: Labels) -> list[tuple[str | None, Line]]:

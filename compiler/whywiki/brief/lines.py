@@ -18,7 +18,7 @@ from whywiki.knowledge.learning.strategy import review
 from whywiki.knowledge.memory.model import MemoryEntry
 from whywiki.locales import Labels
 from whywiki.store.memory import read_memory
-from whywiki.vault.reflections.model import Reflection
+from whywiki.vault.reflections.model import Reflection, without_texts
 from whywiki.wiki import Wiki
 
 _COMPILED = 150  # of the reflections that bear on the task, the best of each verdict
@@ -37,12 +37,13 @@ class Lines:
         self._wiki, self._task, self._today, self._labels = wiki, task, today, labels
         self._digest, self._place, self._memory = digest, place, read_memory(wiki.project)
         # An agent may file its runs under names of its own, which no working folder has.
-        self._entries = [e for e in wiki.reflections if not place.keys or place.admits(e.project)]
+        entries = [e for e in wiki.reflections if not place.keys or place.admits(e.project)]
+        self._entries = without_texts(entries, digest.hidden_texts)
         self._lessons = self._remembered("lesson") + self._remembered("other")
 
     def _remembered(self, kind: str) -> list[MemoryEntry]:
         """Leave out what states a hidden decision. Hard rules bind whatever is hidden."""
-        return [e for e in self._memory.current(kind) if e.text not in self._digest.hidden_memory]
+        return [e for e in self._memory.current(kind) if e.text not in self._digest.hidden_texts]
 
     def sections(self) -> dict[str, list[Line]]:
         """Return each section's lines, the most needed first."""

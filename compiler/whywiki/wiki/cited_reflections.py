@@ -9,11 +9,17 @@ from whywiki.model import Record, Turn
 from whywiki.site.pages.learning_pages import learning_pages
 from whywiki.site.pages.page import Link, items_of
 from whywiki.vault.findings import Findings, encode, letters
-from whywiki.vault.reflections.model import Reflection, ReflectionTurn, is_reflections
+from whywiki.vault.reflections.model import (
+    PROSE,
+    Reflection,
+    ReflectionTurn,
+    is_reflections,
+    without_texts,
+)
 from whywiki.vault.reflections.text import entry_text
 from whywiki.wiki import Wiki
+from whywiki.wiki.hidden_texts import hidden_texts
 
-_PROSE = ("title", "root_cause", "next_action", "outcome", "lesson", "hypothesis")
 _OPENING_CHARS = 200  # pages cut a long field short
 
 
@@ -48,12 +54,13 @@ def _cited_entries(whole: Wiki) -> list[Reflection]:
         return learning_pages(whole.composer, entries, whole.project.settings)
 
     shown = _shown_beside_links(whole)
-    entries = [replace(entry, others=()) for entry in whole.reflections]
+    told = without_texts(whole.reflections, hidden_texts(whole))
+    entries = [replace(entry, others=()) for entry in told]
     expected = learned(entries)
     linked = [entry for entry in entries if entry.url in shown]
     if learned(linked) == expected:
         entries = linked
-    for field in _PROSE:
+    for field in PROSE:
         trimmed = [_unless_shown(entry, field, shown.get(entry.url, "")) for entry in entries]
         if learned(trimmed) == expected:
             entries = trimmed

@@ -27,9 +27,12 @@ def _memory_pages(wiki: Wiki) -> list[Page]:
     from whywiki.site.pages.learning_pages import learning_pages
     from whywiki.site.pages.memory_pages import memory_pages
     from whywiki.store.memory import with_tags
+    from whywiki.vault.reflections.model import without_texts
+    from whywiki.wiki.hidden_texts import hidden_texts
 
     settings, memory = wiki.project.settings, with_tags(wiki.memory, wiki.project)
-    pages, learned = learning_pages(wiki.composer, wiki.reflections, settings)
+    entries = without_texts(wiki.reflections, hidden_texts(wiki))
+    pages, learned = learning_pages(wiki.composer, entries, settings)
     days = settings.memory.review_days
     return [*memory_pages(wiki.composer, memory, wiki.load, days, learned), *pages]
 

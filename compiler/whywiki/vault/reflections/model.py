@@ -1,16 +1,18 @@
 """A reflection, as everything after the reader sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from whywiki.model import Record, Turn
 
 SOURCE = "Reflections"
 Verdict = Literal["held", "refuted", "undecided"]
 VERDICTS: tuple[Verdict, ...] = ("held", "refuted", "undecided")
+PROSE = ("title", "root_cause", "next_action", "outcome", "lesson", "hypothesis")  # its fields
 
 
 class Metric(Struct, array_like=True, frozen=True, gc=False):
@@ -66,6 +68,16 @@ def is_reflections(record: Record) -> bool:
 
 def entries_of(record: Record) -> list[Reflection]:
     return [turn.entry for turn in record.turns if isinstance(turn, ReflectionTurn)]
+
+
+def without_texts(entries: list[Reflection], texts: Set[str]) -> list[Reflection]:
+    """Return the entries, with each field emptied that holds one of these texts."""
+    if not texts:
+        return entries
+    return [
+        replace(entry, **{field: "" for field in PROSE if getattr(entry, field) in texts})
+        for entry in entries
+    ]
 
 
 def in_order(entries: Iterable[Reflection]) -> list[Reflection]:
