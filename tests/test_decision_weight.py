@@ -59,3 +59,20 @@ Assistant: Done.
     assert [finding.is_doubtful for finding in gist_in(text, tmp_path).findings] == [True]
     before = text.partition("User: But")[0]
     assert [finding.is_doubtful for finding in gist_in(before, tmp_path).findings] == [False]
+
+
+@pytest.mark.parametrize(
+    ("description", "weight"),
+    [("Blue buttons.", "minor"), ("Always blue rather than red, because red means loss.", "major")],
+)
+def test_a_ticked_answer_is_major_only_if_it_is_argued_for(tmp_path, description, weight):
+    text = f"""User: Build the shop.
+Assistant (Question): **Which colour?**
+
+- **Blue**: {description}
+- **Red**: Red buttons.
+User (Answer): > Which colour?
+
+Blue
+"""
+    assert [finding.weight for finding in gist_in(text, tmp_path).findings] == [weight]

@@ -6,6 +6,7 @@ from whywiki.text.cues import Cue
 
 TITLE_WIDTH = 100
 _MIN_CLAUSE_WIDTH = 28
+_MAX_ITEM_WORDS = 4
 _MAX_WORD_CHARS = 15  # a cut moves back this far to reach a space
 _BRACKETED = re.compile(r"`[^`]+`|「[^「」]*」|（[^（）]*）|\([^()]*\)")
 _LAST_STOP = re.compile(r"(?<![./ ])\.{1,3}$")  # not that of `git add .` or `./...`
@@ -37,12 +38,19 @@ def fitted(text: str, room: int = TITLE_WIDTH) -> str:
     if width(text) <= room:
         return text
     blanked = blank_brackets(text)
-    heads = [text[: end.start()].rstrip(",") for end in _CLAUSE_END.regex.finditer(blanked)]
+    ends = [end for end in _CLAUSE_END.regex.finditer(blanked) if not _is_in_list(end)]
+    heads = [text[: end.start()].rstrip(",") for end in ends]
     tails = [text[start.end() :] for start in _CLAUSE_START.regex.finditer(blanked)]
     for part in [*reversed(heads), *tails]:
         if _MIN_CLAUSE_WIDTH <= width(part) <= room:
             return part
     return _clipped(text, room)
+
+
+def _is_in_list(end: re.Match[str]) -> bool:
+    """The comma in "red, green, and blue" ends no clause, and a cut there would drop an item."""
+    _, comma, item = end.string[: end.start()].rpartition(", ")
+    return end[0].startswith(",") and bool(comma) and len(item.split()) <= _MAX_ITEM_WORDS
 
 
 def _clipped(text: str, room: int) -> str:

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 from whywiki.knowledge.decisions.draft import SURE, UNSURE, Draft
 from whywiki.knowledge.decisions.exchange import Exchange
-from whywiki.knowledge.decisions.titles import answer_title
+from whywiki.knowledge.decisions.subjects import subject_of, with_subject
+from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
 from whywiki.text.cues import Cue
-from whywiki.text.sentences import Sentence, all_terms, sentences_of
+from whywiki.text.fitting import fitted, width
+from whywiki.text.markup import plain
+from whywiki.text.sentences import Sentence, all_terms, sentences_of, split_sentences
 from whywiki.text.words import likeness, terms_of
 
 _OPTION = re.compile(r"^- (\*\*(.+?)\*\*(?:: (.*))?)$", re.M)
@@ -18,6 +21,12 @@ RECOMMENDED = Cue("answers.recommended", " ?[(（]{}[)）]")
 _OTHER = Cue("answers.other")
 _NUMBER = re.compile(r"[1-9](?![\d.])(?![A-Za-z])")
 _PROCEDURE = Cue("answers.procedure", whole_words=True, flags=re.I | re.A)
+_OBSTACLE = Cue("answers.obstacle", whole_words=True, flags=re.I | re.A)
+_BARE_ANSWER = Cue("titles.bare_answer", whole_words=True)
+_OPTION_NAME = re.compile(r"^(?:(?:Option |案)?[A-E1-5]案?(?:[.:：)](?!\d)) *)")
+_NAME = re.compile(r"\w\w")
+_ANSWER_WIDTH, _LONG_ANSWER_WIDTH = 80, 160
+_MIN_SUBJECT_TERMS = 2
 _MAX_ANSWER_CHARS = 300
 _MAX_READ_CHARS = 1000
 
@@ -51,7 +60,8 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
         if not _settles(answer, chosen):
             continue
         label = ", ".join(RECOMMENDED.sub("", option.label) for option in chosen) or _typed(answer)
-        gist = _gist(asked)
+        background, gist = _gist(asked)
+        is_procedure = _PROCEDURE.search(f"{gist}\n{label}") or _OBSTACLE.search(background)
         descriptions = [option.description for option in chosen if option.description]
         yield Draft(
             exchange,
@@ -61,8 +71,8 @@ def answers(exchange: Exchange) -> Iterator[Draft]:
                 *(question.part(o.line) for o in chosen if o.description),
             ],
             "agent" if answer.has("delegation") else "person",
-            UNSURE if _PROCEDURE.search(f"{gist}\n{label}") else SURE,
-            answer_title(label, gist, " ".join(descriptions[:1])),
+            UNSURE if is_procedure or width(label) > _LONG_ANSWER_WIDTH else SURE,
+            _title(label, " ".join(descriptions[:1]), background, gist),
             question,
             reasons=[question.part(description) for description in descriptions],
             rejected=[question.part(option.line) for option in passed_over],
@@ -100,6 +110,7 @@ def _settles(answer: Sentence, chosen: list[_Option]) -> bool:
             answer.has("yes") and len(chosen[0].description or "") < 60
         )
     is_open = answer.has("question", "hedge", "narration", "delegation", "yes")
+    is_open = is_open or any(mark in answer.text for mark in ("? ", "？"))
     return not is_open and len(answer.terms) > 1 and len(answer.text) <= _MAX_ANSWER_CHARS
 
 
@@ -109,7 +120,30 @@ def _typed(answer: Sentence) -> str:
     return typed.strip() if typed and _OTHER.match(ticked) else answer.text
 
 
-def _gist(question: str) -> str:
-    """The sentence that asks, without the background around it."""
+def _gist(question: str) -> tuple[str, str]:
+    """Return the sentence before the one that asks, if any, and the one that asks."""
     sentences = list(sentences_of(Turn("assistant", question)))
-    return next((s.text for s in sentences if s.has("question") and s.terms), question)
+    asking = [number for number, sentence in enumerate(sentences) if sentence.has("question")]
+    if not asking:
+        return "", question
+    number = min(asking, key=lambda number: not sentences[number].terms)
+    return sentences[number - 1].text if number else "", sentences[number].text
+
+
+def _title(answer: str, description: str, background: str, question: str) -> str:
+    """State the choice as "subject: answer". A bare "both" or "A + B" gives way to its gloss."""
+    answer = _OPTION_NAME.sub("", plain(answer))
+    gloss = "".join(split_sentences(plain(description))[:1])
+    if gloss and (_BARE_ANSWER.match(answer) or not _NAME.search(answer)):
+        answer, gloss = gloss, ""
+    short = fitted(answer, _ANSWER_WIDTH)
+    if short.endswith("…"):
+        short = fitted(answer, _LONG_ANSWER_WIDTH)
+    subject = subject_of(question)
+    if background and len(terms_of(subject)) < _MIN_SUBJECT_TERMS:  # "How do we get it?"
+        subject = subject_of(f"{background} {subject}".strip())
+    if subject:
+        return with_subject(subject, short)
+    if gloss and width(short) < _ANSWER_WIDTH:
+        return fitted(f"{short}: {gloss}", _LONG_ANSWER_WIDTH)
+    return title_of(short, whole=True)

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
-from whywiki.knowledge.decisions.matter import CHOOSING, Matter, Remark
+from whywiki.knowledge.decisions.matter import ALIKE, CHOOSING, Matter, Remark, closeness
 from whywiki.knowledge.decisions.titles import reason_within
 from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
+from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.sentences import Sentence, all_terms
-from whywiki.text.words import likeness, telling
+from whywiki.text.words import is_in_japanese, likeness, telling
 
+_FRAGMENT = Cue("titles.no_reason")
 _EXPLAINING = ("reason", "drawback")
 _NO_REASON = ("declined", "ruled_out", "caveat", "tooling", "errand", "narration", "delivery")
-_MAX_REASONS = 4
+_MAX_REASONS = 3
 _MAX_QUESTION_CHARS = 240
 _SAME_REASON = 0.85
 _SAME_SUBJECT = 0.2
@@ -27,7 +29,8 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
     """Return the sentences that say why, the nearest to the choice first."""
     if draft.is_listed and draft.reasons:
         return draft.reasons
-    found = [clause for sentence in draft.choice if (clause := reason_within(sentence))]
+    clauses = filter(None, map(reason_within, draft.choice))
+    found = [clause for clause in clauses if not _FRAGMENT.fullmatch(clause.text)]
     said = matter.remarks_in(draft.choice)
     is_item = draft.is_listed and not (said and said[0].position == 0 and draft.rule == "plan")
     if draft.rule == "dialog":  # a typed answer has no description to say why
@@ -37,8 +40,8 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
         found += draft.reasons
         found += _problems(draft, said, matter)
         if draft.exchange.setting != "note":
-            found += _on_same_subject(draft, matter)
-            found += _leading_up(said, draft, matter)
+            further = [*_on_same_subject(draft, matter), *_leading_up(said, draft, matter)]
+            found += [sentence for sentence in further if _is_about_it(sentence, draft, matter)]
     taken = {sentence.text for sentence in [*draft.choice, *draft.rejected]}
     usable = [s for s in found if s.text not in taken and is_statement(s) and _explains(s)]
     usable = [s for s in _distinct(usable) if not _is_other_choice(s, draft)]
@@ -46,6 +49,16 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
     if aside and not any(_is_set_aside(sentence, matter) for sentence in draft.choice):
         usable = [sentence for sentence in usable if sentence not in aside]
     return usable[:_MAX_REASONS]
+
+
+def _is_about_it(sentence: Sentence, draft: Draft, matter: Matter) -> bool:
+    """Away from the choice, a sentence that reports or announces a step explains that step."""
+    remark = matter.remark_of[sentence]
+    is_step = remark.place != "prompt" and sentence.has("intent", "change", "keeping")
+    if is_step and not is_in_japanese(sentence.text):  # whose every polite verb may be an intent
+        fit = max(closeness(telling(sentence.terms), telling(s.terms)) for s in draft.choice)
+        return fit >= ALIKE
+    return _shares(sentence, draft.terms) or sentence.has("finding")
 
 
 def _is_other_choice(sentence: Sentence, draft: Draft) -> bool:
@@ -84,7 +97,7 @@ def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sent
     request = next((exchange.asked for exchange in matter.exchanges if exchange.asked), [])
     is_its_request = len(telling(all_terms(request)) & terms) > 1 and len(request) <= _BRIEF_PROMPT
     problems = [sentence for sentence in request if sentence.has(*_EXPLAINING)]
-    yield from [s for s in problems if is_its_request or s.terms & terms][:2]
+    yield from [s for s in problems if is_its_request or _shares(s, terms)][:2]
 
 
 def _on_same_subject(draft: Draft, matter: Matter) -> list[Sentence]:
@@ -97,9 +110,13 @@ def _on_same_subject(draft: Draft, matter: Matter) -> list[Sentence]:
         remark.sentence
         for remark in alike
         if remark.sentence.has(*_EXPLAINING)
-        and (remark.exchange in near or remark.place == "commit")
+        and (remark.exchange in near or _is_its_commit(remark, draft))
         and not any(is_sibling(remark.sentence, sentence) for sentence in draft.choice)
     ][:3]
+
+
+def _is_its_commit(remark: Remark, draft: Draft) -> bool:
+    return remark.place == "commit" and _shares(remark.passage[0], draft.terms)
 
 
 def _leading_up(said: list[Remark], draft: Draft, matter: Matter) -> list[Sentence]:

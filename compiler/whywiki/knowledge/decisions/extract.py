@@ -3,23 +3,30 @@
 from collections.abc import Sequence
 from datetime import tzinfo
 
-from whywiki.knowledge.decisions import adr, evidence, outcomes
+from whywiki.knowledge.decisions import adr, evidence, outcomes, worth
 from whywiki.knowledge.decisions.adr_names import is_instruction
-from whywiki.knowledge.decisions.draft import Draft
-from whywiki.knowledge.decisions.matter import EXPLICIT, Matter, matters_of
+from whywiki.knowledge.decisions.draft import SURE, Draft
+from whywiki.knowledge.decisions.matter import (
+    ALIKE,
+    Matter,
+    closeness,
+    matters_of,
+)
 from whywiki.knowledge.decisions.merge import drafts_by_matter
-from whywiki.knowledge.decisions.model import Finding, Weight
+from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.titling import title_for
-from whywiki.knowledge.decisions.withdrawals import is_disputed, is_withdrawn
+from whywiki.knowledge.decisions.withdrawals import conflict, is_disputed, is_withdrawn
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.sentences import Sentence
+from whywiki.text.words import telling, terms_of
 from whywiki.vault.dates import day_in_name, parse_day
 
 _ENOUGH = -2  # the score for a place in the log
-_MAJOR_SIGNS = 3
+_SOON, _LOOK_BACK = 2, 8  # exchanges, and findings
+_SAME_TITLE = 0.5  # as a closeness
 _SPOKEN_RULES = ("acceptance", "stance", "statement")
 _CHOICE_CHARS, _CHOICE_SENTENCES = 420, 4
 
@@ -30,7 +37,8 @@ def findings_of(record: Record, episodes: Sequence[Episode], zone: tzinfo) -> li
         return []
     if finding := adr.read(record, zone):
         return [finding]
-    shown, doubtful = [], []
+    shown: list[tuple[Draft, Finding]] = []
+    doubtful = []
     for matter, drafts in drafts_by_matter(matters_of(record, episodes)):
         for draft in sorted(drafts, key=lambda draft: draft.exchange.number):
             if is_withdrawn(draft, matter):
@@ -38,11 +46,13 @@ def findings_of(record: Record, episodes: Sequence[Episode], zone: tzinfo) -> li
             finding = _finding(draft, matter, record, zone)
             if finding.is_doubtful:
                 doubtful.append((draft.score, finding))
+            elif first := _repeated_by(draft, finding, shown[-_LOOK_BACK:]):
+                first.other_ids = [*first.other_ids, *finding.ids]
             else:
-                shown.append(finding)
+                shown.append((draft, finding))
     doubtful.sort(key=lambda scored: -scored[0])
     findings: dict[str, Finding] = {}
-    for finding in [*shown, *(finding for _, finding in doubtful)]:
+    for _, finding in [*shown, *doubtful]:
         findings.setdefault(finding.id, finding)
     return list(findings.values())
 
@@ -55,18 +65,19 @@ def _finding(draft: Draft, matter: Matter, record: Record, zone: tzinfo) -> Find
     written_day = day_in_name(first.heading) if turn.role == "note" else None
     # In dispatched work, the prompts come from a program too.
     is_dispatched = record.kind == "agent_work" and draft.rule in _SPOKEN_RULES
-    is_commentary = record.source == "Codex" and _is_commentary(draft, matter)
+    is_commentary = record.source == "Codex" and worth.is_commentary(draft, matter)
     is_unsure = draft.score < _ENOUGH or is_commentary or is_disputed(draft, matter)
     title = title_for(draft, matter)
-    question = evidence.question_of(draft)
+    question = title.subject or evidence.question_of(draft)
     reasons = evidence.reasons_for(draft, matter)
     own_id, *other_ids = ids_of(record, draft.seed, *draft.other_seeds)
+    is_routine = worth.is_routine(draft, matter, title.words, bool(reasons or question))
     return Finding(
         id=own_id,
         mark=mark_of(record.written_project, draft.seed),
         other_ids=other_ids,
-        is_doubtful=is_unsure or not title.stands_alone,
-        weight=_weight(draft, title.words, bool(reasons)),
+        is_doubtful=is_unsure or is_routine or not title.stands_alone,
+        weight=worth.weight_of(draft, matter, title.words, reasons),
         rule=draft.rule,
         title=title.words,
         status="rejected" if title.is_refusal else "accepted",
@@ -84,26 +95,21 @@ def _finding(draft: Draft, matter: Matter, record: Record, zone: tzinfo) -> Find
     )
 
 
-def _weight(draft: Draft, title: str, has_reason: bool) -> Weight:
-    """What shapes a project is settled by a person, argued for, and said more than once."""
-    signs = [
-        draft.settled_by != "agent",
-        has_reason and draft.settled_by != "agent",  # an agent explains every step
-        bool(draft.rejected) or any(sentence.has("contrast") for sentence in draft.choice),
-        len({sentence.anchor for sentence in draft.choice}) > 1,
-        draft.rule in ("plan", "section") or any(s.has(*EXPLICIT) for s in draft.choice),
-        draft.exchange.setting != "work",  # someone took the trouble to tell it
-    ]
-    is_housekeeping = draft.core.part(title).has("housekeeping", "tooling")
-    return "major" if sum(signs) - is_housekeeping >= _MAJOR_SIGNS else "minor"
-
-
-def _is_commentary(draft: Draft, matter: Matter) -> bool:
-    """Codex announces every step with a reason, so there a choice counts once it is made."""
-    if draft.rule != "statement" or any(s.has(*EXPLICIT) for s in draft.choice):
-        return False
-    said = [remark for remark in matter.remarks_in(draft.choice) if remark.place != "prompt"]
-    return all(remark.place == "work" or remark.sentence.has("intent") for remark in said)
+def _repeated_by(
+    draft: Draft, finding: Finding, earlier: list[tuple[Draft, Finding]]
+) -> Finding | None:
+    """A request and the report of its work may be found apart, and meet only in their titles."""
+    if draft.score == SURE:
+        return None
+    terms = telling(terms_of(finding.own_title))
+    for old, first in earlier:
+        if draft.exchange.number - old.exchange.number > _SOON:
+            continue
+        is_its_outcome = any(excerpt in finding.choice for excerpt in first.outcome)
+        fit = closeness(terms, telling(terms_of(first.own_title)))
+        if fit >= (ALIKE if is_its_outcome else _SAME_TITLE) and not conflict(old.core, draft.core):
+            return first
+    return None
 
 
 def _shortened(choice: list[Sentence]) -> list[Sentence]:

@@ -161,6 +161,8 @@ def _is_chore(remark: Remark) -> bool:
     sentence = remark.sentence
     if remark.place == "prompt":
         return sentence.has("tooling") or (sentence.has("errand") and not sentence.has("shaping"))
+    if sentence.marker == "|" or sentence.is_under("findings_heading"):  # it only analyses
+        return True
     is_tidying = sentence.has("housekeeping") and not sentence.has("contrast")
     return sentence.has("tooling") or (is_tidying and remark.place != "plan")
 

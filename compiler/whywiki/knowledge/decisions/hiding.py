@@ -96,8 +96,12 @@ class Hidden:
             ]
 
         is_asked = finding.question and (finding.rule == "dialog" or shown([finding.question]))
+        title = finding.title if is_asked else finding.own_title
+        if source.title == finding.title:
+            source.title = title
         source.finding = replace(
             finding,
+            title=title,
             question=finding.question if is_asked else None,
             choice=finding.choice[:1] + shown(finding.choice[1:]),
             reasons=shown(finding.reasons),

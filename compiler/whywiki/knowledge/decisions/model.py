@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from whywiki.knowledge.decisions.naming import Name
+from whywiki.knowledge.decisions.subjects import without_subject
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
@@ -61,6 +62,13 @@ class Finding(Struct, omit_defaults=True, kw_only=True):
         # An option's description or a plan's approach may serve other decisions too.
         choice = self.choice[:1] if self.rule in ("dialog", "plan") else self.choice
         return choice + self.restatements
+
+    @property
+    def own_title(self) -> str:
+        """The title less the subject put before it, which other decisions may have too."""
+        if not self.question or self.rule == "dialog":
+            return self.title
+        return without_subject(self.title, self.question.text)
 
     @property
     def ids(self) -> list[str]:
@@ -125,7 +133,7 @@ class Decision:
 
     @property
     def terms(self) -> frozenset[str]:
-        return terms_of(self.finding.title or self.title)
+        return terms_of(self.finding.own_title or self.title)
 
     @property
     def sources(self) -> list[Decision]:

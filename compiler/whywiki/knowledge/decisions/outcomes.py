@@ -4,10 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import chain
+from math import inf
 
 from whywiki.knowledge.decisions.draft import Draft
 from whywiki.knowledge.decisions.evidence import is_sibling, is_statement
-from whywiki.knowledge.decisions.matter import Matter, Remark, closeness
+from whywiki.knowledge.decisions.matter import ALIKE, Matter, Remark, closeness
 from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.episodes.cutting import matter_of
 from whywiki.knowledge.episodes.headlines import matter_terms
@@ -19,7 +20,7 @@ _NO_OUTCOME = ("hedge", "delivery", "intent", "errand", "recommendation")
 _SAME_SUBJECT = 0.22  # as a closeness
 _MAX_DELIVERY_CHARS = 300
 _OPENING = 2  # sentences of a report
-_LATER_REMARKS = 600
+_LATER_REMARKS, _LATER_EXCHANGES = 600, 30
 
 
 def outcome_of(draft: Draft, matter: Matter) -> list[Sentence]:
@@ -29,8 +30,12 @@ def outcome_of(draft: Draft, matter: Matter) -> list[Sentence]:
     worded.update(draft.choice)
     reports = [r for r in later if (r.is_headline or r.sentence in worded) and _is_report(r)]
     others = [remark for remark in reports if not _is_beside(remark.sentence, draft)]
+    if not draft.core.has("housekeeping"):  # a test that was added is not what came of it
+        others = [r for r in others if r.is_headline or not _is_tidying(r.sentence)]
     restating = [remark for remark in reports if remark.sentence in draft.choice]
-    for remark in chain(_on_its_subject(others, draft), _verdicts(others, draft), restating):
+    end = _next_request(draft) if others else inf
+    likeliest = chain(_on_its_subject(others, draft, end), _verdicts(others, draft, end), restating)
+    for remark in likeliest:
         if not conflict(draft.core, remark.sentence):
             return [remark.sentence]
     return []
@@ -64,28 +69,44 @@ def _is_report(remark: Remark) -> bool:
     return remark.exchange.has_worked and is_statement(sentence) and not sentence.has(*_NO_OUTCOME)
 
 
+def _is_tidying(sentence: Sentence) -> bool:
+    return sentence.has("housekeeping") and not sentence.has("checked", "change", "rule")
+
+
 def _is_beside(sentence: Sentence, draft: Draft) -> bool:
     """The next item in the choice's own list reports another change."""
     return any(sentence is own or is_sibling(sentence, own) for own in draft.choice)
 
 
-def _on_its_subject(reports: list[Remark], draft: Draft) -> list[Remark]:
+def _on_its_subject(reports: list[Remark], draft: Draft, end: float) -> list[Remark]:
     subjects = [telling(sentence.terms) for sentence in draft.choice]
     fits = {
         remark: max(closeness(telling(remark.sentence.terms), subject) for subject in subjects)
         for remark in reports
     }
-    return sorted((r for r in reports if fits[r] >= _SAME_SUBJECT), key=lambda r: -fits[r])
+    # After another request, a report that is only somewhat alike tells of another change.
+    close = [r for r in reports if fits[r] >= (_SAME_SUBJECT if r.exchange.number < end else ALIKE)]
+    return sorted(close, key=lambda remark: -fits[remark])
 
 
-def _verdicts(reports: list[Remark], draft: Draft) -> Iterator[Remark]:
+def _next_request(draft: Draft) -> float:
+    """Return the number of the first later exchange that asks for something of its own."""
+    exchange = draft.exchange.following
+    while exchange and exchange.number <= draft.exchange.number + _LATER_EXCHANGES:
+        is_its_own = any(sentence in draft.choice for sentence in exchange.asked)
+        if not (exchange.prompt.label or is_its_own) and matter_of(exchange.prompt.text):
+            break
+        exchange = exchange.following
+    return exchange.number if exchange else inf
+
+
+def _verdicts(reports: list[Remark], draft: Draft, end: float) -> Iterator[Remark]:
     """Yield how the work that carried the choice out was closed: its commit, or its checks."""
     terms = draft.terms
     for remark in reports:
-        exchange, sentence = remark.exchange, remark.sentence
-        is_prompted = exchange is not draft.exchange and not exchange.prompt.label
-        if is_prompted and matter_of(exchange.prompt.text):
-            return  # from here on, a report answers another request
+        sentence = remark.sentence
+        if remark.exchange.number >= end:
+            return
         names_it = bool(matter_terms(sentence.text) & terms)
         if remark.is_headline:
             is_verdict = names_it or len(all_terms(remark.passage) & terms) > 1

@@ -93,7 +93,9 @@ class Words:
         if decision.finding.rule == "record":
             # It stands for its whole note, and may recall what others decided.
             return record.id in self._records
-        for said in self._titles.get(_letters(decision.title), ()):
+        is_as_found = decision.title == decision.finding.title
+        title = decision.finding.own_title if is_as_found else decision.title
+        for said in self._titles.get(_letters(title), ()):
             if len({said.passage.project, decision.record.written_project} - {None}) < 2:
                 return True
         return any(map(self.include, passages_of(decision))) or self._are_restated_by(decision)

@@ -191,8 +191,8 @@ def turning_in(decision: Decision) -> Turning:
     # A dialog's answer is quoted under its question, which may name every option.
     sentences = [excerpt.text.rpartition("\n\n")[2] for excerpt in stated]
     if finding.rule in ("reading", "acceptance"):
-        sentences.append(finding.title)
-    context = "\n".join([finding.title, *(excerpt.text for excerpt in finding.choice)])
+        sentences.append(finding.own_title)
+    context = "\n".join([finding.own_title, *(excerpt.text for excerpt in finding.choice)])
     turning = turning_of(sentences, context)
     return turning.refusing() if finding.status == "rejected" else turning
 

@@ -7,22 +7,18 @@ from whywiki.text import lexicon
 from whywiki.text.cues import Cue
 from whywiki.text.fitting import blank_brackets, fitted, width
 from whywiki.text.markup import plain, unmarked
-from whywiki.text.sentences import Sentence, split_sentences
+from whywiki.text.sentences import Sentence
 from whywiki.text.words import function_words, is_in_japanese
 
 _MIN_WIDTH = 14
 _MIN_NAMES = 2
 _ROOM = 130  # a long title is better than half of one
-_SELF_EXPLAINING_WIDTH = 60
-_BARE_ANSWER = Cue("titles.bare_answer", whole_words=True)
-_OPTION_NAME = re.compile(r"^(?:(?:Option |案)?[A-E1-5]案?[.:：)] *)")
-_NAME = re.compile(r"\w\w")
 _WORD = re.compile(r"[a-z][!-~]*[a-z\d]|[ァ-ヶー]{2,}|[一-龥々]{1,3}")
 _WRAPPED = re.compile(r"(?<![ -~])\n *")  # Japanese needs no space where a line was broken
 _ASIDE = re.compile(r" \([^()]*\)|（[^（）]*）")
-# A picture or a commit's type before the words, and line numbers or an issue's number among them.
+# A picture, a folder or a commit's type before the words, and line or issue numbers among them.
 _NOT_WORDS = re.compile(
-    r"^(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+ *)?"
+    r"^(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+ *|@[!-~]+/ )?"
     r"(?:(?:feat|fix|docs|refactor|perf|chore|test|build|ci|style)(?:\([^()]*\))?!?: +)?"
     r"| \((?:#\d+|lines? ~?[\d, –-]+)\)"
 )
@@ -34,6 +30,7 @@ _BACK_REFERENCE = Cue("titles.back_reference")
 # The punctuation of `no-cache`, `now()`, `.env` or `--force` belongs to the word.
 _WITH_PUNCTUATION = r"{}\b(?![-./]\w|\()(?:[\s,—–]|[.:-]++(?![\w/])|:)*"
 _FILE_FIRST = re.compile(r"^`?[\w:-]*+[./][\w./:-]++`? [—–-] ")
+_CODE = re.compile(r'"[^"]+"|(?<![!-~])[!-~]*?(?:\w[._/=]\w|[a-z][A-Z]|\w\()[!-~]*', re.A)
 _DASH = re.compile(r" [—–] | -- ")
 
 
@@ -48,6 +45,11 @@ def naming_words(title: str) -> set[str]:
     """Return the words with which a title names things, outside brackets. A path is one word."""
     words = _WORD.findall(_ASIDE.sub(" ", title).lower())
     return set(words) - function_words()
+
+
+def without_code(title: str) -> str:
+    """Put an underscore in place of each identifier, path and quoted value."""
+    return _CODE.sub("_", title)
 
 
 def title_of(text: str, *, whole: bool = False) -> str:
@@ -84,23 +86,6 @@ def without_reason(sentence: str) -> str:
 def _outside(cue: Cue, text: str) -> re.Match[str] | None:
     """Find a cue outside brackets, where a cut would leave half of them on each side."""
     return cue.search(blank_brackets(text))
-
-
-def answer_title(answer: str, question: str, description: str) -> str:
-    """Join a dialog's answer and its question. A bare "both" or "A + B" gives way to its gloss."""
-    answer = _OPTION_NAME.sub("", plain(answer))
-    if description and (_BARE_ANSWER.match(answer) or not _NAME.search(answer)):
-        answer = fitted(split_sentences(plain(description))[0])
-    short = fitted(answer, _SELF_EXPLAINING_WIDTH)
-    if width(f"{short} — {plain(question)}") <= _ROOM and not short.endswith("…"):
-        answer = short
-    elif width(answer) >= _SELF_EXPLAINING_WIDTH:
-        return title_of(answer, whole=width(answer) <= 2 * _ROOM)
-    gist = fitted(plain(question), _ROOM - width(f"{answer} — "))
-    is_telling = gist.endswith(("?", "？")) and naming_words(gist)
-    if description and not is_telling:
-        return fitted(f"{answer}: {split_sentences(plain(description))[0]}", _ROOM)
-    return f"{answer} — {gist}"
 
 
 def reason_within(sentence: Sentence) -> Sentence | None:

@@ -18,7 +18,7 @@ _LATER_REMARKS = 400
 
 def conflict(ours: Sentence, theirs: Sentence) -> bool:
     """Tell whether one of two like sentences gives up what the other takes."""
-    return _undoes(ours, theirs) or _undoes(theirs, ours)
+    return undoes(ours, theirs) or undoes(theirs, ours)
 
 
 def is_withdrawn(draft: Draft, matter: Matter) -> bool:
@@ -41,7 +41,7 @@ def is_withdrawn(draft: Draft, matter: Matter) -> bool:
         and remark.passage is not last.passage
         and remark.exchange.has_worked
         and not remark.sentence.terms.isdisjoint(draft.core.terms)
-        and _undoes(remark.sentence, draft.core)
+        and undoes(remark.sentence, draft.core)
         for remark in matter.signed
     )
 
@@ -66,7 +66,7 @@ def is_disputed(draft: Draft, matter: Matter) -> bool:
 def _pushes_back(answer: Sentence, choice: Sentence, is_whole_reply: bool) -> bool:
     if answer.has("question") or (answer.has("yes") and not answer.has("no")):
         return False
-    if _undoes(answer, choice):
+    if undoes(answer, choice):
         return True
     chosen, wanted = _turning(choice.text), _turning(answer.text)
     passed_over = wanted.kept & chosen.given_up
@@ -76,7 +76,8 @@ def _pushes_back(answer: Sentence, choice: Sentence, is_whole_reply: bool) -> bo
     return answer.has("undoing") and (is_bare or len(wanted.terms & chosen.kept) > 1)
 
 
-def _undoes(later: Sentence, choice: Sentence) -> bool:
+def undoes(later: Sentence, choice: Sentence) -> bool:
+    """Tell whether one sentence gives up what another takes."""
     if later.has("question", "hedge") or not later.has("change", "contrast", "undoing", "refusing"):
         return False
     old, new = _turning(choice.text), _turning(later.text)
