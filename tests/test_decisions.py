@@ -46,7 +46,7 @@ def found(wiki, text, path="note.md"):
 
 def test_an_answered_dialog(wiki):
     [decision] = found(wiki, dialog("Which export format?", "Parquet (Recommended)"))
-    assert decision["title"] == "Parquet — Which export format?"
+    assert decision["title"] == "Export format: Parquet"
     assert decision["question"] == "Which export format?"
     assert decision["reason"] == ["Columns compress well."]
     assert decision["rejected"] == ["**CSV**: Any tool opens it."]
@@ -93,7 +93,11 @@ Write each message to an outbox table and send it from a timer.
 @pytest.mark.parametrize(
     ("label", "answer", "titles"),
     [
-        ("Plan approved", "(approved)", {"Queue outgoing mail", "Three retries at most"}),
+        (
+            "Plan approved",
+            "(approved)",
+            {"Queue outgoing mail", "Queue outgoing mail: Three retries at most"},
+        ),
         ("Plan rejected", "(rejected)", set()),
     ],
 )

@@ -54,7 +54,7 @@ def title_for(draft: Draft, matter: Matter) -> Title:
         if (named := matter_terms(subject)) and not _NAMES_NOTHING.search(subject):
             if len(named & terms) >= _NAMES_SUBJECT:
                 return title
-            is_whole = title.stands_alone or (title.words == draft.title and _is_whole(draft.title))
+            is_whole = title.stands_alone or _lacks_only_subject(title, draft)
             words = with_subject(subject, title.words)
             return title._replace(words=words, subject=above, stands_alone=is_whole)
     is_bare = len(naming_words(title.words)) < _MIN_NAMES and draft.exchange.setting == "work"
@@ -71,6 +71,12 @@ def _needs_subject(title: Title, draft: Draft) -> bool:
     is_planned = source in draft.exchange.plan[1:]
     is_brief = len(naming_words(title.words)) < _SELF_EXPLAINING
     return is_brief and (is_option or is_item or is_planned)
+
+
+def _lacks_only_subject(title: Title, draft: Draft) -> bool:
+    """A picked option, or an item of a list of decisions, is a choice however short it is."""
+    is_choice = title.words == draft.title or (draft.is_listed and len(draft.choice) == 1)
+    return is_choice and _is_whole(title.words) and not _NO_CHOICE.search(title.words)
 
 
 def _above(source: Sentence, draft: Draft, matter: Matter) -> Iterator[Sentence]:
