@@ -7,14 +7,18 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from whywiki.knowledge.episodes.commits import (
-    is_fix,
-    is_other_matter,
     is_routine,
-    is_supporting,
-    undoes,
     without_type,
 )
 from whywiki.knowledge.episodes.cutting import is_prompt
+from whywiki.knowledge.episodes.delivered import (
+    COMPARED_CHARS,
+    by_bearing,
+    is_own_work,
+    is_undone,
+    lasting,
+    matters_among,
+)
 from whywiki.knowledge.episodes.headlines import (
     TITLE_WIDTH,
     Mood,
@@ -40,11 +44,8 @@ from whywiki.vault.speech.injected import is_command
 _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
 _TROUBLE = Cue("episodes.trouble", whole_words=True)
 _MIN_TERMS_ALONE = 3  # a shorter order or report leaves its subject to the talk around it
-_OWN_SHARE = 0.4  # of the terms in a pull request's title, which the episode's work must have
-_COMPARED_COMMITS = 30
 _MAX_NAMED_MATTERS = 3
 _JOINED_WIDTH = 170
-_COMPARED_CHARS = 1000
 _LIKE_THE_PLAN = 0.5
 _REPLY_CHARS = 3000
 _MAX_NAMED_FILES = 3
@@ -92,7 +93,7 @@ def _candidates(
     episode: Episode, turns: list[Turn], reports: list[Turn], setting: Setting
 ) -> Iterator[Title]:
     prompts = asking_prompts(turns)
-    commits = _by_bearing(_lasting(episode.commits), prompts)
+    commits = by_bearing(lasting(episode.commits), prompts)
     main = [made for made in commits if not is_routine(made.commit)]
     plans = _plans_in(turns)
     has_work = bool(episode.files or commits or reports)
@@ -101,10 +102,10 @@ def _candidates(
 
     if not setting.has_earlier_commits:
         for opened in episode.pull_requests:
-            if _is_own_work(opened, episode, prompts):
+            if is_own_work(opened, episode, prompts):
                 yield _from_request(opened)
     worked = next((plan for plan in reversed(plans) if _has_led_to_work(plan, reports)), None)
-    if worked and _is_undone(worked.title, episode.commits):
+    if worked and is_undone(worked.title, episode.commits):
         worked = None
     if worked and worked.verdict == "stands":
         yield Title(worked.title, "plan", _from_commit(main[0]).summary if main else None)
@@ -216,52 +217,14 @@ def _has_led_to_work(plan: _Plan, reports: list[Turn]) -> bool:
     )
 
 
-def _is_own_work(opened: OpenedPullRequest, episode: Episode, prompts: list[Turn]) -> bool:
-    """A pull request may close work that earlier sessions did, which this one never mentions."""
-    title = opened.pull_request.title
-    if not (episode.files or episode.commits) or _is_undone(title, episode.commits):
-        return False
-    told = [f"{made.commit.subject} {made.commit.body}" for made in episode.commits]
-    told = told or [prompt.text for prompt in prompts]
-    known = terms_of(" ".join([*(text[:_COMPARED_CHARS] for text in told), *episode.files]))
-    named = terms_of(without_type(title))
-    return len(named & known) >= _OWN_SHARE * len(named)
-
-
-def _is_undone(title: str, later: list[MadeCommit]) -> bool:
-    return any(undoes(made.commit, title) for made in later[:_COMPARED_COMMITS])
-
-
-def _lasting(commits: list[MadeCommit]) -> list[MadeCommit]:
-    """Leave out those that a later one took back."""
-    return [
-        made
-        for place, made in enumerate(commits, 1)
-        if not _is_undone(made.commit.subject, commits[place : place + _COMPARED_COMMITS])
-    ]
-
-
 def _is_carried_out(plan: str, reports: list[Turn]) -> bool:
-    reported = terms_of("\n".join(reply.text[:_COMPARED_CHARS] for reply in reports))
+    reported = terms_of("\n".join(reply.text[:COMPARED_CHARS] for reply in reports))
     return likeness(terms_of(plan), reported) >= _LIKE_THE_PLAN
-
-
-def _by_bearing(commits: list[MadeCommit], prompts: list[Turn]) -> list[MadeCommit]:
-    """A feature comes first, and then the commit that is most like the request."""
-    if len(commits) < 2:
-        return commits
-    asked = terms_of(prompts[0].text[:_COMPARED_CHARS]) if prompts else frozenset()
-
-    def bearing(made: MadeCommit) -> int:
-        subject = made.commit.subject
-        return len(asked & terms_of(subject)) + subject.lower().startswith("feat")
-
-    return sorted(commits, key=bearing, reverse=True)
 
 
 def _from_commits(ranked: list[MadeCommit], turns: list[Turn]) -> Title:
     """Name the main commit, and with it those that are about something else."""
-    matters = _matters_among(ranked, turns)
+    matters = matters_among(ranked, turns)
     title = _from_commit(matters[0])
     if len(matters) == 1:
         return title
@@ -272,35 +235,6 @@ def _from_commits(ranked: list[MadeCommit], turns: list[Turn]) -> Title:
     if more := len(matters) - len(subjects):
         words += _worded("more_commits", str(more), words)
     return title._replace(words=words, is_fitted=True)
-
-
-def _matters_among(ranked: list[MadeCommit], turns: list[Turn]) -> list[MadeCommit]:
-    """Keep one commit for each matter. Tests and docs do not count beside a feature."""
-    touch_ups = _touch_ups(turns)
-    changes = [made for made in ranked if made.anchor not in touch_ups] or ranked
-    first, *others = sorted(changes, key=lambda made: is_supporting(made.commit))
-    has_feature = not (is_supporting(first.commit) or is_fix(first.commit))
-    matters = [first]
-    for made in others[:_COMPARED_COMMITS]:
-        is_lesser = has_feature and is_supporting(made.commit)
-        if not is_lesser and is_other_matter(made.commit, (other.commit for other in matters)):
-            matters.append(made)
-    return matters
-
-
-def _touch_ups(turns: list[Turn]) -> set[str]:
-    """Return the anchors of the commits that only fix files which were committed before."""
-    anchors = set()
-    committed: set[str] = set()
-    edited: set[str] = set()
-    for turn in turns:
-        edited.update(turn.facts.files if turn.facts else ())
-        if turn.facts and turn.facts.commits:
-            if edited & committed and all(map(is_fix, turn.facts.commits)):
-                anchors.add(turn.anchor)
-            committed |= edited
-            edited = set()
-    return anchors
 
 
 def _from_commit(made: MadeCommit) -> Title:
