@@ -34,7 +34,7 @@ def test_the_example_reverses_web_push(example_site):
     page = (example_site / "decisions" / old["id"] / "index.html").read_text("utf-8")
     assert "通知はメールと電話リストに切り替える" in page
     assert "Web Pushの通知を実装" in page  # its chat dispatched that session
-    assert "Web Push通知のレビュー" not in page  # a like title is no evidence of later work
+    assert "レビュー" not in page  # a later review on the same subject was never handed on
 
 
 def test_the_log_filters_past_its_first_page(wiki, visit):
