@@ -72,6 +72,7 @@ class Matter:
 
     def __init__(self) -> None:
         self.exchanges: list[Exchange] = []
+        self._fits: dict[frozenset[str], dict[Remark, float]] = {}
 
     @cached_property
     def remarks(self) -> list[Remark]:
@@ -117,11 +118,15 @@ class Matter:
 
     def like(self, terms: frozenset[str], least: float) -> list[Remark]:
         """Return the remarks that are at least so close to these terms, the closest first."""
-        terms = telling(terms)
-        shared = Counter(chain.from_iterable([self._by_term.get(term, ()) for term in terms]))
-        fits = {r: closeness(terms, self._terms[r]) for r, count in shared.items() if count > 1}
+        fits = self._fits.get(terms)
+        if fits is None:  # a choice is looked up again for its request, its title and its reasons
+            fits = self._fits[terms] = self._fits_of(telling(terms))
         close = [remark for remark, fit in fits.items() if fit >= least]
         return sorted(close, key=lambda remark: (-fits[remark], remark.order))
+
+    def _fits_of(self, terms: frozenset[str]) -> dict[Remark, float]:
+        shared = Counter(chain.from_iterable([self._by_term.get(term, ()) for term in terms]))
+        return {r: closeness(terms, self._terms[r]) for r, count in shared.items() if count > 1}
 
     def restatements(self, remark: Remark) -> list[Remark]:
         """Return the remarks that say the same elsewhere, the closest first."""

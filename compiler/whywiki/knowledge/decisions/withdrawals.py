@@ -80,7 +80,10 @@ def undoes(later: Sentence, choice: Sentence) -> bool:
     """Tell whether one sentence gives up what another takes."""
     if later.has("question", "hedge") or not later.has("change", "contrast", "undoing", "refusing"):
         return False
-    old, new = _turning(choice.text), _turning(later.text)
+    new = _turning(later.text)
+    if not new.swaps:
+        return False
+    old = _turning(choice.text)
     if new.given_up & old.given_up or len(new.kept & old.kept) > len(new.kept) / 2:
         return False  # it tells of the same choice
     for swap in new.swaps:
