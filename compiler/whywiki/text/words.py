@@ -85,7 +85,12 @@ def _terms_in_word(word: str) -> tuple[str, ...]:
 
 def telling(terms: frozenset[str]) -> frozenset[str]:
     """Return the terms less the Japanese stop words."""
-    return frozenset(term for term in terms if term.isascii() or term not in stop_words())
+    return terms - _japanese_stop_words()
+
+
+@cache
+def _japanese_stop_words() -> frozenset[str]:
+    return frozenset(word for word in stop_words() if not word.isascii())
 
 
 def pairs_of(run: str) -> list[str]:
