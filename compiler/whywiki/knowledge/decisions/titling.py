@@ -192,6 +192,8 @@ def _is_named(words: str, sentence: Sentence, draft: Draft) -> bool:
     """Whoever writes "Decision: …" means it, but an agent's "Decision: accept" names nothing."""
     if draft.settled_by == "agent" and len(naming_words(words)) < _MIN_NAMES - 1:
         return False
+    if draft.settled_by == "agent" and not sentence.has("label") and _NO_CHOICE.search(words):
+        return False  # the outright words were in the part that was cut off
     is_pick = draft.rule == "acceptance" and sentence.has("pick")  # "Let's go with A"
     return sentence.has("label") or not (is_pick or _leans(words))
 
