@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 
 from import_logs import records, snapshot
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 
 START = 1772388000000  # 18:00 UTC on 1 March 2026, in milliseconds
 COMMIT = 'git add -A && git commit -m "Use linen" -m "Cotton sags."'

@@ -7,7 +7,7 @@ import pytest
 from import_logs import records, write_lines
 from test_hook import WHYWIKI, run_hook, wait_for
 from whywiki.ingest import hook_settings
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 
 PARENT, CHILD, GRANDCHILD, STRANGER = (f"0000000{n}-0000-7000-8000-{n:012}" for n in range(4))
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
 from conftest import session
-from whywiki.knowledge.decisions.titles import title_of
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.text.markup import plain
 
 CODE = [

@@ -6,7 +6,7 @@ import pytest
 
 from conftest import session
 from test_distill import CHOICE, WHY, script, server, stored, wiki  # noqa: F401
-from whywiki.distill.jobs import vet
+from whywiki.distill.summaries import vet
 from whywiki.vault.articles import Source
 
 

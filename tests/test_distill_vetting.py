@@ -2,7 +2,7 @@
 
 import pytest
 
-from whywiki.distill.jobs import vet
+from whywiki.distill.summaries import vet
 from whywiki.knowledge.articles.entries import NOT_CHOSEN
 from whywiki.vault.articles import Source
 

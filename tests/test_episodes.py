@@ -12,7 +12,7 @@ from import_logs import ClaudeLog, snapshot
 from test_fixtures import cases, gist_in, note_of, shown
 from test_lost_turns import STORED
 from whywiki.config import load_project
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 from whywiki.knowledge.episodes.extract import episodes_of
 from whywiki.vault.load import load
 

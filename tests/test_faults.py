@@ -10,7 +10,7 @@ from conftest import session
 from faults import FAULTS, assert_old_or_new, contents, interruptions, run
 from import_logs import ClaudeLog, write_lines
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 
 
 @pytest.mark.parametrize("fault", FAULTS)

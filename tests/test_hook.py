@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from import_logs import ClaudeLog, records, spoken
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 
 WHYWIKI = [sys.executable, "-m", "whywiki"]
 

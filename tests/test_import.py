@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from conftest import Wiki
 from import_logs import ClaudeLog, imported, records, said, snapshot, spoken, write_lines
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 from whywiki.sources.compression import zstd
 
 AWKWARD_LINES = [

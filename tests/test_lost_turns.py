@@ -16,7 +16,7 @@ from import_logs import (
     spoken,
     write_lines,
 )
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 from whywiki.model import record_id
 
 STORED = Path(__file__).parent / "stored/0.2.0/import"

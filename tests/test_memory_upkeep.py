@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from faults import FAULTS, assert_old_or_new, interruptions
 from test_memory import entries, memory_of
-from whywiki.knowledge.memory.draft import Draft
+from whywiki.knowledge.memory.editable_file import EditableFile
 from whywiki.knowledge.memory.proposals import Daily, propose
 
 
@@ -233,8 +233,8 @@ def test_new_entries_fit_the_layout_of_the_file(wiki, lessons):
     ],
 )
 def test_moves(belief, line, move):
-    memory = Draft("MEMORY.md", f"## Lessons\n- {EARLIER}: {belief}")
-    found = propose([memory], [Daily(Draft(NOTE, f"- {line}"), str(DAY), True)], TODAY, 90)
+    memory = EditableFile("MEMORY.md", f"## Lessons\n- {EARLIER}: {belief}")
+    found = propose([memory], [Daily(EditableFile(NOTE, f"- {line}"), str(DAY), True)], TODAY, 90)
     assert [proposal.move for proposal in found] == [*filter(None, [move]), "keep"]
 
 
@@ -258,7 +258,7 @@ TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("\n".join)
 
 @given(TEXTS, TEXTS)
 def test_no_line_is_ever_lost(memory, note):
-    drafts = Draft("MEMORY.md", memory), Draft(NOTE, note)
+    drafts = EditableFile("MEMORY.md", memory), EditableFile(NOTE, note)
     found = propose(drafts[:1], [Daily(drafts[1], str(DAY), True)], TODAY, 90)
     for draft in drafts:
         new = draft.edited(edit for p in found if p.draft is draft for edit in p.edits)

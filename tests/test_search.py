@@ -10,7 +10,7 @@ import pytest
 from conftest import REPOSITORY, Wiki, session
 from whywiki.config import Lenses
 from whywiki.model import Record, Turn
-from whywiki.search.document import Document, Entry
+from whywiki.search.document import Document, SearchedText
 from whywiki.search.engine import search
 from whywiki.search.index import Index
 from whywiki.search.segment import build_segment
@@ -180,7 +180,9 @@ def test_phrases_agree_with_a_naive_scan():
         Record(id=str(n), shown_path="", title="", turns=[Turn("user", text, "q1")])
         for n, text in enumerate(texts)
     ]
-    documents = [Document((r.url, "", None, None, None), "", [Entry(*r.turns)]) for r in records]
+    documents = [
+        Document((r.url, "", None, None, None), "", [SearchedText(*r.turns)]) for r in records
+    ]
     segments = [build_segment(documents[n : n + 7]) for n in range(0, 40, 7)]
     words = word_files(lambda: segments, legend_of(records, {}, Lenses()))
     index = Index([dict([*words, *text_files(lambda: segments)])])

@@ -7,7 +7,7 @@ import pytest
 
 from agent_logs import COMMIT, MADE, assert_lasts, deeds, insert, iso, live_database, taken_back
 from import_logs import imported, records, said, spoken, write_lines
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 from whywiki.sources.compression import zstd
 
 SCHEMA = "CREATE TABLE cursorDiskKV (key UNIQUE, value); CREATE TABLE ItemTable (key, value)"

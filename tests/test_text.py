@@ -9,8 +9,8 @@ import pytest
 
 from conftest import REPOSITORY
 from whywiki.distill.claims import terms_in
+from whywiki.knowledge.learning.claim_words import claim_of
 from whywiki.knowledge.learning.recall import rank
-from whywiki.knowledge.learning.terms import claim_of
 from whywiki.text import lexicon
 from whywiki.text.headings import headings_of, section_under
 from whywiki.text.sentences import Sentence, split_sentences

@@ -37,7 +37,7 @@ from whywiki.errors import WhywikiError
 from whywiki.model import url_of
 from whywiki.site.pages.page import file_of
 from whywiki.store.cache import LASTING, Cache
-from whywiki.vault.own_files import DRAFT, Exclusions
+from whywiki.vault.docs_files import DRAFT, Exclusions
 
 log = get_plugin_logger("whywiki")
 

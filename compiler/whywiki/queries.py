@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from whywiki.errors import WhywikiError
 from whywiki.model import KINDS, Record, Turn
-from whywiki.vault.own_files import authored_pages
+from whywiki.vault.docs_files import authored_pages
 from whywiki.wiki import Wiki
 from whywiki.wiki.search_index import index_shelves
 

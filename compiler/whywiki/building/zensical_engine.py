@@ -26,8 +26,8 @@ from whywiki.config import Project, read_config
 from whywiki.errors import WhywikiError
 from whywiki.model import url_of
 from whywiki.site.pages.page import file_of
+from whywiki.vault.docs_files import own_files
 from whywiki.vault.frontmatter import read_block
-from whywiki.vault.own_files import own_files
 
 _PAGE_LINK = re.compile(r"(?:\]\(|\]: *)<?([^()\s<>#]+\.md)(?:#([^()\s>]+))?")
 

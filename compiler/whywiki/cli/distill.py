@@ -15,8 +15,8 @@ from whywiki.cli.common import filter_options, json_option, note, pass_project
 if TYPE_CHECKING:
     from whywiki.cli.distill_packets import Manner
     from whywiki.config import Project
-    from whywiki.distill.desk import Desk
     from whywiki.distill.models import Model
+    from whywiki.distill.packet_queue import PacketQueue
     from whywiki.distill.packets import Scope
     from whywiki.queries import Filters
 
@@ -137,7 +137,7 @@ def distill(project: Project, **given: Any) -> None:
 
 def _serve_agent(project: Project, options: _Options) -> None:
     from whywiki.cli.distill_packets import print_next, take_answer
-    from whywiki.distill.desk import Desk
+    from whywiki.distill.packet_queue import PacketQueue
 
     if options.is_next + (options.answer is not None) + options.release > 1:
         raise click.UsageError("Give one of --next, --answer and --release.")
@@ -148,29 +148,29 @@ def _serve_agent(project: Project, options: _Options) -> None:
         )
     if options.sessions is False:
         raise click.UsageError("--quotations goes with --command or --endpoint.")
-    desk = Desk(project, is_unpublished=options.unpublished)
+    queue = PacketQueue(project, is_unpublished=options.unpublished)
     if options.release:
-        note(f"Packets taken back: {desk.give_back()}.")
+        note(f"Packets taken back: {queue.give_back()}.")
     elif options.answer is not None:
-        take_answer(desk, options.answer, options.model or "an agent", as_json=options.as_json)
+        take_answer(queue, options.answer, options.model or "an agent", as_json=options.as_json)
     else:
-        print_next(desk, _scope(desk, options), options.budget, as_json=options.as_json)
+        print_next(queue, _scope(queue, options), options.budget, as_json=options.as_json)
 
 
 def _run_unattended(project: Project, options: _Options) -> None:
     from whywiki.cli.distill_packets import run_packets
     from whywiki.cli.distill_summaries import summarise
     from whywiki.distill.consent import may_send_sessions, remember
-    from whywiki.distill.desk import Desk
+    from whywiki.distill.packet_queue import PacketQueue
 
     sends_sessions = may_send_sessions(project) if options.sessions is None else options.sessions
     if (options.filters or options.language) and not sends_sessions:
         raise click.UsageError("--project, --from, --to and --language need --sessions.")
     manner = _manner(project, options, _PACKET_SECONDS if sends_sessions else _SUMMARY_SECONDS)
     if sends_sessions:
-        desk = Desk(project, is_unpublished=options.unpublished)
+        queue = PacketQueue(project, is_unpublished=options.unpublished)
         agreed = partial(remember, project, may_send=True)
-        run_packets(desk, _scope(desk, options), manner, agreed)
+        run_packets(queue, _scope(queue, options), manner, agreed)
         return
     if options.sessions is not None and not options.dry_run:
         remember(project, may_send=options.sessions)
@@ -180,11 +180,11 @@ def _run_unattended(project: Project, options: _Options) -> None:
         note("Only quotations are sent. To have whole sessions read, pass --sessions once.")
 
 
-def _scope(desk: Desk, options: _Options) -> Scope:
+def _scope(queue: PacketQueue, options: _Options) -> Scope:
     from whywiki.distill.packets import DEFAULT_SIZE, language_tag, scope_of
 
     size = options.size or DEFAULT_SIZE
-    scope = scope_of(desk.wiki, options.filters, size, is_forced=options.force)
+    scope = scope_of(queue.wiki, options.filters, size, is_forced=options.force)
     language = language_tag(options.language)
     return scope._replace(names=options.names, every=options.every, language=language)
 
@@ -205,12 +205,12 @@ def _manner(project: Project, options: _Options, seconds: int) -> Manner:
 def _model(
     project: Project, command: str | None, endpoint: str | None, model: str | None, timeout: float
 ) -> Model:
-    from whywiki.distill.models import Command, Endpoint
+    from whywiki.distill.models import Endpoint, ModelCommand
     from whywiki.vault.privacy.masking import masker_of
 
     mask = masker_of(project.settings)
     if command and not endpoint and not model:
-        return Command(command, timeout, mask)
+        return ModelCommand(command, timeout, mask)
     if endpoint and model and not command:
         return Endpoint(endpoint, model, os.environ.get(KEY_VARIABLE, "").strip(), timeout, mask)
     raise click.UsageError(

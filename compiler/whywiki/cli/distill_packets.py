@@ -9,8 +9,8 @@ from typing import NamedTuple
 import click
 
 from whywiki.cli.common import note, print_json, printable
-from whywiki.distill.desk import Desk, NoPacket
 from whywiki.distill.models import Model
+from whywiki.distill.packet_queue import NoPacket, PacketQueue
 from whywiki.distill.packets import Packet, Scope
 from whywiki.distill.runner import Limits, Runner
 from whywiki.errors import WhywikiError
@@ -27,11 +27,11 @@ class Manner(NamedTuple):
     as_json: bool
 
 
-def print_next(desk: Desk, scope: Scope, budget: int | None, *, as_json: bool) -> None:
+def print_next(queue: PacketQueue, scope: Scope, budget: int | None, *, as_json: bool) -> None:
     """Lease a packet and print it. With none to give, print nothing on stdout."""
-    packet = desk.take(scope, budget=budget)
+    packet = queue.take(scope, budget=budget)
     if isinstance(packet, NoPacket):
-        _note_unusable(desk)
+        _note_unusable(queue)
         note(str(packet))
     elif as_json:
         print_json(_row(packet) | {"prompt": packet.prompt})
@@ -40,24 +40,26 @@ def print_next(desk: Desk, scope: Scope, budget: int | None, *, as_json: bool) -
         note(f"Packet {packet.id}: {_described(packet)}")
 
 
-def take_answer(desk: Desk, packet: str, writer: str, *, as_json: bool) -> None:
+def take_answer(queue: PacketQueue, packet: str, writer: str, *, as_json: bool) -> None:
     """Check the answer on stdin, and store it."""
     try:
         answer = sys.stdin.buffer.read().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise WhywikiError("The answer is not UTF-8. Save it as UTF-8.") from None
-    stored = desk.answer(packet, answer, writer)
+    stored = queue.answer(packet, answer, writer)
     if as_json:
         print_json({"packet": packet, "status": "written", "detail": stored})
     else:
         print(f"Stored. {stored.capitalize()}.")
 
 
-def run_packets(desk: Desk, scope: Scope, manner: Manner, agreed: Callable[[], None]) -> None:
+def run_packets(
+    queue: PacketQueue, scope: Scope, manner: Manner, agreed: Callable[[], None]
+) -> None:
     """Say what is due, and have the model answer. `agreed` is called before anything is sent."""
-    _note_unusable(desk)
+    _note_unusable(queue)
     count = tokens = characters = 0
-    for packet in manner.limits.allowed(desk.due(scope)):
+    for packet in manner.limits.allowed(queue.due(scope)):
         count, tokens = count + 1, tokens + packet.tokens
         characters += len(packet.prompt)
         if manner.is_dry:
@@ -71,7 +73,7 @@ def run_packets(desk: Desk, scope: Scope, manner: Manner, agreed: Callable[[], N
         if manner.asks and count:
             click.confirm("Send them? They hold whole sessions.", abort=True, err=True)
         agreed()
-        _run(Runner(desk, manner.model, manner.limits, note), scope, count, manner.as_json)
+        _run(Runner(queue, manner.model, manner.limits, note), scope, count, manner.as_json)
 
 
 def _run(runner: Runner, scope: Scope, due: int, as_json: bool) -> None:
@@ -93,10 +95,10 @@ def _run(runner: Runner, scope: Scope, due: int, as_json: bool) -> None:
         sys.exit(1)
 
 
-def _note_unusable(desk: Desk) -> None:
-    for skip in desk.wiki.unreadable_prose():
+def _note_unusable(queue: PacketQueue) -> None:
+    for skip in queue.wiki.unreadable_prose():
         note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
-    for record in desk.wiki.records:
+    for record in queue.wiki.records:
         for warning in unusable_readings(record):
             note(f"{record.path}: {warning}")
 

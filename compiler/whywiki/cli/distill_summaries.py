@@ -10,8 +10,8 @@ from msgspec import to_builtins
 from whywiki.cli.common import note, print_json, printable
 from whywiki.cli.distill_packets import Manner
 from whywiki.config import Project
-from whywiki.distill.jobs import Distiller, Job
 from whywiki.distill.models import Model, NoReply
+from whywiki.distill.summaries import Summariser, SummaryJob
 from whywiki.model import Skip
 from whywiki.text.tokens import count_tokens
 from whywiki.wiki import FOR_TOPICS, Wiki
@@ -23,7 +23,7 @@ def summarise(
     view: Project, names: Sequence[str], every: Sequence[str], manner: Manner, *, is_forced: bool
 ) -> None:
     """Say what is due, and have the model write it."""
-    distiller = Distiller(Wiki(view, FOR_TOPICS))
+    distiller = Summariser(Wiki(view, FOR_TOPICS))
     jobs = list(distiller.jobs(names, every or (() if names else ("topic", "month"))))
     for skip in (job.stored for job in jobs if isinstance(job.stored, Skip)):
         note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
@@ -45,7 +45,7 @@ def summarise(
         _run(distiller, due, manner.model, manner.as_json)
 
 
-def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> None:
+def _run(distiller: Summariser, jobs: list[SummaryJob], model: Model, as_json: bool) -> None:
     counts: Counter[str] = Counter()
     in_a_row = 0
     try:
@@ -75,7 +75,7 @@ def _run(distiller: Distiller, jobs: list[Job], model: Model, as_json: bool) -> 
         sys.exit(1)
 
 
-def _show(job: Job, as_json: bool, line: str, **details: object) -> None:
+def _show(job: SummaryJob, as_json: bool, line: str, **details: object) -> None:
     if as_json:
         print_json({"url": job.subject.url, "lens": job.lens, "path": job.path, **details})
     else:

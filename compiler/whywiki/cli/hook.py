@@ -41,8 +41,8 @@ def run_for_agent(arguments: list[str]) -> bool:
 
 
 def show_failures() -> None:
+    from whywiki.ingest.data_folder import data_path
     from whywiki.ingest.failures import SHOWN, take_failures
-    from whywiki.ingest.folders import data_path
 
     if failures := take_failures():
         for failure in failures[-_FAILURES_SHOWN:]:

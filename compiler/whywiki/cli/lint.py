@@ -12,7 +12,7 @@ from whywiki.errors import WhywikiError
 
 if TYPE_CHECKING:
     from whywiki.config import Project
-    from whywiki.lint.finding import Finding
+    from whywiki.lint.fault import WordedFault
 
 _SHOWN = 5  # fixes for each check, and findings for each fix
 _COLOURS = {"error": "red", "warning": "yellow", "info": "cyan"}
@@ -59,7 +59,7 @@ def lint(
     from datetime import datetime
 
     from whywiki import lint as linting
-    from whywiki.lint.finding import SEVERITIES, grouped
+    from whywiki.lint.fault import SEVERITIES, grouped
     from whywiki.wiki import FOR_TOPICS, Wiki
 
     wiki = Wiki(project, FOR_TOPICS)
@@ -78,8 +78,8 @@ def lint(
         raise SystemExit(1)
 
 
-def _print_group(findings: list[Finding], limit: int | None) -> None:
-    from whywiki.lint.finding import by_fix
+def _print_group(findings: list[WordedFault], limit: int | None) -> None:
+    from whywiki.lint.fault import by_fix
 
     rest = len(findings)
     for fix, same in by_fix(findings)[:limit]:

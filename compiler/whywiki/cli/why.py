@@ -16,7 +16,7 @@ from whywiki.errors import WhywikiError
 if TYPE_CHECKING:
     from whywiki.config import Project
     from whywiki.knowledge.graph import Graph
-    from whywiki.tracing.answers import Answer, Tracer
+    from whywiki.tracing.answers import Tracer, WhyAnswer
 
 _SHOWN_EPISODES = 5
 
@@ -42,15 +42,15 @@ def why(project: Project, targets: tuple[str, ...], limit: int | None, as_json: 
     whywiki why -f ~/wiki src/cache.py:42
     whywiki why -f ~/wiki HEAD~2 '#17'
     """
-    from whywiki.tracing.answers import Answer, Tracer
-    from whywiki.tracing.telling import shown
+    from whywiki.tracing.answers import Tracer, WhyAnswer
+    from whywiki.tracing.as_text import shown
     from whywiki.wiki import FOR_TOPICS, Wiki
 
     wiki = Wiki(project, FOR_TOPICS)
     tracer = Tracer(wiki, Path.cwd())
     has_failed = False
     for target in _each(targets):
-        answer, error, name = Answer([]), None, shown(target, tracer.mask)
+        answer, error, name = WhyAnswer([]), None, shown(target, tracer.mask)
         try:
             answer = tracer.answer(target)
         except (WhywikiError, OSError) as fault:
@@ -75,8 +75,8 @@ def _each(targets: tuple[str, ...]) -> Iterator[str]:
             yield target
 
 
-def _row(answer: Answer, limit: int | None, tracer: Tracer, graph: Graph) -> dict[str, Any]:
-    from whywiki.tracing.telling import explanation, shown
+def _row(answer: WhyAnswer, limit: int | None, tracer: Tracer, graph: Graph) -> dict[str, Any]:
+    from whywiki.tracing.as_text import explanation, shown
 
     episodes = []
     decisions: dict[str, object] = {}
@@ -101,8 +101,8 @@ def _row(answer: Answer, limit: int | None, tracer: Tracer, graph: Graph) -> dic
     }
 
 
-def _lines(answer: Answer, limit: int, tracer: Tracer, graph: Graph) -> Iterator[str]:
-    from whywiki.tracing.telling import NO_EVIDENCE, commit_line, facts_of, lines_of
+def _lines(answer: WhyAnswer, limit: int, tracer: Tracer, graph: Graph) -> Iterator[str]:
+    from whywiki.tracing.as_text import NO_EVIDENCE, commit_line, facts_of, lines_of
 
     yield from (f"  Commit {commit_line(commit, tracer.mask)}" for commit in answer.commits)
     if answer.note:

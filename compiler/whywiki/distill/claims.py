@@ -7,8 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from whywiki.distill.sounds import Sounds
-from whywiki.distill.words import (
+from whywiki.distill.free_words import (
     common_unspaced,
     common_words,
     everyday_stems,
@@ -17,6 +16,7 @@ from whywiki.distill.words import (
     translated_names,
     units,
 )
+from whywiki.distill.loanwords import Sounds
 from whywiki.text.cues import Cue
 from whywiki.text.words import is_in_japanese, pairs_of, stem
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from whywiki.config import Project
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import data_path, make_private
+from whywiki.ingest.data_folder import data_path, make_private
 from whywiki.model import record_id
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
-from whywiki.distill.words import is_month, month_names, number_words, scales, units
+from whywiki.distill.free_words import is_month, month_names, number_words, scales, units
 from whywiki.text.cues import Cue
 
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")

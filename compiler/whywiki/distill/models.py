@@ -40,7 +40,7 @@ class NoReply(Exception):
         self.may_pass, self.wait = may_pass, wait
 
 
-class Command:
+class ModelCommand:
     """Gets the prompt on stdin. No shell runs, and no recorded text is in its arguments."""
 
     def __init__(self, line: str, timeout: float, mask: Masker) -> None:
@@ -180,7 +180,7 @@ class Endpoint:
         return _detail(text.replace(self._key, "…") if self._key else text, self._mask)
 
 
-Model = Command | Endpoint
+Model = ModelCommand | Endpoint
 
 
 def ask_patiently(model: Model, prompt: str, tell: Callable[[str], None]) -> str:

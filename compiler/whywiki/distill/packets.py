@@ -99,7 +99,7 @@ class Outdated(WhywikiError):
     """A packet can no longer be answered, since what it held has changed or is done."""
 
 
-class Kind(Protocol):
+class PacketKind(Protocol):
     """A kind of packet: what is due, and what to do with an answer."""
 
     name: str

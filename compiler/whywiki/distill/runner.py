@@ -6,8 +6,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
-from whywiki.distill.desk import Desk, NoPacket
 from whywiki.distill.models import Model, NoReply, ask_patiently
+from whywiki.distill.packet_queue import NoPacket, PacketQueue
 from whywiki.distill.packets import Outdated, Packet, Refused, Scope
 from whywiki.text.tokens import count_tokens
 
@@ -53,18 +53,20 @@ class _Reply(NamedTuple):
 class Runner:
     """Threads only wait for the model. All else happens in the caller's."""
 
-    def __init__(self, desk: Desk, model: Model, limits: Limits, tell: Callable[[str], None]):
-        self._desk, self._model, self._limits, self._tell = desk, model, limits, tell
+    def __init__(
+        self, queue: PacketQueue, model: Model, limits: Limits, tell: Callable[[str], None]
+    ):
+        self._queue, self._model, self._limits, self._tell = queue, model, limits, tell
         self._replies: SimpleQueue[_Reply] = SimpleQueue()
         self._past: set[str] = set()
         self._in_hand = self._taken = 0
         self.tokens_sent = 0
-        self.ending = NoPacket()  # why the desk last gave no packet
+        self.ending = NoPacket()  # why the queue last gave no packet
 
     def run(self, scope: Scope) -> Generator[Result, None, None]:
         """Yield what became of each packet, until none is left or too many fail in a row."""
         failures = 0
-        with self._desk.leases.running() as name:
+        with self._queue.leases.running() as name:
             try:
                 self._fill(scope, name)
                 while self._in_hand:
@@ -84,7 +86,7 @@ class Runner:
 
     def _fill(self, scope: Scope, name: str) -> None:
         while self._in_hand < self._limits.at_once and self._taken != self._limits.packets:
-            packet = self._desk.take(scope, budget=self._budget, run=name, past=self._past)
+            packet = self._queue.take(scope, budget=self._budget, run=name, past=self._past)
             if isinstance(packet, NoPacket):
                 self.ending = packet
                 return
@@ -111,7 +113,9 @@ class Runner:
         try:
             if isinstance(answer, Exception):
                 raise answer
-            return Result(packet, "written", self._desk.answer(packet.id, answer, self._model.name))
+            return Result(
+                packet, "written", self._queue.answer(packet.id, answer, self._model.name)
+            )
         except Outdated as error:
             return Result(packet, "outdated", str(error))
         except NoReply as error:
@@ -122,5 +126,5 @@ class Runner:
                 self._send(packet, prompt, is_second_try=True)
                 return None
             result = Result(packet, "refused", "; ".join(refusal.faults))
-        self._desk.give_back(packet.id)
+        self._queue.give_back(packet.id)
         return result

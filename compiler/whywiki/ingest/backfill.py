@@ -16,7 +16,7 @@ from whywiki.vault.classify import WRITTEN, Verdict, classify
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.origin import canonical_source
 from whywiki.vault.privacy.masking import masker_of
-from whywiki.vault.scan import Entry
+from whywiki.vault.scan import NoteFile
 from whywiki.vault.write import with_values
 
 NOT_WRITTEN = "not written"
@@ -42,7 +42,7 @@ class Plan(NamedTuple):
 
 
 def plan_backfill(
-    project: Project, notes: Iterable[Entry], origins: Origins, sources: Collection[str] = ()
+    project: Project, notes: Iterable[NoteFile], origins: Origins, sources: Collection[str] = ()
 ) -> Iterator[Plan | Skip]:
     """Plan one note at a time, so that each is written just after it was read."""
     vault = project.vault

@@ -10,7 +10,7 @@ from whywiki.ingest.projects import project_of
 from whywiki.model import record_id
 from whywiki.sources.session import Session
 from whywiki.sources.values import tidy
-from whywiki.vault.classify import Evidence
+from whywiki.vault.classify import KindClues
 from whywiki.vault.note import first_line
 from whywiki.vault.privacy.hidden import without_hidden
 from whywiki.vault.privacy.masking import Masker, masker_of
@@ -52,8 +52,8 @@ def one_line(value: object) -> str:
     return tidy(str(value)[:_MAX_VALUE_CHARS]).replace("\n", " ").strip()
 
 
-def evidence_of(session: Session, path: str, environment_kind: str | None) -> Evidence:
-    return Evidence(
+def evidence_of(session: Session, path: str, environment_kind: str | None) -> KindClues:
+    return KindClues(
         path=path,
         source=session.source,
         cwd=session.cwd and str(session.cwd),

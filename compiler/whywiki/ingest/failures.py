@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from whywiki.ingest.folders import data_path, make_private
+from whywiki.ingest.data_folder import data_path, make_private
 
 _UNSHOWN, SHOWN = "hook-failures.new", "hook-failures.log"
 

@@ -12,7 +12,7 @@ from whywiki.ingest.transcript import Transcript
 from whywiki.ingest.turns import update_turns
 from whywiki.sources.session import Session
 from whywiki.sources.values import amount, digest, seconds
-from whywiki.vault.classify import WRITTEN, Evidence, classify
+from whywiki.vault.classify import WRITTEN, KindClues, classify
 from whywiki.vault.note import Note
 from whywiki.vault.write import FORMAT_KEY, FORMAT_VERSION, NUMBER_KEYS, with_values
 
@@ -21,7 +21,7 @@ def grow(
     transcript: Transcript,
     session: Session,
     values: dict[str, str],
-    evidence: Evidence,
+    evidence: KindClues,
     account: Account,
     settings: Settings,
     restore: bool,

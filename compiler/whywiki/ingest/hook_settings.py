@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import make_private
+from whywiki.ingest.data_folder import make_private
 from whywiki.ingest.hook import PYTHON
 from whywiki.sources import claude_code, codex
 

@@ -12,12 +12,12 @@ from filelock import FileLock
 from whywiki.config import Project
 from whywiki.errors import SkipFile, WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
+from whywiki.ingest.data_folder import data_path, make_private
 from whywiki.ingest.describe import one_line
-from whywiki.ingest.folders import data_path, make_private
 from whywiki.ingest.keep import KEPT_LOGS, Keep, keeping, kept_under
 from whywiki.ingest.kept_log_repair import recover
 from whywiki.ingest.kinds import checked, saved_kind
-from whywiki.ingest.reading import Reading, Spooled, read_logs, workers_for
+from whywiki.ingest.read_logs import ReadLog, Spooled, read_logs, workers_for
 from whywiki.ingest.record import Recorder, Status
 from whywiki.model import KINDS, Skip, record_id
 from whywiki.progress import track
@@ -126,7 +126,7 @@ class _Run:
                 logs.append(log)
         return logs
 
-    def record_all(self, readings: list[Reading]) -> None:
+    def record_all(self, readings: list[ReadLog]) -> None:
         report = self.report
         report.skips += [reading.failure for reading in readings if reading.failure]
         report.faults = {str(r.log): r.faults for r in readings if r.faults}
@@ -210,7 +210,7 @@ class _Run:
         return digest(log.stamp, self._settings, held)
 
 
-def _oldest_first(readings: list[Reading]) -> list[tuple[Spooled, Log]]:
+def _oldest_first(readings: list[ReadLog]) -> list[tuple[Spooled, Log]]:
     waiting = [(spooled, reading.log) for reading in readings for spooled in reading.sessions]
     return sorted(waiting, key=lambda pair: (pair[0].is_abridged, pair[0].started, pair[0].times))
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
-from whywiki.ingest.folders import data_path, make_private
+from whywiki.ingest.data_folder import data_path, make_private
 from whywiki.model import Skip, record_id
 from whywiki.sources.compression import zstd
 from whywiki.sources.find import READ_ERRORS, failure

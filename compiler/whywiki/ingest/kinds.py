@@ -6,7 +6,7 @@ from pathlib import Path
 
 from whywiki.errors import WhywikiError
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import data_path, make_private
+from whywiki.ingest.data_folder import data_path, make_private
 
 KIND_VARIABLE = "RECORD_KIND"
 

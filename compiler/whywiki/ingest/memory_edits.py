@@ -12,7 +12,7 @@ from filelock import FileLock
 from whywiki.config import Project
 from whywiki.errors import SkipFile, WhywikiError
 from whywiki.files import remove_abandoned, write_atomically
-from whywiki.knowledge.memory.draft import Draft, Edit
+from whywiki.knowledge.memory.editable_file import Edit, EditableFile
 from whywiki.knowledge.memory.proposals import Daily, Proposal, propose, why_due
 from whywiki.model import Record, Skip
 from whywiki.store.cache import Cache
@@ -40,7 +40,7 @@ def plan_upkeep(project: Project, today: date) -> Iterator[MemoryPlan]:
         drafts = []
         for path in (note.path for note in found.notes if role_of(note.path) != "skill"):
             try:
-                drafts.append(Draft(path, read_text(_file(project, path))))
+                drafts.append(EditableFile(path, read_text(_file(project, path))))
             except SkipFile as skip:
                 skips.append(Skip(path, str(skip), broken=True))
         if drafts or skips:
@@ -48,13 +48,17 @@ def plan_upkeep(project: Project, today: date) -> Iterator[MemoryPlan]:
 
 
 def _plan(
-    project: Project, workspace: Workspace, drafts: list[Draft], skips: list[Skip], today: date
+    project: Project,
+    workspace: Workspace,
+    drafts: list[EditableFile],
+    skips: list[Skip],
+    today: date,
 ) -> MemoryPlan:
     files = [draft for draft in drafts if role_of(draft.path) == "memory"]
     files.sort(key=lambda draft: not draft.path.endswith("MEMORY.md"))
     usual = workspace.path_of("MEMORY.md", project)
     if not files and workspace.is_whole and all(skip.path != usual for skip in skips):
-        files = [Draft(usual, "")]
+        files = [EditableFile(usual, "")]
     secrecy = _secrecy(project, files[0].path) if files and files[0].text.strip() else 0
     notes = []
     for draft in (draft for draft in drafts if role_of(draft.path) == "daily"):
@@ -82,7 +86,7 @@ def apply(project: Project, proposals: Sequence[Proposal]) -> Iterator[Proposal]
     Memory files go first. A daily note is thus never marked as distilled while a lesson that was
     accepted from it is unwritten, wherever the run ends.
     """
-    edits: defaultdict[Draft, list[Edit]] = defaultdict(list)
+    edits: defaultdict[EditableFile, list[Edit]] = defaultdict(list)
     for proposal in proposals:
         edits[proposal.draft] += proposal.edits
     Cache(project).prepare()
@@ -92,9 +96,9 @@ def apply(project: Project, proposals: Sequence[Proposal]) -> Iterator[Proposal]
             yield from (proposal for proposal in proposals if proposal.draft is draft)
 
 
-def _write(file: Path, draft: Draft, text: str) -> None:
+def _write(file: Path, draft: EditableFile, text: str) -> None:
     hidden = set(map(str.strip, draft.lines)) - set(map(str.strip, draft.shown))
-    if not hidden.isdisjoint(map(str.strip, Draft(draft.path, text).shown)):
+    if not hidden.isdisjoint(map(str.strip, EditableFile(draft.path, text).shown)):
         raise WhywikiError(f"{draft.path}: the edit would uncover hidden text; make it by hand")
     mode = stat.S_IMODE(file.stat().st_mode) if file.exists() else 0o600
     if not mode & stat.S_IWUSR:

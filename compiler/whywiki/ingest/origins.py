@@ -6,14 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from whywiki.ingest.folders import data_path
+from whywiki.ingest.data_folder import data_path
 from whywiki.ingest.keep import KEPT_LOGS
-from whywiki.ingest.reading import read_logs
+from whywiki.ingest.read_logs import read_logs
 from whywiki.model import Skip
 from whywiki.sources.find import find_logs, usual_logs
 from whywiki.sources.log import Log
 from whywiki.sources.spool import temporary_spool
-from whywiki.vault.classify import Evidence
+from whywiki.vault.classify import KindClues
 from whywiki.vault.note import Note
 
 
@@ -24,7 +24,7 @@ class Origins:
         self._paths = paths
         self.skips: list[Skip] = []
 
-    def evidence(self, note: Note) -> Evidence:
+    def evidence(self, note: Note) -> KindClues:
         """The note's own evidence, with its log's where the note has none."""
         evidence = note.evidence()
         if evidence.entry_point or not note.session_id or note.session_id not in self._sessions:

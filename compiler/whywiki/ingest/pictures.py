@@ -4,7 +4,7 @@ from pathlib import Path
 
 from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import make_private
+from whywiki.ingest.data_folder import make_private
 from whywiki.sources.session import Session
 from whywiki.vault.pictures import PICTURES_FOLDER, without_embeds
 

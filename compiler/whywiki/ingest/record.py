@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
+from whywiki.ingest.data_folder import make_private
 from whywiki.ingest.describe import UNTIL_KEY, describe, evidence_of, note_path
-from whywiki.ingest.folders import make_private
 from whywiki.ingest.forks import drop_old_replay, drop_replay
 from whywiki.ingest.growth import grow
 from whywiki.ingest.notes import READER_KEY, Held, Notes
@@ -23,7 +23,7 @@ from whywiki.ingest.turns import write_turns
 from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.sources.session import Message, Session
 from whywiki.sources.values import digest
-from whywiki.vault.classify import Evidence, classify, strength
+from whywiki.vault.classify import KindClues, classify, strength
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.git import author_of
 from whywiki.vault.merge import holds_all
@@ -150,7 +150,7 @@ class Recorder:
                 return note._replace(reader=reader)
         return None
 
-    def _holds_more(self, session: Session, evidence: Evidence, held: list[Held]) -> bool:
+    def _holds_more(self, session: Session, evidence: KindClues, held: list[Held]) -> bool:
         """Tell whether the log has turns, or evidence of its kind, that the notes lack."""
         if any(note.path in self._unwritten for note in held):
             return not session.is_abridged
@@ -169,7 +169,7 @@ class Recorder:
         self,
         session: Session,
         values: dict[str, str],
-        evidence: Evidence,
+        evidence: KindClues,
         account: Account,
         reader: str,
     ) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from whywiki.files import write_atomically
-from whywiki.ingest.folders import make_private
+from whywiki.ingest.data_folder import make_private
 from whywiki.model import record_id
 from whywiki.vault.scan import LEDGER_FOLDER
 

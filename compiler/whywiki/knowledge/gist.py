@@ -46,7 +46,11 @@ class Gist(Struct, array_like=True):
 def gist_of(record: Record, settings: Settings) -> Gist:
     zone, lenses = settings.zone, settings.lenses
     if is_reflections(record):
-        from whywiki.knowledge.learning.gist import reflection_quotes, subject_matter, tallies_of
+        from whywiki.knowledge.learning.day_extracts import (
+            reflection_quotes,
+            subject_matter,
+            tallies_of,
+        )
 
         tallies = tallies_of(record, zone)
         phrases = phrases_of(subject_matter(record), [], settings.topics.renamed)

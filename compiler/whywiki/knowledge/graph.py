@@ -13,7 +13,7 @@ from whywiki.knowledge.changelog.log import Changelog
 from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.hiding import Hidden
-from whywiki.knowledge.decisions.log import Log, compile_log
+from whywiki.knowledge.decisions.log import DecisionLog, compile_log
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.episodes.handoffs import HandOff, HandOffs, find_handoffs
 from whywiki.knowledge.episodes.hiding import shown_title, without_hidden
@@ -227,7 +227,7 @@ class Graph:
         return [episode for record in self.records for episode in self.episodes_of(record)]
 
     @cached_property
-    def decision_log(self) -> Log:
+    def decision_log(self) -> DecisionLog:
         gists = self._note_gists()
         episodes = {key: gists[key].episodes for key in self.by_id if key in gists}
         findings: dict[str, list[Finding]] = {key: [] for key in self.by_id}

@@ -15,8 +15,8 @@ from whywiki.search.document import (
     FILE_CLOSES,
     FILE_OPENS,
     Document,
-    Entry,
     EpisodeLead,
+    SearchedText,
     Title,
 )
 
@@ -25,14 +25,14 @@ _WHY, _OUTCOME = ANSWERS["why"], ANSWERS["outcome"]
 
 def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
     """Lay out a record's speech, its commit messages, titles and edited files, and the rest."""
-    placed = {turn.anchor: Entry(turn) for turn in record.turns}
+    placed = {turn.anchor: SearchedText(turn) for turn in record.turns}
     places = {anchor: place for place, anchor in enumerate(placed)}
     leads = []
     for number, episode in enumerate(gist.episodes):
         span = record.turns[places[episode.first] : places[episode.last] + 1]
         turns = [turn for turn in span if turn.role != "note"]
         answers = _answers(turns, gist, reports_work=record.kind in lenses.outcome)
-        placed |= {turn.anchor: Entry(turn, number, answers[turn.anchor]) for turn in turns}
+        placed |= {turn.anchor: SearchedText(turn, number, answers[turn.anchor]) for turn in turns}
         leads.append(_lead(episode, answers))
 
     entries = [placed[turn.anchor]._replace(turn=turn) for turn in record.turns]
@@ -48,7 +48,9 @@ def record_document(record: Record, gist: Gist, lenses: Lenses) -> Document:
         card=(record.url, record.title, record.date, record.kind, record.source),
         heading=" · ".join([record.title, *record.aliases, *record.tags]),
         entries=said,
-        quiet_entries=[Entry(e.turn, e.episode) for e in entries if e.turn.role not in SPOKEN],
+        quiet_entries=[
+            SearchedText(e.turn, e.episode) for e in entries if e.turn.role not in SPOKEN
+        ],
         episodes=leads,
         has_result=any(episode.result or episode.commits for episode in gist.episodes),
     )
@@ -86,7 +88,7 @@ def _lead(episode: Episode, answers: dict[str, int]) -> EpisodeLead:
     return EpisodeLead(Title(episode.title, episode.written_by), request, result)
 
 
-def _speech(entry: Entry) -> Iterator[Entry]:
+def _speech(entry: SearchedText) -> Iterator[SearchedText]:
     """Yield what a person or the agent said in a turn. A commit's message is speech too."""
     if entry.turn.role in SPOKEN:
         yield entry
@@ -102,20 +104,22 @@ def _messages(turn: Turn) -> list[str]:
     return [message.strip() for message in messages if message.strip()]
 
 
-def _properties(record: Record) -> list[Entry]:
+def _properties(record: Record) -> list[SearchedText]:
     """In a note, the properties are often the content."""
     if record.is_transcript or not record.properties:
         return []
     lines = (f"{key}: {', '.join(values)}" for key, values in record.properties.items())
-    return [Entry(Turn("note", "\n".join(lines), record.turns[0].anchor))]
+    return [SearchedText(Turn("note", "\n".join(lines), record.turns[0].anchor))]
 
 
-def _edited_file(path: str, opening: Entry) -> Entry:
+def _edited_file(path: str, opening: SearchedText) -> SearchedText:
     turn = Turn("tool", f"{FILE_OPENS}{path}{FILE_CLOSES}", opening.turn.anchor)
-    return Entry(turn, opening.episode)
+    return SearchedText(turn, opening.episode)
 
 
-def _search_phrases(findings: Iterable[Finding], placed: dict[str, Entry]) -> list[Entry]:
+def _search_phrases(
+    findings: Iterable[Finding], placed: dict[str, SearchedText]
+) -> list[SearchedText]:
     """The phrases of one turn share a passage, so that they rank together."""
     by_anchor: dict[str, list[str]] = {}
     for finding in findings:

@@ -6,14 +6,14 @@ from datetime import date
 from whywiki.config.base import listed
 from whywiki.errors import WhywikiError
 from whywiki.lint import articles, decisions, kinds, memory, notes
-from whywiki.lint.finding import SEVERITIES, Fault, Finding
-from whywiki.lint.subject import Subject
+from whywiki.lint.examined import ExaminedWiki
+from whywiki.lint.fault import SEVERITIES, Fault, WordedFault
 from whywiki.locales import labels_for
 from whywiki.vault.classify import is_under
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 
-CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
+CHECKS: dict[str, Callable[[ExaminedWiki], Iterator[Fault]]] = {
     "secret": notes.secrets,
     "unreadable": notes.unreadable,
     "frontmatter": notes.frontmatter,
@@ -33,7 +33,7 @@ CHECKS: dict[str, Callable[[Subject], Iterator[Fault]]] = {
 
 def lint(
     wiki: Wiki, today: date, only: Sequence[str] = (), language: str = "en", *, each: bool = False
-) -> list[Finding]:
+) -> list[WordedFault]:
     """Run the checks, and return their findings, the gravest first.
 
     Many records of unknown kind make one finding, unless `each` is set.
@@ -41,7 +41,7 @@ def lint(
     ignored = wiki.project.settings.lint.ignore
     if unknown := [name for name in (*only, *ignored) if name not in CHECKS]:
         raise WhywikiError(f"No check is called {unknown[0]!r}. Choose from {', '.join(CHECKS)}.")
-    subject, findings = Subject(wiki, today), []
+    subject, findings = ExaminedWiki(wiki, today), []
     for name, check in CHECKS.items():
         if only and name not in only:
             continue
@@ -53,11 +53,11 @@ def lint(
     return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
-def _worded(check: str, fault: Fault, subject: Subject, language: str) -> Finding:
+def _worded(check: str, fault: Fault, subject: ExaminedWiki, language: str) -> WordedFault:
     labels, key = labels_for(language), fault.case.replace(" ", "_").replace("-", "_")
     mask = masker_of(subject.wiki.project.settings)
     details = [mask(detail).replace("\n", " ") for detail in fault.details]
     message, fix = labels[f"fault:{key}"].format(*details), labels[f"fix:{key}"].format(*details)
     record = subject.wiki.graph.by_path.get(fault.path)
     path, url = (record.shown_path, record.url) if record else (mask(fault.path), None)
-    return Finding(check, fault.severity, path, fault.line, message, fix, fault.url or url)
+    return WordedFault(check, fault.severity, path, fault.line, message, fix, fault.url or url)

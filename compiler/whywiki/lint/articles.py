@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from whywiki.lint.finding import Fault
-from whywiki.lint.subject import Subject
+from whywiki.lint.examined import ExaminedWiki
+from whywiki.lint.fault import Fault
 from whywiki.model import Skip
 
 
-def stale_articles(subject: Subject) -> Iterator[Fault]:
+def stale_articles(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find articles whose inputs have changed, and the vault's own that can no longer be shown."""
     wiki = subject.wiki
     for file in wiki.article_files:
@@ -18,7 +18,7 @@ def stale_articles(subject: Subject) -> Iterator[Fault]:
             yield Fault("hidden article", file.path, 1, (file.page,))
 
 
-def contradictions(subject: Subject) -> Iterator[Fault]:
+def contradictions(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find two standing decisions of which the later may have replaced the earlier."""
     for earlier in subject.wiki.graph.decisions:
         for later in earlier.may_be_replaced_by:

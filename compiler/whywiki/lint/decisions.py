@@ -7,14 +7,14 @@ from datetime import timedelta
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.topics.names import topic_key
+from whywiki.lint.examined import ExaminedWiki
+from whywiki.lint.fault import Fault
 from whywiki.lint.file_facts import line_at
-from whywiki.lint.finding import Fault
-from whywiki.lint.subject import Subject
 
 _TIME_FOR_AN_OUTCOME = timedelta(30)
 
 
-def stale_curation(subject: Subject) -> Iterator[Fault]:
+def stale_curation(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find corrections, introductions and topic settings that name nothing."""
     project, graph = subject.wiki.project, subject.wiki.graph
     for line, cause in graph.decision_log.stale:
@@ -33,14 +33,14 @@ def stale_curation(subject: Subject) -> Iterator[Fault]:
             )
 
 
-def without_reason(subject: Subject) -> Iterator[Fault]:
+def without_reason(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find settled decisions with no reason."""
     for decision in subject.wiki.graph.decisions:
         if decision.status in ("accepted", "rejected") and not told(decision, "reasons"):
             yield _fault("no reason", decision, subject)
 
 
-def without_outcome(subject: Subject) -> Iterator[Fault]:
+def without_outcome(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find accepted decisions that are old enough to have an outcome, and have none."""
     due = str(subject.today - _TIME_FOR_AN_OUTCOME)
     for decision in subject.wiki.graph.decisions:
@@ -49,7 +49,7 @@ def without_outcome(subject: Subject) -> Iterator[Fault]:
             yield _fault("no outcome", decision, subject)
 
 
-def _fault(case: str, decision: Decision, subject: Subject) -> Fault:
+def _fault(case: str, decision: Decision, subject: ExaminedWiki) -> Fault:
     """Place a fault at the words of the choice, or else at its turn's heading."""
     path, choice = decision.record.path, decision.finding.choice[0]
     text = subject.text(path)

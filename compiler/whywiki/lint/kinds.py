@@ -5,8 +5,8 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from whywiki.lint.finding import Fault
-from whywiki.lint.subject import Subject
+from whywiki.lint.examined import ExaminedWiki
+from whywiki.lint.fault import Fault
 from whywiki.model import Record
 from whywiki.store.memory import memory_paths
 
@@ -15,7 +15,7 @@ _DATED_NAMES = "[0-9]*"
 _KIND = "interactive"  # under both lenses, as `unknown` is, so that the rule hides nothing
 
 
-def unknown_kinds(subject: Subject) -> Iterator[Fault]:
+def unknown_kinds(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find records of unknown kind, each with the widest rule that changes no other record."""
     records = subject.wiki.records
     taken = {

@@ -5,16 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from whywiki.knowledge.links import Resolver
+from whywiki.lint.examined import ExaminedWiki
+from whywiki.lint.fault import Fault
 from whywiki.lint.file_facts import digest
-from whywiki.lint.finding import Fault
-from whywiki.lint.subject import Subject
 from whywiki.vault.privacy.context_rules import CONTEXTS
 from whywiki.vault.privacy.masking import OWN_PATTERN
 
 _AT_LINE = re.compile(r"(?:line (\d+): )?(.*)", re.S)
 
 
-def secrets(subject: Subject) -> Iterator[Fault]:
+def secrets(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find secrets. One that is known only by the words beside it may be a sample."""
     for path, marks in subject.marks.items():
         # The surest kind on each line. The user's own patterns are mostly names.
@@ -23,7 +23,7 @@ def secrets(subject: Subject) -> Iterator[Fault]:
             yield Fault("possible secret" if kind in CONTEXTS else "secret", path, line, (kind,))
 
 
-def unreadable(subject: Subject) -> Iterator[Fault]:
+def unreadable(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find files and lines that were left out because they are broken."""
     for skip in (*subject.wiki.skips, *subject.wiki.unreadable_prose()):
         if skip.broken and (cause := _AT_LINE.fullmatch(skip.reason)):
@@ -32,7 +32,7 @@ def unreadable(subject: Subject) -> Iterator[Fault]:
             yield Fault(case, skip.path, int(cause[1] or 1), (cause[2],))
 
 
-def frontmatter(subject: Subject) -> Iterator[Fault]:
+def frontmatter(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find frontmatter that is invalid or unclosed, or has no clear date."""
     for path, marks in subject.marks.items():
         if marks.bad_yaml:
@@ -46,7 +46,7 @@ def frontmatter(subject: Subject) -> Iterator[Fault]:
                 yield Fault(case, record.path, int(said[1] or 1), (said[2],))
 
 
-def duplicates(subject: Subject) -> Iterator[Fault]:
+def duplicates(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find copies of a note, except ours beside another tool's and those that say `same_as`."""
     firsts: dict[object, str] = {}
     # A copy's name is its original's with something added.
@@ -63,7 +63,7 @@ def duplicates(subject: Subject) -> Iterator[Fault]:
                 yield Fault("same text", path, 1, (first,))
 
 
-def broken_links(subject: Subject) -> Iterator[Fault]:
+def broken_links(subject: ExaminedWiki) -> Iterator[Fault]:
     """Find wikilinks that lead nowhere. One to a private or skipped file is not broken."""
     wiki = subject.wiki
     skipped = Resolver(skip.path for skip in wiki.skips)

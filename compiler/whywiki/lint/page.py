@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 
 from whywiki.lint import lint
-from whywiki.lint.finding import Finding, by_fix, grouped
+from whywiki.lint.fault import WordedFault, by_fix, grouped
 from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.wiki import Wiki
 
@@ -44,5 +44,5 @@ def _line(text: str) -> Section:
     )
 
 
-def _row(finding: Finding) -> Item:
+def _row(finding: WordedFault) -> Item:
     return Item(Link(f"{finding.path}:{finding.line}", finding.url or ""), [finding.message])

@@ -7,7 +7,7 @@ from mcp import types
 from msgspec import Meta, Struct
 
 from whywiki.config import Project
-from whywiki.distill.desk import Desk, NoPacket
+from whywiki.distill.packet_queue import NoPacket, PacketQueue
 from whywiki.distill.packets import language_tag, scope_of
 from whywiki.mcp.schemas import APPENDS, described_tool
 
@@ -40,16 +40,16 @@ def distill_tools() -> list[types.Tool]:
 
 def call(project: Project, name: str, arguments: dict[str, Any], *, is_unpublished: bool) -> str:
     """Run one of the two. Only the user, not the agent, can lift the publishing filters."""
-    desk = Desk(project, is_unpublished=is_unpublished)
+    queue = PacketQueue(project, is_unpublished=is_unpublished)
     given = {key: value for key, value in arguments.items() if value is not None}
     if name == ANSWER:
         if isinstance(given.get("answer"), dict):  # models often leave JSON unquoted
             given["answer"] = msgspec.json.encode(given["answer"]).decode()
         answer = msgspec.convert(given, _Answer)
-        return f"Stored. {desk.answer(answer.packet, answer.answer, answer.model).capitalize()}."
+        return f"Stored. {queue.answer(answer.packet, answer.answer, answer.model).capitalize()}."
     asked = msgspec.convert(given, _Next)
     named = {"project": asked.project, "from": asked.from_, "to": asked.to}
     filters = [(key, value) for key, value in named.items() if value]
-    scope = scope_of(desk.wiki, filters, _SIZE)._replace(language=language_tag(asked.language))
-    packet = desk.take(scope)
+    scope = scope_of(queue.wiki, filters, _SIZE)._replace(language=language_tag(asked.language))
+    packet = queue.take(scope)
     return str(packet) if isinstance(packet, NoPacket) else f"Packet {packet.id}\n\n{packet.prompt}"

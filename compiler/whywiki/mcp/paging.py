@@ -17,17 +17,17 @@ _HEAD_TOKENS = 120
 _MAX_CHARS_PER_TOKEN = 8
 
 
-class Block(NamedTuple):
+class AnswerBlock(NamedTuple):
     head: str  # one line, which starts with what to cite
     text: str = ""  # recorded words
 
 
-class Cursor(NamedTuple):
+class PageCursor(NamedTuple):
     block: int = 0
     offset: int = 0  # into a text too long for one answer
 
     @classmethod
-    def parse(cls, text: str) -> "Cursor":
+    def parse(cls, text: str) -> "PageCursor":
         if not re.fullmatch(r"([0-9]{1,9}(\.[0-9]{1,9})?)?", text):
             raise WhywikiError(f"{text!r} is no cursor. Use the one that ends the last answer.")
         return cls(*map(int, filter(None, text.split("."))))
@@ -41,7 +41,9 @@ def as_data(text: str, notice: str = _NOTICE) -> str:
     return f"<recorded-data> {notice}\n{_inert(text)}\n</recorded-data>"
 
 
-def paged(lead: str, blocks: Iterable[Block], start: Cursor, budget: int, limit: int = 0) -> str:
+def paged(
+    lead: str, blocks: Iterable[AnswerBlock], start: PageCursor, budget: int, limit: int = 0
+) -> str:
     """`lead` is in our own words. Following the cursors gives every character once."""
     # Counting line by line rounds up, so the whole never comes to more.
     room = budget - count_tokens(f"{lead}\n{as_data('')}\n{_MORE.format('0' * 19)}")
@@ -55,28 +57,28 @@ def paged(lead: str, blocks: Iterable[Block], start: Cursor, budget: int, limit:
         is_whole = length == len(text) and _cost(head, text) <= room
         # A long text starts where it stands, so that the answer is not mostly empty.
         if shown and (len(shown) == limit or not (is_whole or (length and room > budget // 2))):
-            more = Cursor(number)
+            more = PageCursor(number)
             break
         if not is_whole and (line_end := text.rfind("\n", length // 2, length)) >= 0:
             length = line_end + 1
         shown.append(_lines(head, text[:length]))
         room -= _cost(head, text[:length])
         if not is_whole:
-            more = Cursor(number, offset + length)
+            more = PageCursor(number, offset + length)
             break
     if not shown:
-        return lead if start == Cursor() else "Nothing more."
+        return lead if start == PageCursor() else "Nothing more."
     return "\n".join([lead, as_data("\n".join(shown)), *([_MORE.format(more)] if more else [])])
 
 
-def _with_short_head(block: Block) -> Block:
+def _with_short_head(block: AnswerBlock) -> AnswerBlock:
     """Each part of a text repeats its head, so the end of a long head moves into the text."""
     head = " ".join(block.head.split())
     length = _fitting("", head, _HEAD_TOKENS)
     if length == len(head):
-        return Block(head, block.text)
+        return AnswerBlock(head, block.text)
     length = max(head.rfind(" ", 0, length), length // 2)
-    return Block(f"{head[:length]}…", f"…{head[length:].lstrip()}\n{block.text}")
+    return AnswerBlock(f"{head[:length]}…", f"…{head[length:].lstrip()}\n{block.text}")
 
 
 def _fitting(head: str, text: str, room: int) -> int:

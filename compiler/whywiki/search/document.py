@@ -11,7 +11,7 @@ ANSWERS = {"why": 1, "outcome": 2}
 FILE_OPENS, FILE_CLOSES = "⟦", "⟧"
 
 
-class Entry(NamedTuple):
+class SearchedText(NamedTuple):
     """A text to search, and the turn that a hit in it shows and opens."""
 
     turn: Turn
@@ -41,8 +41,8 @@ class Document(NamedTuple):
 
     card: tuple[str, str, str | None, str | None, str | None]
     heading: str
-    entries: Sequence[Entry]
-    quiet_entries: Sequence[Entry] = ()  # tool output and injected text, which count for less
+    entries: Sequence[SearchedText]
+    quiet_entries: Sequence[SearchedText] = ()  # tool output and injected text count for less
     episodes: Sequence[EpisodeLead] = ()
     captions: Mapping[str, str] = {}  # by anchor: what a snippet from there is introduced as
     title_written_by: str = ""  # the model, if one wrote the card's title

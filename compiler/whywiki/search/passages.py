@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, searchable, with_case
-from whywiki.search.document import ANSWERS, Document, Entry
+from whywiki.search.document import ANSWERS, Document, SearchedText
 
 _OVERLAP = 60  # so that a match at the end of a passage is shown whole
 _FENCE = "```"
@@ -68,7 +68,7 @@ class Layout:
             titles = {p.episode: episodes[p.episode].title for p in held if p.episode >= 0}
             yield card, held, captions, titles, None if start else outline
 
-    def _add(self, entry: Entry, limit: int | None = None) -> None:
+    def _add(self, entry: SearchedText, limit: int | None = None) -> None:
         turn, episode = entry.turn, entry.episode
         cased = with_case(turn.text if entry.signpost is None else entry.signpost)
         folded = cased.casefold()[:limit]

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from whywiki.knowledge.decisions.curate import Applied
-from whywiki.knowledge.decisions.log import Log
+from whywiki.knowledge.decisions.log import DecisionLog
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import PRIVATE_SPAN, mark_of
 from whywiki.sharing.folder import Shared
 from whywiki.vault.shared_corrections import (
     VERSION,
-    Place,
+    ExportedDecision,
     SharedCorrections,
     SharedEntry,
     file_name,
@@ -43,7 +43,7 @@ def exported_corrections(wiki: Wiki, author: str, names: Mapping[str, str]) -> d
     return {file_name(author): Shared(content, needs="corrections")}
 
 
-def _hides(log: Log, notes: Mapping[str, str]) -> Iterator[SharedEntry]:
+def _hides(log: DecisionLog, notes: Mapping[str, str]) -> Iterator[SharedEntry]:
     """Name every hidden source, since the one that the entry names may not be exported."""
     marks = [(source.record.id, source.finding.mark) for source in log.hidden.decisions]
     marks += [
@@ -53,12 +53,12 @@ def _hides(log: Log, notes: Mapping[str, str]) -> Iterator[SharedEntry]:
     ]
     for record_id, mark in sorted(marks):
         if record_id in notes:
-            yield SharedEntry("hide", Place(notes[record_id], mark))
+            yield SharedEntry("hide", ExportedDecision(notes[record_id], mark))
 
 
 def _shared(applied: Applied, notes: Mapping[str, str]) -> SharedEntry:
-    def place(decision: Decision) -> Place:
-        return Place(notes[decision.record.id], decision.finding.mark)
+    def place(decision: Decision) -> ExportedDecision:
+        return ExportedDecision(notes[decision.record.id], decision.finding.mark)
 
     entry, (subject, *others) = applied
     other = place(others[0]) if others else None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from whywiki.config import Project
 from whywiki.sharing.attachments import attached_paths, is_drawing
-from whywiki.vault.own_files import own_files
+from whywiki.vault.docs_files import own_files
 from whywiki.vault.privacy.filters import HELD_BACK, conditions
 from whywiki.vault.scan import ATTACHMENT
 from whywiki.wiki import FOR_TOPICS, Wiki

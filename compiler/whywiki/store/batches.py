@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from whywiki.config import Project
 from whywiki.model import Record, Skip
 from whywiki.store.cache import LASTING, Cache, cache_key
-from whywiki.vault.scan import Entry, stamp_of
+from whywiki.vault.scan import NoteFile, stamp_of
 from whywiki.vault.workspaces import outside_file
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _NOTE_OVERHEAD_BYTES = 1000
 _DIGESTS = f"{LASTING}.digests"
 SUSPECT = "suspect"  # marks a key whose notes changed between being keyed and being loaded
 
-Group = tuple["Entry | Day", ...]  # the notes of one record, or its lines of reflections
+Group = tuple["NoteFile | Day", ...]  # the notes of one record, or its lines of reflections
 
 
 class Batch(NamedTuple):
@@ -58,7 +58,7 @@ class Batcher:
         )
         return Batch(stamp if self._cache.has(f"{key}.{SUSPECT}") else key, groups)
 
-    def cut(self, notes: Sequence[Entry]) -> Iterator[Batch]:
+    def cut(self, notes: Sequence[NoteFile]) -> Iterator[Batch]:
         """Let the notes' names choose the cuts, so that an edit or a new note changes one batch."""
         start = filled = 0
         for end, note in enumerate(notes, 1):
@@ -75,8 +75,8 @@ class Batcher:
             self._cache.put(_DIGESTS, self._used)
         return is_changed
 
-    def _digest(self, entry: Entry | Day) -> object:
-        if not isinstance(entry, Entry):
+    def _digest(self, entry: NoteFile | Day) -> object:
+        if not isinstance(entry, NoteFile):
             return entry
         if entry.readings:
             return [self._digest(one) for one in (entry._replace(readings=()), *entry.readings)]
@@ -90,13 +90,13 @@ class Batcher:
             return entry.stamp
 
 
-def _file_of(project: Project, entry: Entry) -> Path | str:
+def _file_of(project: Project, entry: NoteFile) -> Path | str:
     return outside_file(project, entry.path) or f"{project.vault}/{entry.path}"
 
 
 def has_changed(project: Project, group: Group, loaded: Record | Skip) -> bool:
     """Tell whether a group's files changed between being scanned and being loaded."""
-    if not (notes := [entry for entry in group if isinstance(entry, Entry)]):
+    if not (notes := [entry for entry in group if isinstance(entry, NoteFile)]):
         return isinstance(loaded, Skip) and loaded.broken
     notes += notes[0].readings
     try:

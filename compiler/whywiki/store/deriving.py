@@ -17,7 +17,7 @@ from whywiki.model import Record, Skip, record_id
 from whywiki.progress import track
 from whywiki.store.batches import SUSPECT, Batch, Group, has_changed
 from whywiki.store.cache import Cache, cache_key
-from whywiki.vault.scan import Entry
+from whywiki.vault.scan import NoteFile
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -151,7 +151,7 @@ _OF_RECORDS_ALONE = {TIES, CARDS, GISTS, SEGMENT, REFLECTIONS}  # they never ask
 
 def load_group(project: Project, group: Group) -> TiedRecord | Skip:
     """Load the record of some notes or of a day's reflections, or say why it is left out."""
-    if not isinstance(first := group[0], Entry):
+    if not isinstance(first := group[0], NoteFile):
         from whywiki.vault.reflections.load import load_day
 
         return load_day(first, project)

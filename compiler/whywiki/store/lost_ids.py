@@ -13,6 +13,7 @@ import msgspec
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.files import write_atomically
+from whywiki.knowledge.decisions.locating import Recovered
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import (
     PRIVATE_SPAN,
@@ -22,7 +23,6 @@ from whywiki.knowledge.decisions.naming import (
     mark_of,
     nameable_words,
 )
-from whywiki.knowledge.decisions.tracing import Recovered
 from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.store.batches import Batch
 from whywiki.store.cache import Cache
@@ -30,7 +30,7 @@ from whywiki.vault.former_paths import FormerPaths
 from whywiki.vault.note import Note, read_text
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.privacy.mentions import in_every_view
-from whywiki.vault.scan import Entry
+from whywiki.vault.scan import NoteFile
 from whywiki.vault.workspaces import outside_file
 
 
@@ -40,7 +40,9 @@ class _Searched(msgspec.Struct):
 
 
 class Recovery:
-    def __init__(self, project: Project, batches: Sequence[Batch], notes: Sequence[Entry]) -> None:
+    def __init__(
+        self, project: Project, batches: Sequence[Batch], notes: Sequence[NoteFile]
+    ) -> None:
         self._project, self._batches, self._notes = project, batches, notes
         self._marks_file = project.cache_dir / "marks.json"
 
@@ -79,7 +81,7 @@ class Recovery:
         if not hashes:
             return found
 
-        def holds_any(note: Entry) -> bool:
+        def holds_any(note: NoteFile) -> bool:
             matches = list(self._matches(note.path, hashes))
             for digest, passage in matches:
                 found[digest].append(passage)
@@ -87,7 +89,7 @@ class Recovery:
 
         cache, unbatched = Cache(self._project), {note.path: note for note in self._notes}
         for batch in self._batches:
-            notes = [note for group in batch.groups for note in group if isinstance(note, Entry)]
+            notes = [note for group in batch.groups for note in group if isinstance(note, NoteFile)]
             name = f"{batch.key}.searched"
             searched = cache.get(name, _Searched)
             if searched and hashes <= searched.hashes:

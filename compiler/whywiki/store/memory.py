@@ -9,7 +9,7 @@ from whywiki.config import Project
 from whywiki.knowledge.memory.model import Flag, Memory, Perspective
 from whywiki.model import Record, Skip
 from whywiki.store.cache import Cache, cache_key
-from whywiki.vault.scan import Around, Entry, scan_memory
+from whywiki.vault.scan import Around, NoteFile, scan_memory
 from whywiki.vault.workspaces import outside_file, role_of, workspaces
 
 _CACHE_NAME = "memory"
@@ -24,7 +24,7 @@ class _Source(NamedTuple):
 def read_memory(project: Project, skipped: Sequence[Skip] = ()) -> Memory:
     """Read the memory and skills, withheld and masked. A wiki's `skipped` may withhold more."""
     left_out = {skip.path for skip in skipped if not skip.broken}
-    notes: dict[Entry, str] = {}
+    notes: dict[NoteFile, str] = {}
     skips: list[Skip] = []
     for workspace in workspaces(project):
         found = scan_memory(project, workspace)
@@ -67,7 +67,7 @@ def _read(
 ) -> tuple[Memory, dict[str, bytes]]:
     """Perspectives are long, and are cached apart so that an edit to `MEMORY.md` rereads none."""
     from whywiki.knowledge.memory.assemble import assemble
-    from whywiki.knowledge.memory.document import Document
+    from whywiki.knowledge.memory.shown_file import ShownFile
     from whywiki.knowledge.memory.skills import perspective_of
     from whywiki.vault.load import PRIVATE, load
     from whywiki.vault.privacy.hidden import has_span_tag
@@ -81,7 +81,7 @@ def _read(
         elif isinstance(record := load(project.vault, [path], project, around), Record):
             file = outside_file(project, path) or project.vault / path
             written = file.read_text("utf-8-sig", "replace").split("\n")
-            document = Document(record, written)
+            document = ShownFile(record, written)
             if role_of(path) == "memory":
                 files.append((mask(workspace), document))
                 if any(map(has_span_tag, written)):

@@ -6,7 +6,7 @@ from whywiki.model import Skip
 from whywiki.store.batches import Group
 from whywiki.store.deriving import Tie
 from whywiki.vault.readings.files import ReadingFiles
-from whywiki.vault.scan import Entry
+from whywiki.vault.scan import NoteFile
 
 
 def with_readings(
@@ -16,7 +16,7 @@ def with_readings(
     joined = dict(groups)
     for single, tie in ties.items() if files else ():
         group = groups.get(single, single)
-        if not (group and isinstance(first := group[0], Entry) and isinstance(tie, Tie)):
+        if not (group and isinstance(first := group[0], NoteFile) and isinstance(tie, Tie)):
             continue
         if readings := files.of(tie.id, [note.path for note in group]):
             joined[single] = (first._replace(readings=readings), *group[1:])

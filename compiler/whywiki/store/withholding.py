@@ -15,7 +15,7 @@ from whywiki.store.batches import Group
 from whywiki.store.deriving import Tie
 from whywiki.vault.conflicts import conflict_copies
 from whywiki.vault.privacy.unread import withheld_by
-from whywiki.vault.scan import LEDGER_FOLDER, Around, Entry
+from whywiki.vault.scan import LEDGER_FOLDER, Around, NoteFile
 
 _OF_WITHHELD = "part of a withheld session"
 _REFLECTIONS = "reflections of a withheld session, or of one whose note is gone"
@@ -48,8 +48,8 @@ class Withholding:
         self._vault, self._held_back = project.vault, held_back
         self.skips = list(skips)
         self.groups: dict[Group, Group | None] = {}
-        self._notes: defaultdict[str, list[tuple[Entry, Tie]]] = defaultdict(list)
-        self._with_spans: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._notes: defaultdict[str, list[tuple[NoteFile, Tie]]] = defaultdict(list)
+        self._with_spans: defaultdict[str, list[NoteFile]] = defaultdict(list)
         self._sort_out(ties)
         self._ties = [tie for tie in ties.values() if isinstance(tie, Tie)]
         for number, skip in enumerate(self.skips):
@@ -65,7 +65,7 @@ class Withholding:
 
     def _sort_out(self, ties: dict[Group, Tie | Skip]) -> None:
         """A sync tool's copy may hold what was since removed. Only its private marks count."""
-        notes = {g[0].path: tie for g, tie in ties.items() if isinstance(g[0], Entry)}
+        notes = {g[0].path: tie for g, tie in ties.items() if isinstance(g[0], NoteFile)}
         copies = conflict_copies(
             {p: t.id if isinstance(t, Tie) else None for p, t in notes.items()}
         )
@@ -77,13 +77,13 @@ class Withholding:
                 self.skips.append(
                     replace(tie, path=note.path, withheld_ids=tie.withheld_ids + also)
                 )
-            elif isinstance(note, Entry) and original:
+            elif isinstance(note, NoteFile) and original:
                 reason = f"a conflict copy of {original}; move what you need there, and delete it"
                 self.skips.append(Skip(note.path, reason, broken=True))
                 self.groups[single] = None
                 if tie.has_spans:
                     self._with_spans[tie.session or record_id(original)].append(note)
-            elif isinstance(note, Entry):
+            elif isinstance(note, NoteFile):
                 self._notes[tie.id].append((note, tie))
                 if tie.has_spans:
                     self._with_spans[tie.session or tie.id].append(note)
@@ -149,9 +149,9 @@ class Withholding:
                     Skip(note.path, f"same session as {first.path}, and shown with it")
                 )
 
-    def _spans_near(self) -> dict[str, set[Entry]]:
+    def _spans_near(self) -> dict[str, set[NoteFile]]:
         """By record: a session passes words down to its sub-agents, and they report back."""
-        near: defaultdict[str, set[Entry]] = defaultdict(set)
+        near: defaultdict[str, set[NoteFile]] = defaultdict(set)
         for session, notes in self._with_spans.items():
             parents = [one for _, tie in self._notes.get(session, ()) for one in tie.parents]
             for one in (*self._descendants([session]), *parents):
@@ -168,7 +168,7 @@ class Withholding:
         out.update(one for tie in self._ties for one in tie.hidden_reflections)
         for single, tie in days.items():
             owners = [one for one in tie.owners if one in out]
-            if owners and not isinstance(day := single[0], Entry):
+            if owners and not isinstance(day := single[0], NoteFile):
                 self.groups[single] = (day._replace(withheld=tuple(owners)),)
                 self.skips.append(Skip(day.path, f"{_REFLECTIONS} ({day.key})"))
 

@@ -10,10 +10,10 @@ from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.projects import names_of
 from whywiki.tracing.checkout import TracedCheckout
 from whywiki.tracing.evidence import Lead, strongest
-from whywiki.tracing.messages import Deliveries
+from whywiki.tracing.messages import RecordedDeliveries
 from whywiki.tracing.ownership import episodes_in
 from whywiki.tracing.repository import GitCommit, Repository
-from whywiki.tracing.targets import Place, RequestAddress, place_of, request_address
+from whywiki.tracing.targets import FileTarget, RequestAddress, place_of, request_address
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.wiki import Wiki
 
@@ -22,7 +22,7 @@ _HASH = re.compile(r"[0-9a-f]{7,64}")
 
 
 @dataclass
-class Answer:
+class WhyAnswer:
     leads: list[Lead]
     commits: list[GitCommit] = field(default_factory=list)  # those that the target stands for
     note: str | None = None
@@ -39,7 +39,7 @@ class Tracer:
         self._by_folder: dict[Path, TracedCheckout] = {}
         self._by_top: dict[Path, TracedCheckout] = {}
 
-    def answer(self, target: str) -> Answer:
+    def answer(self, target: str) -> WhyAnswer:
         """Trace a target. A name that is both a file and a branch is the file."""
         if not target or "\0" in target:
             raise WhywikiError("Name a commit, a file, FILE:LINE or a pull request.")
@@ -53,18 +53,18 @@ class Tracer:
         here = self._checkout_if_any()
         if here and (commit := here.repository.commit(target)):
             is_cut_off = commit.sha in here.repository.cut_off
-            return Answer(here.commit(commit), [commit], _SHALLOW if is_cut_off else None)
+            return WhyAnswer(here.commit(commit), [commit], _SHALLOW if is_cut_off else None)
         if _HASH.fullmatch(target.lower()):  # a rebase may have left it in no clone
-            deliveries = Deliveries([], self._graph.episodes, self.mask)
+            deliveries = RecordedDeliveries([], self._graph.episodes, self.mask)
             if makers := deliveries.with_hash(target.lower()):
-                return Answer(strongest(Lead(episode, "hash") for episode in makers))
+                return WhyAnswer(strongest(Lead(episode, "hash") for episode in makers))
         return self._file(place)
 
     def decisions(self, lead: Lead) -> list[Decision]:
         """Return the decisions that were settled or repeated in a lead's episode."""
         return self._graph.decisions_during(lead.episode)
 
-    def _file(self, place: Place) -> Answer:
+    def _file(self, place: FileTarget) -> WhyAnswer:
         checkout = self._checkout(place.file.parent)
         repository = checkout.repository
         if os.path.isdir(place.file) and not os.path.islink(place.file):
@@ -82,9 +82,9 @@ class Tracer:
         reached = commits if place.lines else history
         is_cut_off = any(commit.sha in repository.cut_off for commit in reached)
         commits = [commit for commit in commits if commit.sha not in repository.cut_off]
-        return Answer(leads, commits, _SHALLOW if is_cut_off else None)
+        return WhyAnswer(leads, commits, _SHALLOW if is_cut_off else None)
 
-    def _pull_request(self, address: RequestAddress) -> Answer:
+    def _pull_request(self, address: RequestAddress) -> WhyAnswer:
         """An address needs no checkout, but the right one also shows what was merged."""
         here = self._checkout_if_any() if address.repository else self._checkout(self._folder)
         names = names_of(address.name, self._graph.former_projects)
@@ -97,10 +97,10 @@ class Tracer:
                     if is_same or not address.repository:
                         leads.append(Lead(episode, "pull request"))
         if not here or (address.repository and not _is_at(here.repository, address, names)):
-            return Answer(strongest(leads))
+            return WhyAnswer(strongest(leads))
         merges = here.merges_of(address.number)
         leads += [lead for merge in merges for lead in here.commit(merge)]
-        return Answer(strongest(leads), merges)
+        return WhyAnswer(strongest(leads), merges)
 
     def _checkout(self, folder: Path) -> TracedCheckout:
         if folder not in self._by_folder:

@@ -8,7 +8,7 @@ from whywiki.errors import WhywikiError
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.tracing.edits import Edits
 from whywiki.tracing.evidence import Lead, strongest
-from whywiki.tracing.messages import LONGEST_REVIEW, Deliveries, request_number
+from whywiki.tracing.messages import LONGEST_REVIEW, RecordedDeliveries, request_number
 from whywiki.tracing.repository import GitCommit, Repository
 from whywiki.vault.privacy.masking import Masker
 
@@ -20,7 +20,7 @@ class TracedCheckout:
         self, repository: Repository, episodes: list[Episode], everyone: list[Episode], mask: Masker
     ) -> None:
         self.repository, self.episodes = repository, episodes
-        self.deliveries, self._edits = Deliveries(episodes, everyone, mask), Edits(episodes)
+        self.deliveries, self._edits = RecordedDeliveries(episodes, everyone, mask), Edits(episodes)
 
     def commit(self, commit: GitCommit) -> list[Lead]:
         """Return the episodes that made a commit, and then those whose edits it took."""

@@ -46,7 +46,7 @@ def is_same_moment(commit: GitCommit, time: float | None) -> bool:
     return any(-SLACK <= at - time <= _LONGEST_CALL for at in (commit.authored, commit.committed))
 
 
-class Deliveries:
+class RecordedDeliveries:
     """The commits and pull requests that episodes recorded."""
 
     def __init__(

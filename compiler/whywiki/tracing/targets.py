@@ -26,7 +26,7 @@ class RequestAddress(NamedTuple):
         return self.repository.rpartition("/")[0]
 
 
-class Place(NamedTuple):
+class FileTarget(NamedTuple):
     file: Path
     lines: tuple[int, int] | None = None
 
@@ -39,7 +39,7 @@ def request_address(text: str) -> RequestAddress | None:
     return RequestAddress(int(number[1])) if number else None
 
 
-def place_of(text: str, folder: Path) -> Place:
+def place_of(text: str, folder: Path) -> FileTarget:
     """Read a file's path, with or without lines. The file need not exist."""
     lines = None
     if not os.path.lexists(folder / text) and (found := _LINES.fullmatch(text)):
@@ -47,4 +47,4 @@ def place_of(text: str, folder: Path) -> Place:
         text, lines = found[1], (first, last)
     file = Path(os.path.abspath(folder / os.path.expanduser(text)))
     # Git knows a link by its own name, so only the folders are resolved.
-    return Place(Path(os.path.realpath(file.parent)) / file.name, lines)
+    return FileTarget(Path(os.path.realpath(file.parent)) / file.name, lines)

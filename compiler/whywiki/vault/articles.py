@@ -46,15 +46,15 @@ class Mention(Struct, omit_defaults=True):
     decision: str = ""
 
 
-class Sentence(Struct, omit_defaults=True):
+class ArticleSentence(Struct, omit_defaults=True):
     text: str
     cites: list[int]  # sources, counted from 1
     links: list[Mention] = []
 
 
-class Paragraph(Struct):
+class ArticleParagraph(Struct):
     heading: Heading
-    sentences: list[Sentence]
+    sentences: list[ArticleSentence]
 
 
 class Article(Struct, kw_only=True, omit_defaults=True):
@@ -63,7 +63,7 @@ class Article(Struct, kw_only=True, omit_defaults=True):
     language: str = ""
     is_language_chosen: bool = False  # by the user, so that a rewrite keeps it
     inputs: str = ""  # a digest of all that its page had to say
-    paragraphs: list[Paragraph]
+    paragraphs: list[ArticleParagraph]
     sources: list[Source]
     # What else may have shaped it, such as the sources of the shorter periods' articles.
     other_records: list[str] = []
@@ -76,10 +76,10 @@ class Article(Struct, kw_only=True, omit_defaults=True):
             raise ValueError("a sentence cites no source, or one that is not there")
 
     @property
-    def sentences(self) -> list[Sentence]:
+    def sentences(self) -> list[ArticleSentence]:
         return [sentence for paragraph in self.paragraphs for sentence in paragraph.sentences]
 
-    def sources_of(self, sentence: Sentence) -> list[Source]:
+    def sources_of(self, sentence: ArticleSentence) -> list[Source]:
         """Return the sources that one of its sentences cites."""
         return [self.sources[number - 1] for number in sentence.cites]
 

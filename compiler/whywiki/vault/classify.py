@@ -36,7 +36,7 @@ _TYPED_SOURCES = (
 _INHERITING = ("subagent", "teammate", "review")
 
 
-class Evidence(Struct, kw_only=True):
+class KindClues(Struct, kw_only=True):
     path: str = ""
     source: str | None = None
     tags: Sequence[str] = ()
@@ -59,25 +59,25 @@ class Verdict(NamedTuple):
         return f"{self.kind}/{self.rule}"
 
 
-def _environment(evidence: Evidence, _: Sequence[UserRule]) -> Verdict | None:
+def _environment(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
     if evidence.environment_kind and evidence.entry_point not in _INHERITING:
         return Verdict(evidence.environment_kind, "environment")
     return None
 
 
-def _user_rule(evidence: Evidence, rules: Sequence[UserRule]) -> Verdict | None:
+def _user_rule(evidence: KindClues, rules: Sequence[UserRule]) -> Verdict | None:
     for number, rule in enumerate(rules, 1):
         if _meets(evidence, rule):
             return Verdict(rule.kind, f"user_rule:{rule.name or number}")
     return None
 
 
-def _entry_point(evidence: Evidence, _: Sequence[UserRule]) -> Verdict | None:
+def _entry_point(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
     kind = ENTRY_POINT_KINDS.get(evidence.entry_point or "")
     return Verdict(kind, f"entry_point:{evidence.entry_point}") if kind else None
 
 
-def _source(evidence: Evidence, _: Sequence[UserRule]) -> Verdict | None:
+def _source(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
     kind = _SOURCE_KINDS.get(evidence.source or "")
     if evidence.path.rpartition("/")[2].lower().startswith("telegram-outbound-"):
         kind = "dialogue"
@@ -88,7 +88,7 @@ def _source(evidence: Evidence, _: Sequence[UserRule]) -> Verdict | None:
 
 WRITTEN = "frontmatter"
 UNDECIDED = Verdict("unknown", "none")
-RULES: dict[str, Callable[[Evidence, Sequence[UserRule]], Verdict | None]] = {
+RULES: dict[str, Callable[[KindClues, Sequence[UserRule]], Verdict | None]] = {
     "environment": _environment,
     "user_rule": _user_rule,
     "entry_point": _entry_point,
@@ -97,7 +97,7 @@ RULES: dict[str, Callable[[Evidence, Sequence[UserRule]], Verdict | None]] = {
 _STRENGTH = {name: -rank for rank, name in enumerate((WRITTEN, *RULES, UNDECIDED.rule))}
 
 
-def classify(evidence: Evidence, user_rules: Sequence[UserRule] = ()) -> Verdict:
+def classify(evidence: KindClues, user_rules: Sequence[UserRule] = ()) -> Verdict:
     verdicts = (rule(evidence, user_rules) for rule in RULES.values())
     # An earlier guess outlives its evidence, such as a deleted log. A tie goes to the fresh one.
     return max(next(filter(None, verdicts), UNDECIDED), _written(evidence), key=strength)
@@ -107,7 +107,7 @@ def strength(verdict: Verdict) -> int:
     return _STRENGTH.get(verdict.rule.partition(":")[0], _STRENGTH[WRITTEN])
 
 
-def _written(evidence: Evidence) -> Verdict:
+def _written(evidence: KindClues) -> Verdict:
     kind = evidence.written_kind or "unknown"
     if (standard := kind.lower().replace("-", "_").replace(" ", "_")) in KINDS:
         kind = standard
@@ -117,7 +117,7 @@ def _written(evidence: Evidence) -> Verdict:
     return Verdict(kind, rule if guessed == kind and rule else WRITTEN)
 
 
-def _meets(evidence: Evidence, rule: UserRule) -> bool:
+def _meets(evidence: KindClues, rule: UserRule) -> bool:
     wanted_tags = [rule.tags] if isinstance(rule.tags, str) else rule.tags or ()
     tags = {tag.casefold() for tag in evidence.tags}
     return (

@@ -25,7 +25,7 @@ _ACTIONS: dict[str, tuple[set[str], set[str]]] = {
 _WEIGHTS = ("major", "minor")
 
 
-class Entry(Strict, frozen=True):
+class CurationEntry(Strict, frozen=True):
     action: str
     subject: str  # a decision's id, or for `add` a record's
     line: int
@@ -40,7 +40,7 @@ class Entry(Strict, frozen=True):
     weight: str = ""
 
 
-def read_curation(project: Project) -> list[Entry]:
+def read_curation(project: Project) -> list[CurationEntry]:
     """In the order in which they apply: by action, then as written."""
     file = project.curation_file
     if not file.exists():
@@ -71,7 +71,7 @@ def read_curation(project: Project) -> list[Entry]:
     return sorted(entries, key=lambda entry: list(_ACTIONS).index(entry.action))
 
 
-def _entry(item: dict[str, str], line: int, mask: Callable[[str], str]) -> Entry:
+def _entry(item: dict[str, str], line: int, mask: Callable[[str], str]) -> CurationEntry:
     actions = [key for key in item if key in _ACTIONS]
     if len(actions) != 1:
         raise ValueError(f"expected exactly one of {', '.join(_ACTIONS)}; found {', '.join(item)}")
@@ -86,4 +86,4 @@ def _entry(item: dict[str, str], line: int, mask: Callable[[str], str]) -> Entry
         raise ValueError("`annotate` needs a value for `reason` or `outcome`")
     if action == "weigh" and values["weight"] not in _WEIGHTS:
         raise ValueError(f"`weight` is {' or '.join(_WEIGHTS)}, not {values['weight']!r}")
-    return Entry(action, values.pop(action), line, **values)
+    return CurationEntry(action, values.pop(action), line, **values)

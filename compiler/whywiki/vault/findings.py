@@ -28,12 +28,12 @@ Rule = Literal[
 ]
 
 
-class Passage(Struct):
+class StoredPassage(Struct):
     text: str
     anchor: str  # of the turn that holds it
 
 
-class StoredQuote(Passage):
+class StoredQuote(StoredPassage):
     aspect: Literal["why", "outcome", "failure", "lesson", "open", "about"]
     score: Annotated[float, Meta(ge=0, le=1000)] = 0
 
@@ -48,14 +48,14 @@ class StoredDecision(Struct, kw_only=True, omit_defaults=True):
     settled_by: Literal["person", "agent", "writer"]
     date: datetime.date | None = None  # a turn's own time outranks it
     anchor: str
-    question: Passage | None = None
-    choice: Annotated[list[Passage], Meta(min_length=1)]
-    reasons: list[Passage] = []
-    rejected: list[Passage] = []
-    outcome: list[Passage] = []
-    deliveries: list[Passage] = []
-    reversals: list[Passage] = []
-    status_note: Passage | None = None
+    question: StoredPassage | None = None
+    choice: Annotated[list[StoredPassage], Meta(min_length=1)]
+    reasons: list[StoredPassage] = []
+    rejected: list[StoredPassage] = []
+    outcome: list[StoredPassage] = []
+    deliveries: list[StoredPassage] = []
+    reversals: list[StoredPassage] = []
+    status_note: StoredPassage | None = None
     replaces: list[str] = []
     replaced_by: list[str] = []
     amended_by: list[str] = []
@@ -77,7 +77,7 @@ class StoredEpisode(Struct, kw_only=True, omit_defaults=True):
     last: str
     title: str = ""  # only if a page shows it
     written_by: str = ""  # the model whose title it is
-    result: Passage | None = None
+    result: StoredPassage | None = None
     origin: Origin | None = None
 
 
@@ -92,7 +92,7 @@ PASSAGE_LISTS = ("choice", "reasons", "rejected", "outcome", "deliveries", "reve
 SINGLE_PASSAGES = ("question", "status_note")
 LINK_LISTS = ("replaces", "replaced_by", "amended_by")
 
-P = TypeVar("P", bound=Passage)
+P = TypeVar("P", bound=StoredPassage)
 
 
 def encode(findings: Findings) -> str:

@@ -26,7 +26,7 @@ _ONE_WORD_KEY = re.compile(r"""(?:\A|[\r\n])[ \t]*["']?[\w-]+["']?[ \t]*[:：](?
 _SURROGATES = re.compile(r"[\ud800-\udfff]")
 
 
-class Block(NamedTuple):
+class Frontmatter(NamedTuple):
     """Where a note's frontmatter stands. A note without any has all three offsets at 0."""
 
     fields: Fields
@@ -40,20 +40,20 @@ class Block(NamedTuple):
         return self.body > 0
 
 
-def read_block(text: str) -> Block:
+def read_block(text: str) -> Frontmatter:
     """Read the frontmatter at the start of a text."""
     opening = _OPENING.match(text)
     if not opening:
-        return Block({})
+        return Frontmatter({})
     start = opening.end()
     closing = _CLOSING.search(text, start)
     source = text[start : closing.start()] if closing else ""
     if closing and len(source) <= MAX_FRONTMATTER_CHARS:
         fields = _parse_yaml(source)
         if fields is not None:
-            return Block(fields, start, closing.start(), closing.end())
+            return Frontmatter(fields, start, closing.start(), closing.end())
     if not _ONE_WORD_KEY.match(text[start : start + 200].lstrip()) and source[:1] != "#":
-        return Block({})  # a horizontal rule above prose
+        return Frontmatter({})  # a horizontal rule above prose
     # The closing line may be missing, and the one found a rule further down the note.
     head = re.split(
         r"(?:\r\n|\r(?!\n)|\n){2}",
@@ -61,16 +61,16 @@ def read_block(text: str) -> Block:
         maxsplit=1,
     )[0]
     if not closing or not _only_entries(source[len(head) :]):
-        return Block(
+        return Frontmatter(
             _parse_entries(head[:MAX_FRONTMATTER_CHARS]), fault="its frontmatter has no closing ---"
         )
     if len(source) > MAX_FRONTMATTER_CHARS:
         raise SkipFile(f"frontmatter longer than {MAX_FRONTMATTER_CHARS} characters", broken=True)
     fields = _parse_entries(source)
-    return Block(fields, start, closing.start(), closing.end()) if fields else Block({})
+    return Frontmatter(fields, start, closing.start(), closing.end()) if fields else Frontmatter({})
 
 
-def blocks_below(text: str, block: Block) -> Iterator[tuple[int, Block]]:
+def blocks_below(text: str, block: Frontmatter) -> Iterator[tuple[int, Frontmatter]]:
     """Each block that follows straight on `block`, with the place that its offsets count from."""
     start = block.body
     for _ in range(_MAX_STACKED_BLOCKS if block.present else 0):

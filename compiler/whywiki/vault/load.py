@@ -21,7 +21,7 @@ from whywiki.vault.privacy.masking import MASKS, SECRET, Masker, masker_of
 from whywiki.vault.privacy.mentions import TiedRecord, WithheldNames
 from whywiki.vault.privacy.repeats import cut_from_twins, mask_repeats
 from whywiki.vault.readings.own_session import leave_out_distilling
-from whywiki.vault.scan import Around, Entry
+from whywiki.vault.scan import Around, NoteFile
 from whywiki.vault.speech.injected import opens_injected
 from whywiki.vault.summaries import is_summary_request
 from whywiki.vault.workspaces import outside_file
@@ -118,7 +118,7 @@ def _notes_with_spans(vault: Path, around: Around, project: Project) -> Iterator
 
 
 @lru_cache(4)
-def _read_once(file: Path, entry: Entry, mask: Masker) -> Note:
+def _read_once(file: Path, entry: NoteFile, mask: Masker) -> Note:
     """A session may have a hundred sub-agents, and each needs its spans."""
     return Note(entry.path, read_text(file), clean=mask)
 

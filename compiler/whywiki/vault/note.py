@@ -11,12 +11,12 @@ from whywiki.errors import SkipFile
 from whywiki.model import SPOKEN, Turn, record_id
 from whywiki.text.code import blank_code
 from whywiki.text.tags import INLINE_TAG, tag_name
-from whywiki.vault.classify import Evidence
+from whywiki.vault.classify import KindClues
 from whywiki.vault.dates import day_in_name, parse_day
 from whywiki.vault.frontmatter import blocks_below, read_block
 from whywiki.vault.origin import canonical_source, infer_source
 from whywiki.vault.pictures import without_embeds
-from whywiki.vault.privacy.hidden import Hidden, cut_hidden, without_hidden
+from whywiki.vault.privacy.hidden import HiddenWords, cut_hidden, without_hidden
 from whywiki.vault.privacy.mentions import (
     WithheldNames,
     name_keys,
@@ -139,7 +139,7 @@ class Note:
         return is_private(self._text, self.block) or has_private_tag(self.fields.get("tags", ()))
 
     @cached_property
-    def _parts(self) -> tuple[str | None, list[Turn], list[Hidden]]:
+    def _parts(self) -> tuple[str | None, list[Turn], list[HiddenWords]]:
         written = self._above + self._text[self._body :]
         marked = mark_remarks(written, self.field(ENDS_KEY) or "")
         body = self._clean(marked)
@@ -166,7 +166,7 @@ class Note:
         shown = [opening, *spoken] if opening.text or not spoken else spoken
         return heading and heading[1].strip(), shown, hidden
 
-    def _cut_hidden(self, turns: list[Turn]) -> list[Hidden]:
+    def _cut_hidden(self, turns: list[Turn]) -> list[HiddenWords]:
         """Take folded text out of its fence. What stands around the fence, the user has added."""
         pieces, fenced, hidden = [], [], []
         for turn in turns:
@@ -186,7 +186,7 @@ class Note:
             else:
                 pieces.append(turn)
         if self._withheld:
-            hidden += [Hidden(text, "span") for text in self._withheld.cut_from_calls(turns)]
+            hidden += [HiddenWords(text, "span") for text in self._withheld.cut_from_calls(turns)]
         hidden += cut_hidden(pieces)
         for three in fenced:
             three[1].text = "\n\n".join(t.text.strip("\n") for t in three if t.text.strip())
@@ -197,7 +197,7 @@ class Note:
         return self._parts[1]
 
     @property
-    def hidden(self) -> list[Hidden]:
+    def hidden(self) -> list[HiddenWords]:
         """What was cut from the turns."""
         return self._parts[2]
 
@@ -288,9 +288,9 @@ class Note:
             tags += INLINE_TAG.findall(blank_code(self.turns[0].text))
         return list({tag.casefold(): tag for tag in tags if tag}.values())
 
-    def evidence(self) -> Evidence:
+    def evidence(self) -> KindClues:
         scheduled = "schedule" if self.field("automation_id") else None
-        return Evidence(
+        return KindClues(
             path=self.path,
             source=self.source,
             tags=self.tags,

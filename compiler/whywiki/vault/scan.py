@@ -42,7 +42,9 @@ class Around(NamedTuple):
 
     withheld: tuple[str, ...] = ()  # the paths of withheld notes that it may name
     shown: tuple[str, ...] = ()  # those of shown notes with like names
-    spans: tuple["Entry", ...] = ()  # notes whose private spans it may repeat, such as its parent
+    spans: tuple[
+        "NoteFile", ...
+    ] = ()  # notes whose private spans it may repeat, such as its parent
 
     @classmethod
     def among(cls, skips: Iterable[Skip]) -> "Around | None":
@@ -51,18 +53,18 @@ class Around(NamedTuple):
         return cls(withheld) if withheld else None
 
 
-class Entry(NamedTuple):
+class NoteFile(NamedTuple):
     """A note on disk. `stamp` changes whenever its content may have."""
 
     path: str
     size: int
     stamp: tuple[int, int]
     around: Around | None = None
-    readings: tuple["Entry", ...] = ()  # the files of what a model read in its record
+    readings: tuple["NoteFile", ...] = ()  # the files of what a model read in its record
 
 
 class Scan(NamedTuple):
-    notes: list[Entry]
+    notes: list[NoteFile]
     skips: list[Skip]
 
 
@@ -89,7 +91,7 @@ def scan(project: Project) -> Scan:
             path = prefix + item.name
             if not item.is_dir(follow_symlinks=False):
                 result = _inspect(item, path)
-                if isinstance(result, Entry):
+                if isinstance(result, NoteFile):
                     found.notes.append(result)
                 else:
                     found.skips.append(result)
@@ -144,14 +146,14 @@ def scan_memory(project: Project, workspace: Workspace) -> Scan:
     for name, item in sorted(memory_files(workspace), key=lambda pair: pair[0]):
         path = workspace.path_of(name, project)
         result = Skip(path, item, broken=True) if isinstance(item, str) else _inspect(item, path)
-        if isinstance(result, Entry):
+        if isinstance(result, NoteFile):
             found.notes.append(result)
         else:
             found.skips.append(result)
     return found
 
 
-def _inspect(item: os.DirEntry[str], path: str) -> Entry | Skip:
+def _inspect(item: os.DirEntry[str], path: str) -> NoteFile | Skip:
     if item.is_symlink():
         return Skip(path, "symbolic link, not followed", broken=True)
     if not path.isprintable() and (shown := path.encode(errors="replace").decode()) != path:
@@ -170,7 +172,7 @@ def _inspect(item: os.DirEntry[str], path: str) -> Entry | Skip:
         return Skip(path, "not downloaded from the cloud", broken=True)
     if status.st_size > MAX_NOTE_BYTES:
         return Skip(path, f"larger than {MAX_NOTE_BYTES // 10**6} MB", broken=True)
-    return Entry(path, status.st_size, stamp_of(status))
+    return NoteFile(path, status.st_size, stamp_of(status))
 
 
 def stamp_of(status: os.stat_result) -> tuple[int, int]:

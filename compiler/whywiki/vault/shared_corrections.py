@@ -14,7 +14,7 @@ VERSION = 1
 _FILE_NAME = re.compile(r"\.whywiki-corrections-[0-9a-f]+\.json")
 
 
-class Place(msgspec.Struct, frozen=True, omit_defaults=True):
+class ExportedDecision(msgspec.Struct, frozen=True, omit_defaults=True):
     """A decision in an exported note. Its id would not do: a note gets another in an export."""
 
     note: str  # from the export's folder
@@ -23,8 +23,8 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class SharedEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     action: str  # as in `decisions.yml`
-    subject: Place
-    other: Place | None = None  # what `into`, `by` or `despite` names
+    subject: ExportedDecision
+    other: ExportedDecision | None = None  # what `into`, `by` or `despite` names
     quote: str = ""
     reason: str = ""
     title: str = ""

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.vault.articles import article_paths
+from whywiki.vault.docs_files import page_files
 from whywiki.vault.introductions import introduction_files
-from whywiki.vault.own_files import page_files
 from whywiki.vault.readings.files import reading_paths
 from whywiki.vault.reflections.files import reflection_files
 from whywiki.vault.scan import ATTACHMENT, Scan, listing, scan_memory, scan_sources, stamp_of

@@ -11,7 +11,7 @@ from msgspec import Struct
 from whywiki.config import Project
 from whywiki.errors import SkipFile
 from whywiki.model import Skip
-from whywiki.vault.articles import Article, Paragraph, Sentence, Source
+from whywiki.vault.articles import Article, ArticleParagraph, ArticleSentence, Source
 from whywiki.vault.generated import read_generated, write_generated
 
 FOLDER = "_generated/summaries"
@@ -42,7 +42,7 @@ class Quotation(Struct, frozen=True):
 class Summary(Struct, kw_only=True):
     version: int = VERSION
     written_by_model: str
-    sentences: list[Sentence]
+    sentences: list[ArticleSentence]
     sources: list[Quotation]
 
     def __post_init__(self) -> None:
@@ -53,7 +53,7 @@ class Summary(Struct, kw_only=True):
         return Article(
             version=VERSION,
             written_by_model=self.written_by_model,
-            paragraphs=[Paragraph(lens, self.sentences)],
+            paragraphs=[ArticleParagraph(lens, self.sentences)],
             sources=[quotation.as_source() for quotation in self.sources],
         )
 

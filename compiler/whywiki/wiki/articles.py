@@ -8,13 +8,13 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.articles.standing import Standing
 from whywiki.knowledge.articles.subjects import Subjects
+from whywiki.knowledge.articles.validity import Standing
 from whywiki.locales import labels_for
 from whywiki.model import Skip
 from whywiki.site.pages.page import Page
 from whywiki.site.pages.summary_sections import ArticleSections
-from whywiki.vault.articles import Article, ArticleFile, Paragraph, Sentence
+from whywiki.vault.articles import Article, ArticleFile, ArticleParagraph, ArticleSentence
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.summaries import LENSES, Lens, Summary, summary_path
 
@@ -120,13 +120,15 @@ class Articles:
     def _masked(self, article: Article) -> Article:
         mask = masker_of(self._wiki.project.settings)
 
-        def masked(sentence: Sentence) -> Sentence:
+        def masked(sentence: ArticleSentence) -> ArticleSentence:
             text = mask(sentence.text)
             # The address of a topic that is gone would still name it.
             links = (one for one in sentence.links if one.decision or self.subjects.at(one.page))
-            return Sentence(text, sentence.cites, [one for one in links if one.text in text])
+            return ArticleSentence(text, sentence.cites, [one for one in links if one.text in text])
 
-        paragraphs = [Paragraph(p.heading, [*map(masked, p.sentences)]) for p in article.paragraphs]
+        paragraphs = [
+            ArticleParagraph(p.heading, [*map(masked, p.sentences)]) for p in article.paragraphs
+        ]
         name = mask(article.written_by_model)
         return replace(article, written_by_model=name, paragraphs=paragraphs)
 
@@ -134,7 +136,7 @@ class Articles:
         """Keep the words of the cited sources alone, and no title that no page shows."""
         numbers = {old: new for new, old in enumerate(article.cited, 1)}
         paragraphs = [
-            Paragraph(
+            ArticleParagraph(
                 paragraph.heading,
                 [replace(s, cites=[numbers[n] for n in s.cites]) for s in paragraph.sentences],
             )

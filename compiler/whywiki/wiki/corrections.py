@@ -14,7 +14,7 @@ from whywiki.knowledge.decisions.naming import Name
 from whywiki.model import Record
 from whywiki.store.catalog import Catalog
 from whywiki.vault import scan
-from whywiki.vault.curation import Entry, read_curation
+from whywiki.vault.curation import CurationEntry, read_curation
 from whywiki.vault.shared_corrections import SharedCorrections, corrections_files, read_corrections
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Corrections:
-    def __init__(self, catalog: Catalog, notes: Sequence[scan.Entry]) -> None:
+    def __init__(self, catalog: Catalog, notes: Sequence[scan.NoteFile]) -> None:
         self._catalog, self._notes = catalog, notes
         self.problems: list[str] = []
         self._all: list[Correction] = []
@@ -82,7 +82,7 @@ def _of_export(
         if all(records.get(place.note) in scope for place in places):
             quote, reason, title = mask(one.quote), mask(one.reason), mask(one.title)
             outcome, weight = mask(one.outcome), one.weight
-            entry = Entry(
+            entry = CurationEntry(
                 one.action, "", 0, quote, reason, title, to=title, outcome=outcome, weight=weight
             )
             names = tuple(Name("", place.mark, records[place.note]) for place in places)

@@ -11,7 +11,7 @@ from whywiki.store.cache import cache_key
 from whywiki.store.deriving import Part, Revision, revised_segment
 from whywiki.store.indexing import IndexKey, IndexSources, StoredIndex, page_segment
 from whywiki.store.shelves import shelves_of
-from whywiki.vault.own_files import authored_pages
+from whywiki.vault.docs_files import authored_pages
 from whywiki.wiki import FOR_SEARCH, Wiki
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from whywiki.distill.reading.sheet import Session, Sheet
+from whywiki.distill.reading.sheet import NumberedSession, SessionSheet
 from whywiki.text.words import is_in_japanese
 
 _MAX_TITLE_CHARS = 140  # more than is asked for, since models count badly
@@ -48,7 +48,7 @@ class AnsweredSession(Struct, forbid_unknown_fields=True):
     topics: list[str] = []
 
 
-class Answer(Struct):
+class ReadingAnswer(Struct):
     sessions: list[AnsweredSession]
 
 
@@ -58,7 +58,7 @@ def known_place(name: str) -> int | None:
     return int(found[1]) - 1 if found else None
 
 
-def faults_in(answer: Answer, sheet: Sheet, known_count: int) -> Iterator[str]:
+def faults_in(answer: ReadingAnswer, sheet: SessionSheet, known_count: int) -> Iterator[str]:
     """Yield all that must be mended, each fault with its place."""
     given = sorted(entry.session for entry in answer.sessions)
     if given != [session.number for session in sheet.sessions]:
@@ -77,7 +77,7 @@ def faults_in(answer: Answer, sheet: Sheet, known_count: int) -> Iterator[str]:
             yield from (f"{place}, decision {number}: {fault}" for fault in faults)
 
 
-def drop_unsound(answer: Answer, sheet: Sheet) -> None:
+def drop_unsound(answer: ReadingAnswer, sheet: SessionSheet) -> None:
     """Take out of an answer that has no faults the single items that a decision can do without."""
     for entry in answer.sessions:
         checker = _Checker(sheet.sessions[entry.session - 1], sheet)
@@ -102,7 +102,7 @@ def _faults_of_links(
 class _Checker:
     """Holds what is said of one session to that session's own lines."""
 
-    def __init__(self, session: Session, sheet: Sheet) -> None:
+    def __init__(self, session: NumberedSession, sheet: SessionSheet) -> None:
         self._session = session
         project = session.record.value("project") or ""
         self._said = _folded("\n".join([project, *(block.text for block in session.blocks)]))

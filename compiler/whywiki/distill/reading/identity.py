@@ -8,7 +8,7 @@ from whywiki.knowledge.decisions.naming import decision_id, mark_of
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.words import likeness, terms_of
-from whywiki.vault.findings import Passage, letters
+from whywiki.vault.findings import StoredPassage, letters
 from whywiki.vault.readings.stored import ReadDecision
 
 _SAME_WORDS = 2.0  # above any likeness
@@ -22,7 +22,7 @@ class _Earlier(NamedTuple):
 
     ids: list[str]
     mark: str
-    stated: Sequence[Excerpt | Passage]
+    stated: Sequence[Excerpt | StoredPassage]
     rank: int
 
 
@@ -73,7 +73,7 @@ def _fit(old: _Earlier, new: ReadDecision) -> float:
     return best
 
 
-def _share_words(theirs: Excerpt | Passage, ours: Passage) -> bool:
+def _share_words(theirs: Excerpt | StoredPassage, ours: StoredPassage) -> bool:
     shorter, longer = sorted((letters(theirs.text), letters(ours.text)), key=len)
     is_telling = len(shorter) >= _TELLING_LETTERS or shorter == longer
     return theirs.anchor == ours.anchor and is_telling and shorter in longer

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from whywiki.distill.reading.sheet import Sheet
+from whywiki.distill.reading.sheet import SessionSheet
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
 from whywiki.text.tokens import count_tokens
@@ -17,7 +17,7 @@ _MIN_KNOWN_TOKENS = 200
 _MAX_TOPICS = 40
 
 
-def prompt_for(sheet: Sheet, known: list[Decision], topics: list[str]) -> str:
+def prompt_for(sheet: SessionSheet, known: list[Decision], topics: list[str]) -> str:
     """Put the packet together. Its last line shows a reader that nothing was cut off."""
     project = " ".join((sheet.sessions[0].record.value("project") or "none").split())
     context = [f"Project: {project}", f"Known topics: {', '.join(topics) or 'none yet'}"]
@@ -32,7 +32,7 @@ def _listed(decision: Decision) -> str:
     return " ".join(f"{decision.date or ''} {decision.title}".split())
 
 
-def known_decisions(sheet: Sheet, graph: Graph) -> list[Decision]:
+def known_decisions(sheet: SessionSheet, graph: Graph) -> list[Decision]:
     """Choose the project's standing decisions that the sessions are most likely to overturn."""
     project = sheet.sessions[0].record.value("project")
     days = [session.record.date or "9" for session in sheet.sessions]

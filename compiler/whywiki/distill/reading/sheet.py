@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record, Turn
 from whywiki.text.sentences import split_sentences
-from whywiki.vault.readings.blocks import Block, blocks_of
+from whywiki.vault.readings.blocks import ReadableBlock, blocks_of
 
 _SPEAKERS = {"user": "PERSON", "assistant": "AGENT", "note": "NOTE"}
 _MAX_LABEL_CHARS = 30
@@ -20,27 +20,27 @@ _SAYS_NOTHING = re.compile(r"```\w*|Co-Authored-By: .*", re.I)
 _BULLET = re.compile(r"\A[-*+•] +")
 
 
-class Line(NamedTuple):
+class SessionLine(NamedTuple):
     number: int
     text: str  # an exact part of its block
     turn: Turn
     episode: int  # its number in the packet, or 0 outside any
 
 
-class Session(NamedTuple):
+class NumberedSession(NamedTuple):
     number: int
     record: Record
-    blocks: list[Block]
-    lines: dict[int, Line]
+    blocks: list[ReadableBlock]
+    lines: dict[int, SessionLine]
     episodes: dict[int, Episode]
     text: str
 
 
-class Sheet:
+class SessionSheet:
     """Lines and episodes are numbered through the whole packet, so each has one session."""
 
     def __init__(self) -> None:
-        self.sessions: list[Session] = []
+        self.sessions: list[NumberedSession] = []
         self._line_count = self._episode_count = 0
 
     @property
@@ -56,7 +56,7 @@ class Sheet:
         """Add the blocks of a record that have these keys."""
         wanted = set(keys)
         blocks = [block for block in blocks_of(record) if block.key in wanted]
-        session = Session(len(self.sessions) + 1, record, blocks, {}, {}, "")
+        session = NumberedSession(len(self.sessions) + 1, record, blocks, {}, {}, "")
         episode_of = _episodes_by_turn(record, episodes)
         rows = [f"# Session {session.number}{_about(record, blocks)}"]
         episode, number, speaker = None, 0, ""
@@ -72,13 +72,13 @@ class Sheet:
                 rows.append(f"{speaker}:")
             for text in _lines_of(block):
                 self._line_count += 1
-                line = Line(self._line_count, text, block.turn, number if episode else 0)
+                line = SessionLine(self._line_count, text, block.turn, number if episode else 0)
                 session.lines[line.number] = line
                 rows.append(f"{line.number} {' '.join(text.split())}")
         self.sessions.append(session._replace(text="\n".join(rows)))
 
 
-def _about(record: Record, blocks: Sequence[Block]) -> str:
+def _about(record: Record, blocks: Sequence[ReadableBlock]) -> str:
     facts = [record.date]
     if record.kind == "agent_work":
         facts.append("dispatched work, in which PERSON is a program or another agent")
@@ -103,7 +103,7 @@ def _speaker(turn: Turn) -> str:
     return f"{_SPEAKERS[turn.role]} ({label})" if label else _SPEAKERS[turn.role]
 
 
-def _lines_of(block: Block) -> Iterator[str]:
+def _lines_of(block: ReadableBlock) -> Iterator[str]:
     """Yield a sentence at a time. A table's row, a heading and a dialog's line stay whole."""
     turn = block.turn
     if turn.label == "Answer":

@@ -5,32 +5,39 @@ from pathlib import Path
 
 from whywiki.config import Project
 from whywiki.distill.packets import Outdated
-from whywiki.distill.reading.answer import Answer, AnsweredDecision, AnsweredSession, known_place
+from whywiki.distill.reading.answer import (
+    AnsweredDecision,
+    AnsweredSession,
+    ReadingAnswer,
+    known_place,
+)
 from whywiki.distill.reading.identity import name_decisions
-from whywiki.distill.reading.sheet import Session, Sheet
+from whywiki.distill.reading.sheet import NumberedSession, SessionSheet
 from whywiki.errors import SkipFile
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Settler
 from whywiki.knowledge.episodes.extract import episodes_of
-from whywiki.vault.findings import Passage
+from whywiki.vault.findings import StoredPassage
 from whywiki.vault.generated import read_generated, write_generated
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.readings.files import own_path
 from whywiki.vault.readings.load import masked
 from whywiki.vault.readings.stored import (
     VERSION,
-    Part,
     ReadDecision,
     ReadEpisode,
     Reading,
+    ReadingPart,
     parts_of,
 )
 
 
-def store(answer: Answer, sheet: Sheet, known: Sequence[str], writer: str, wiki: Project) -> None:
+def store(
+    answer: ReadingAnswer, sheet: SessionSheet, known: Sequence[str], writer: str, wiki: Project
+) -> None:
     """Add a part to each session's reading. `known` are the marks of the packet's K1, K2…"""
     entries = sorted(answer.sessions, key=lambda entry: entry.session)
-    readings: dict[Path, list[Part]] = {}
+    readings: dict[Path, list[ReadingPart]] = {}
     pairs: list[tuple[AnsweredDecision, ReadDecision]] = []
     for entry, session in zip(entries, sheet.sessions, strict=True):
         entry.decisions.sort(key=lambda decision: decision.choice[0])
@@ -48,14 +55,14 @@ def store(answer: Answer, sheet: Sheet, known: Sequence[str], writer: str, wiki:
         write_generated(file, Reading(VERSION, parts))
 
 
-def rewrite(wiki: Project, record_id: str, parts: list[Part]) -> None:
+def rewrite(wiki: Project, record_id: str, parts: list[ReadingPart]) -> None:
     """Store changes to parts that stand. The file's other parts stay."""
     file, reads = wiki.vault / own_path(record_id), [part.read for part in parts]
     others = [part for part in _stored_parts(file) if part.read not in reads]
     write_generated(file, Reading(VERSION, parts + others))
 
 
-def _stored_parts(file: Path) -> list[Part]:
+def _stored_parts(file: Path) -> list[ReadingPart]:
     """Return every part in a file, standing or not."""
     try:
         return read_generated(file, Reading, VERSION).parts if file.exists() else []
@@ -63,7 +70,9 @@ def _stored_parts(file: Path) -> list[Part]:
         raise Outdated(f"{file}: {error}. It was left alone: mend it or delete it.") from None
 
 
-def _joined(new: Part, session: Session, stored: list[Part], wiki: Project) -> list[Part]:
+def _joined(
+    new: ReadingPart, session: NumberedSession, stored: list[ReadingPart], wiki: Project
+) -> list[ReadingPart]:
     """Name the new part's decisions, and put it in the place of what it makes needless."""
     record = session.record
     standing = [part for part in parts_of(record) if part.read.keys().isdisjoint(new.read)]
@@ -79,13 +88,13 @@ def _joined(new: Part, session: Session, stored: list[Part], wiki: Project) -> l
     return sorted([*kept, new], key=lambda p: places[next(iter(p.read)).partition("+")[0]])
 
 
-def _part(entry: AnsweredSession, session: Session, writer: str) -> Part:
+def _part(entry: AnsweredSession, session: NumberedSession, writer: str) -> ReadingPart:
     episodes = []
     for episode in entry.episodes:
         result = _quoted([episode.result], session)[0] if episode.result else None
         first = session.episodes[episode.episode].first
         episodes.append(ReadEpisode(first, _tidy(episode.title), result))
-    return Part(
+    return ReadingPart(
         written_by_model=writer,
         topics=[_tidy(topic) for topic in entry.topics],
         episodes=episodes,
@@ -94,7 +103,7 @@ def _part(entry: AnsweredSession, session: Session, writer: str) -> Part:
     )
 
 
-def _decision(decision: AnsweredDecision, session: Session) -> ReadDecision:
+def _decision(decision: AnsweredDecision, session: NumberedSession) -> ReadDecision:
     return ReadDecision(
         id="",
         mark="",
@@ -110,15 +119,15 @@ def _decision(decision: AnsweredDecision, session: Session) -> ReadDecision:
     )
 
 
-def _settler(decision: AnsweredDecision, session: Session) -> Settler:
+def _settler(decision: AnsweredDecision, session: NumberedSession) -> Settler:
     if session.lines[decision.choice[0]].turn.role == "note":
         return "writer"
     return "agent" if session.record.kind == "agent_work" else decision.by
 
 
-def _quoted(numbers: Iterable[int], session: Session) -> list[Passage]:
+def _quoted(numbers: Iterable[int], session: NumberedSession) -> list[StoredPassage]:
     lines = (session.lines[number] for number in dict.fromkeys(numbers))
-    return [Passage(line.text, line.turn.anchor) for line in lines]
+    return [StoredPassage(line.text, line.turn.anchor) for line in lines]
 
 
 def _tidy(words: str) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from whywiki.distill.packets import Refused
 from whywiki.distill.vetting import LIST_MARK, Vetter, citations_in, units_of, without_thinking
 from whywiki.distill.writing.prompt import MAX_SENTENCES, parts_for
-from whywiki.distill.writing.sheet import Sheet
+from whywiki.distill.writing.sheet import ArticleSheet
 from whywiki.knowledge.articles.entries import CONCLUSION, OF_WORK
 from whywiki.text.fitting import fitted
 from whywiki.text.markup import unmarked
-from whywiki.vault.articles import Heading, Mention, Paragraph, Sentence, Source
+from whywiki.vault.articles import ArticleParagraph, ArticleSentence, Heading, Mention, Source
 
 _HEADING = re.compile(r"#{1,6} *(.*)")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([TD]\d{1,4})\)")
@@ -18,24 +18,24 @@ _QUOTED_WIDTH = 50
 _REPORTS = OF_WORK | {CONCLUSION}  # a measurement edits no file
 
 
-class Draft:
+class ArticleDraft:
     """An answer on its way to being an article. `sources` are all that the sheet holds."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: ArticleSheet) -> None:
         self._sheet, self._parts = sheet, parts_for(sheet.subject)
         self._vetter = Vetter([line.evidence for line in sheet.lines], sheet.subject.name)
         self._faults: list[str] = []
         self.sources = list(dict.fromkeys(s for line in sheet.lines for s in line.sources))
         self._numbers: dict[Source, int] = {s: n for n, s in enumerate(self.sources, 1)}
 
-    def read(self, answer: str) -> list[Paragraph]:
+    def read(self, answer: str) -> list[ArticleParagraph]:
         """Return the paragraphs, the parts in their proper order, or raise `Refused`."""
         written = list(self._paragraphs_in(answer))
         count = sum(len(units) for _, units in written)
         if count > MAX_SENTENCES:
             raise Refused([f"it has {count} sentences: keep the best {MAX_SENTENCES} at most"])
         paragraphs = [
-            Paragraph(heading, [self._sentence(unit, heading) for unit in units])
+            ArticleParagraph(heading, [self._sentence(unit, heading) for unit in units])
             for heading, units in written
         ]
         if not any(paragraph.heading == "lead" for paragraph in paragraphs):
@@ -65,7 +65,7 @@ class Draft:
                 if not heading and not is_title:
                     self._faults.append(f'"{line}" is no heading here: use {", ".join(headings)}')
 
-    def _sentence(self, unit: str, heading: Heading) -> Sentence:
+    def _sentence(self, unit: str, heading: Heading) -> ArticleSentence:
         words, cites = citations_in(_LINK.sub(r"\1", unit))
         text = unmarked(words, keep_backticks=True)
         fault = self._vetter.fault(text, cites)
@@ -81,7 +81,7 @@ class Draft:
                 fault = fault or f"the packet has no {target} to link to"
         if fault := fault or self._misplaced(sources, heading):
             self._faults.append(f'"{fitted(text, _QUOTED_WIDTH)}": {fault}')
-        return Sentence(unmarked(text), [self._numbers[source] for source in sources], links)
+        return ArticleSentence(unmarked(text), [self._numbers[source] for source in sources], links)
 
     def _misplaced(self, sources: list[Source], heading: Heading) -> str | None:
         if heading == "results" and not any(source.role in _REPORTS for source in sources):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from whywiki.distill.writing.sheet import Sheet, place_of
+from whywiki.distill.writing.sheet import ArticleSheet, place_of
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.text.tokens import count_tokens
 from whywiki.vault.articles import Article, Heading
@@ -47,7 +47,7 @@ def parts_for(subject: Subject) -> dict[Heading, str]:
     return _OF_A_PERIOD if subject.level else _OF_A_TOPIC
 
 
-def prompt_for(sheet: Sheet, language: str, last: Article | None, size: int) -> str:
+def prompt_for(sheet: ArticleSheet, language: str, last: Article | None, size: int) -> str:
     """Put the packet together. The last article gets what room is left of `size` tokens."""
     subject, parts = sheet.subject, parts_for(sheet.subject)
     wanted = len(sheet.lines) // _LINES_FOR_A_SENTENCE
@@ -71,7 +71,7 @@ def prompt_for(sheet: Sheet, language: str, last: Article | None, size: int) -> 
     return "\n\n".join(block.strip() for block in (*blocks, form)) + "\n"
 
 
-def _rows_of(last: Article, sheet: Sheet) -> Iterator[str]:
+def _rows_of(last: Article, sheet: ArticleSheet) -> Iterator[str]:
     """Yield the sentences whose sources are all among today's lines, with today's numbers."""
     numbers = {place_of(s): n for n, line in enumerate(sheet.lines, 1) for s in line.sources}
     yield "# The last article. Keep what still holds, and rewrite the rest\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whywiki.distill.vetting import Evidence
-from whywiki.knowledge.articles.entries import Entry, mark_of, weightiest_first
+from whywiki.knowledge.articles.entries import ArticleEntry, mark_of, weightiest_first
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.topics.discovery import Topic
@@ -21,7 +21,7 @@ _SHARE_OF_SHORTER_PERIODS = 0.7  # of the room, at most
 Place = tuple[str, str, str]  # a record, a turn and words in it
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """A quotation, or a sentence of a shorter period's article, which stands for its sources."""
 
     sources: list[Source]
@@ -29,10 +29,10 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class ArticleSheet:
     subject: Subject
     rows: list[str] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[SourceLine] = field(default_factory=list)
     decisions: dict[str, str] = field(default_factory=dict)  # marks, by labels such as D1
     topics: dict[str, Topic] = field(default_factory=dict)  # by labels such as T1
     shorter: list[Article] = field(default_factory=list)
@@ -43,7 +43,7 @@ class Sheet:
         return hashlib.sha256("\n".join(said).encode()).hexdigest()
 
     def add(self, sources: list[Source], role: str, evidence: Evidence) -> None:
-        self.lines.append(Line(sources, evidence))
+        self.lines.append(SourceLine(sources, evidence))
         self.rows.append(f"[{len(self.lines)}] ({role}) {evidence.text}")
 
 
@@ -52,9 +52,9 @@ def place_of(source: Source) -> Place:
     return source.record, source.anchor, source.text
 
 
-def sheet_for(subject: Subject, articles: Articles, room: int) -> Sheet:
+def sheet_for(subject: Subject, articles: Articles, room: int) -> ArticleSheet:
     """Lay out the shorter periods' articles, and the weightiest entries that those do not cover."""
-    sheet, graph = Sheet(subject), articles.subjects.graph
+    sheet, graph = ArticleSheet(subject), articles.subjects.graph
     left = set(subject.entries)
     shorter = list(_shorter_articles(subject, articles))
     for period, article in sorted(shorter, key=lambda pair: pair[0].entries[0].moment):
@@ -81,7 +81,7 @@ def sheet_for(subject: Subject, articles: Articles, room: int) -> Sheet:
 
 
 def _shorter_articles(subject: Subject, articles: Articles) -> Iterator[tuple[Subject, Article]]:
-    covered: set[Entry] = set()
+    covered: set[ArticleEntry] = set()
     for period in articles.subjects.within(subject):
         shown = covered.isdisjoint(period.entries) and articles.at(period.url)
         if shown and not shown.is_stale:
@@ -89,7 +89,7 @@ def _shorter_articles(subject: Subject, articles: Articles) -> Iterator[tuple[Su
             yield period, shown.article
 
 
-def _add_article(sheet: Sheet, period: Subject, article: Article, room: int) -> bool:
+def _add_article(sheet: ArticleSheet, period: Subject, article: Article, room: int) -> bool:
     """A week may straddle two months, so only sentences about the subject's own entries count."""
     own = {place_of(source): e for e in sheet.subject.entries for source in e.sources}
     added = False
@@ -111,9 +111,9 @@ def _add_article(sheet: Sheet, period: Subject, article: Article, room: int) -> 
     return added
 
 
-def _weightiest(entries: list[Entry], room: int) -> list[Entry]:
+def _weightiest(entries: list[ArticleEntry], room: int) -> list[ArticleEntry]:
     """Return as many as fit, in their own order."""
-    kept: set[Entry] = set()
+    kept: set[ArticleEntry] = set()
     for entry in weightiest_first(entries):
         words = " ".join([entry.title, *(f"[1] ({s.role}) {s.text}" for s in entry.sources)])
         cost = count_tokens(words) + _TOKENS_OF_A_HEADING
@@ -123,7 +123,7 @@ def _weightiest(entries: list[Entry], room: int) -> list[Entry]:
     return [entry for entry in entries if entry in kept]
 
 
-def _heading(entry: Entry, labels: dict[str, str], subject: Subject) -> str:
+def _heading(entry: ArticleEntry, labels: dict[str, str], subject: Subject) -> str:
     facts = [entry.day or "undated"]
     if subject.kind != "project" and (project := entry.record.value("project")):
         facts.append(project)
@@ -142,7 +142,7 @@ def _heading(entry: Entry, labels: dict[str, str], subject: Subject) -> str:
     return " ".join(f"{name} ({', '.join(facts)}){title}".split())
 
 
-def _topics_around(sheet: Sheet, graph: Graph) -> list[Topic]:
+def _topics_around(sheet: ArticleSheet, graph: Graph) -> list[Topic]:
     records = dict.fromkeys(source.record for line in sheet.lines for source in line.sources)
     counted = graph.topics_among(graph.by_id[record] for record in records)
     return [topic for topic, _ in counted if topic is not sheet.subject.topic][:_MAX_TOPICS]

@@ -43,7 +43,7 @@ _MAJOR, _DECISION, _DELIVERED, _LESSER = 4, 3, 2, 1
 
 
 @dataclass(eq=False)
-class Entry:
+class ArticleEntry:
     record: Record
     moment: str  # a day or a quarter of one, or nothing
     weight: int
@@ -68,7 +68,7 @@ def mark_of(decision: Decision) -> str:
     return decision.finding.mark or decision.finding.id
 
 
-def decision_entry(decision: Decision, zone: tzinfo) -> Entry:
+def decision_entry(decision: Decision, zone: tzinfo) -> ArticleEntry:
     """Make an entry of a decision's choice, reasons, rejected options and outcome."""
     finding, record = decision.finding, decision.record
     quoted = [(QUESTION, record, finding.question)] if finding.question else []
@@ -84,10 +84,10 @@ def decision_entry(decision: Decision, zone: tzinfo) -> Entry:
     weights = {"major": _MAJOR, "minor": _DELIVERED, None: _DECISION}
     moment = moment_of(finding.time, zone) or decision.date or ""
     title = decision.title if is_titled else ""
-    return Entry(record, moment, weights[decision.weight], sources, title, decision)
+    return ArticleEntry(record, moment, weights[decision.weight], sources, title, decision)
 
 
-def episode_entry(episode: Episode, graph: Graph, zone: tzinfo, *, is_work: bool) -> Entry:
+def episode_entry(episode: Episode, graph: Graph, zone: tzinfo, *, is_work: bool) -> ArticleEntry:
     """Make an entry of an episode's request, commits and result."""
     record = graph.by_id[episode.record_id]
     quoted = [(REQUEST, episode.request)] if episode.request else []
@@ -99,19 +99,19 @@ def episode_entry(episode: Episode, graph: Graph, zone: tzinfo, *, is_work: bool
     title = episode.title if episode.written_by else ""
     moment = moment_of(episode.started, zone) or record.date or ""
     weight = _DELIVERED if episode.commits or episode.result else _LESSER
-    return Entry(record, moment, weight, list(_sources(record, quoted, title)), title)
+    return ArticleEntry(record, moment, weight, list(_sources(record, quoted, title)), title)
 
 
-def remark_entry(record: Record, quote: Quote) -> Entry:
+def remark_entry(record: Record, quote: Quote) -> ArticleEntry:
     """Make an entry of one line that the rules picked, such as a lesson or an open end."""
     quoted = [(_ASPECTS.get(quote.aspect, REMARK), Excerpt(quote.text, quote.anchor))]
     weights = {"about": _DECISION, "open": _DELIVERED, "lesson": _DELIVERED}
     weight = weights.get(quote.aspect, _LESSER)
     moment = quote.moment or record.date or ""
-    return Entry(record, moment, weight, list(_sources(record, quoted)), is_remark=True)
+    return ArticleEntry(record, moment, weight, list(_sources(record, quoted)), is_remark=True)
 
 
-def weightiest_first(entries: Iterable[Entry]) -> list[Entry]:
+def weightiest_first(entries: Iterable[ArticleEntry]) -> list[ArticleEntry]:
     """Sort entries by weight, and those of equal weight newest first."""
     return sorted(entries, key=lambda entry: (entry.weight, entry.moment), reverse=True)
 

@@ -13,7 +13,7 @@ from whywiki.knowledge.articles.entries import (
     OF_WORK,
     QUESTION,
     REQUEST,
-    Entry,
+    ArticleEntry,
     decision_entry,
     episode_entry,
     remark_entry,
@@ -43,7 +43,7 @@ _QUOTATIONS_IN_A_SUMMARY = 24
 class Subject:
     url: str
     name: str
-    entries: list[Entry]  # oldest first
+    entries: list[ArticleEntry]  # oldest first
     topic: Topic | None = None
     level: Level | None = None
 
@@ -140,7 +140,7 @@ class Subjects:
         around = sum(len(longer.entries) for longer in self._sharing(entries, LEVELS[rank + 1]))
         return len(entries) < _MOST_OF_IT * around
 
-    def _sharing(self, entries: list[Entry], level: Level) -> list[Subject]:
+    def _sharing(self, entries: list[ArticleEntry], level: Level) -> list[Subject]:
         """A period in which nobody spoke has no page, though it may have a commit."""
         known = self._periods(level)
         return [known[key] for key in _counted(entries, level) if key in known]
@@ -167,7 +167,7 @@ class Subjects:
             if key in found
         }
 
-    def _about(self, topic: Topic, record: Record) -> Iterator[Entry]:
+    def _about(self, topic: Topic, record: Record) -> Iterator[ArticleEntry]:
         graph = self.graph
         is_whole = record.id in topic.filed and len(graph.episodes_of(record)) <= 1
         for entry in self._entries_in(record.id):
@@ -179,7 +179,7 @@ class Subjects:
             if topic.is_project or is_about:
                 yield entry
 
-    def _read_entries(self, record_id: str) -> list[Entry]:
+    def _read_entries(self, record_id: str) -> list[ArticleEntry]:
         graph, zone = self.graph, self._settings.zone
         record = graph.by_id[record_id]
         if is_reflections(record):
@@ -200,7 +200,7 @@ class Subjects:
                 ]
         return [entry for entry in entries if entry.sources]
 
-    def _other_entries(self, record: Record) -> Iterator[Entry]:
+    def _other_entries(self, record: Record) -> Iterator[ArticleEntry]:
         lenses = self._settings.lenses
         is_work = record.kind in lenses.outcome and record.kind not in lenses.why
         for episode in filter(_has_content, self.graph.episodes_of(record)):
@@ -219,9 +219,9 @@ def _has_content(episode: Episode) -> bool:
     return bool(episode.result or episode.commits or episode.written_by)
 
 
-def _in_order(entries: Iterable[Entry]) -> list[Entry]:
+def _in_order(entries: Iterable[ArticleEntry]) -> list[ArticleEntry]:
     return sorted(entries, key=lambda entry: (entry.moment, entry.record.id))
 
 
-def _counted(entries: Iterable[Entry], level: Level) -> Counter[str]:
+def _counted(entries: Iterable[ArticleEntry], level: Level) -> Counter[str]:
     return Counter(filter(None, (period_of(entry.moment, level) for entry in entries)))

@@ -15,8 +15,8 @@ from whywiki.vault.findings import (
     PASSAGE_LISTS,
     SINGLE_PASSAGES,
     Findings,
-    Passage,
     StoredDecision,
+    StoredPassage,
     StoredQuote,
 )
 
@@ -47,9 +47,9 @@ def stored(findings: Iterable[Finding], quotes: Iterable[Quote], prompt_count: i
     )
 
 
-def stored_passage(excerpt: Excerpt) -> Passage:
+def stored_passage(excerpt: Excerpt) -> StoredPassage:
     """A link keeps only its label, since its target may name what is not shared."""
-    return Passage(without_links(excerpt.text), excerpt.anchor)
+    return StoredPassage(without_links(excerpt.text), excerpt.anchor)
 
 
 def _stored_decision(finding: Finding) -> StoredDecision:

@@ -2,9 +2,9 @@
 
 from datetime import tzinfo
 
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.knowledge.decisions.model import Finding, Settler
 from whywiki.knowledge.decisions.naming import ids_of, mark_of
-from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import SPOKEN, Record, Turn
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import plain

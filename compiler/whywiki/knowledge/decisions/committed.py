@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whywiki.knowledge.decisions.history import share_project
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.naming import ids_of, mark_of
-from whywiki.knowledge.decisions.turning import gives_something_up
+from whywiki.knowledge.decisions.swaps import gives_something_up
 from whywiki.knowledge.episodes.model import Episode, MadeCommit
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt

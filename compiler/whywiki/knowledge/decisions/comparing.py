@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import fsum, sqrt
 from typing import Literal
 
-from whywiki.knowledge.decisions.turning import Swap, Terms, Turning
+from whywiki.knowledge.decisions.swaps import Swap, Terms, Turning
 
 Verdict = Literal["replaces", "may replace"]
 

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions.naming import Name, name_of
-from whywiki.vault.curation import Entry
+from whywiki.vault.curation import CurationEntry
 
 
 class Correction(NamedTuple):
-    entry: Entry
+    entry: CurationEntry
     names: tuple[Name, ...]  # its subject, then the decision of `into`, `by` or `despite`
     scope: frozenset[str] | None = None  # the records of the export that it came with
 
 
-def own_correction(entry: Entry) -> Correction:
+def own_correction(entry: CurationEntry) -> Correction:
     """Read the names in an entry of `decisions.yml`."""
     if entry.action == "add":
         return Correction(entry, (Name("", record_id=entry.subject),))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from whywiki.knowledge.decisions.added import NotSaid, quoted_finding
 from whywiki.knowledge.decisions.correction import Correction
 from whywiki.knowledge.decisions.hiding import Hidden
+from whywiki.knowledge.decisions.locating import Recover, Trace, trace
 from whywiki.knowledge.decisions.model import Decision, OwnWords
 from whywiki.knowledge.decisions.naming import Name, Passage, ids_of, mark_of
 from whywiki.knowledge.decisions.overlap import Words, passages_of
-from whywiki.knowledge.decisions.tracing import Recover, Trace, trace
 from whywiki.model import Record
-from whywiki.vault.curation import Entry
+from whywiki.vault.curation import CurationEntry
 
 _LINKING = ("merge", "supersede")
 
@@ -21,7 +21,7 @@ _LINKING = ("merge", "supersede")
 class Applied(NamedTuple):
     """An entry that took effect, with the decisions that it turned out to mean."""
 
-    entry: Entry
+    entry: CurationEntry
     decisions: list[Decision]
 
 
@@ -212,7 +212,7 @@ class Curator:
         return [decision for decision in decisions if decision not in gone]
 
 
-def _annotate(decision: Decision, entry: Entry, author: str | None) -> None:
+def _annotate(decision: Decision, entry: CurationEntry, author: str | None) -> None:
     for part, text in {"reasons": entry.reason, "outcome": entry.outcome}.items():
         if text:
             decision.own_words[part] = OwnWords(text, author)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.knowledge.decisions.draft import SURE, UNSURE, Draft
 from whywiki.knowledge.decisions.exchange import Exchange
 from whywiki.knowledge.decisions.subjects import subject_of, with_subject
-from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.decisions.typed_answers import read_answer
 from whywiki.model import Turn
 from whywiki.text.cues import Cue

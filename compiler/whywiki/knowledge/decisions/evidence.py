@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from whywiki.knowledge.decisions.clauses import reason_within
 from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
 from whywiki.knowledge.decisions.matter import ALIKE, CHOOSING, Matter, Remark, closeness
-from whywiki.knowledge.decisions.titles import reason_within
 from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences

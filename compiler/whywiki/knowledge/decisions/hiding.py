@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from whywiki.knowledge.decisions.locating import Trace
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import Passage
 from whywiki.knowledge.decisions.overlap import Words, passages_of
-from whywiki.knowledge.decisions.tracing import Trace
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 

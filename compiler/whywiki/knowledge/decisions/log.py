@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whywiki.knowledge.decisions import history
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.knowledge.decisions.committed import COMMIT_RULE
 from whywiki.knowledge.decisions.curate import Applied, Curation, Curator
 from whywiki.knowledge.decisions.hiding import Hidden
@@ -15,7 +16,6 @@ from whywiki.knowledge.decisions.naming import decision_id
 from whywiki.knowledge.decisions.overlap import TELLING_WIDTH
 from whywiki.knowledge.decisions.recalling import recall_replaced
 from whywiki.knowledge.decisions.replacing import follow_replacements
-from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.links import Resolver
 from whywiki.knowledge.readings.replacements import follow_readings, join_added
@@ -24,7 +24,7 @@ from whywiki.text.fitting import width
 from whywiki.text.markup import plain
 
 
-class Log(NamedTuple):
+class DecisionLog(NamedTuple):
     decisions: list[Decision]  # newest first
     stale: list[tuple[int, str]]
     hidden: Hidden
@@ -39,7 +39,7 @@ def compile_log(
     episodes: Mapping[str, Sequence[Episode]],
     resolver: Callable[[], Resolver],
     curation: Curation,
-) -> Log:
+) -> DecisionLog:
     """Join the findings, apply the corrections, and work out what became of each decision."""
     curator = Curator(curation, records)
     findings = _with_unique_ids(findings)
@@ -75,7 +75,7 @@ def compile_log(
     for decision in curator.dismissed:
         dismissed[decision.record.id].append(decision)
     stale, hidden = sorted(curator.stale), curator.hidden
-    return Log(decisions[::-1], stale, hidden, curator.applied, dismissed, curation.unread)
+    return DecisionLog(decisions[::-1], stale, hidden, curator.applied, dismissed, curation.unread)
 
 
 def _with_unique_ids(findings: Mapping[str, Sequence[Finding]]) -> dict[str, list[Finding]]:

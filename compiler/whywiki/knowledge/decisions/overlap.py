@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import Passage
-from whywiki.knowledge.decisions.titles import title_of
 from whywiki.model import Record
 from whywiki.text.fitting import width
 from whywiki.text.markup import plain

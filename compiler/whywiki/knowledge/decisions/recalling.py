@@ -8,7 +8,7 @@ from whywiki.knowledge.decisions.comparing import verdict_on
 from whywiki.knowledge.decisions.history import moment_of
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.replacing import is_comparable, turning_in
-from whywiki.knowledge.decisions.turning import gives_something_up, names_in
+from whywiki.knowledge.decisions.swaps import gives_something_up, names_in
 
 _LATEST = 8  # findings with a name are looked at
 

@@ -10,7 +10,7 @@ from whywiki.knowledge.decisions.committed import COMMIT_RULE, Deliveries, rever
 from whywiki.knowledge.decisions.comparing import Verdict, verdict_on
 from whywiki.knowledge.decisions.history import moment_of
 from whywiki.knowledge.decisions.model import Decision, Finding
-from whywiki.knowledge.decisions.turning import Turning, names_in, turning_of
+from whywiki.knowledge.decisions.swaps import Turning, names_in, turning_of
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.text.sentences import cues_in
 from whywiki.text.words import likeness, terms_of

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from whywiki.knowledge.decisions.clauses import title_of
 from whywiki.knowledge.decisions.committed import COMMIT_RULE
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.overlap import Words, passages_of
 from whywiki.knowledge.decisions.standing import weight_rank
-from whywiki.knowledge.decisions.titles import title_of
 from whywiki.knowledge.graph import Graph
 from whywiki.model import Record
 

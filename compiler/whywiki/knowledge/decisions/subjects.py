@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from whywiki.knowledge.decisions.titles import naming_words, title_of
+from whywiki.knowledge.decisions.clauses import naming_words, title_of
 from whywiki.text import lexicon
 from whywiki.text.fitting import width
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from whywiki.knowledge.decisions.clauses import naming_words, title_of, without_code
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import CHOOSING, EXPLICIT, Matter, Remark, closeness
 from whywiki.knowledge.decisions.subjects import subject_of, with_subject
-from whywiki.knowledge.decisions.titles import naming_words, title_of, without_code
 from whywiki.knowledge.decisions.withdrawals import conflict, undoes
 from whywiki.knowledge.episodes.headlines import WORD_FLAGS, matter_terms, stands_alone
 from whywiki.text.cues import Cue

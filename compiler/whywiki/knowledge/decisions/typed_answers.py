@@ -20,12 +20,12 @@ _AFTER_REFUSAL = Cue("answers.refusal_end")
 _MIN_SHARED_LETTERS = 4
 
 
-class Reading(NamedTuple):
+class TypedAnswer(NamedTuple):
     taken: int | None  # the option that is clearly chosen
     passed_over: list[int]  # those that are refused, or not spoken of at all
 
 
-def read_answer(answer: str, labels: Sequence[str]) -> Reading:
+def read_answer(answer: str, labels: Sequence[str]) -> TypedAnswer:
     """An option that is mentioned, and neither taken nor refused, is in neither field."""
     text = _folded(answer)
     clauses = _AFTER_REFUSAL.sub("、", text)
@@ -42,7 +42,7 @@ def read_answer(answer: str, labels: Sequence[str]) -> Reading:
         elif not is_mentioned and not _ALL.search(text):
             passed_over.append(number)
     is_clear = len(taken) == 1 and len(passed_over) == len(labels) - 1
-    return Reading(taken[0] if is_clear else None, passed_over)
+    return TypedAnswer(taken[0] if is_clear else None, passed_over)
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import WISHING, Matter
-from whywiki.knowledge.decisions.turning import Turning, turning_of
+from whywiki.knowledge.decisions.swaps import Turning, turning_of
 from whywiki.text.sentences import Sentence, all_terms
 from whywiki.text.words import telling
 

@@ -1,5 +1,6 @@
 """How much a choice matters: whether it is only work, a detail, or shapes its project."""
 
+from whywiki.knowledge.decisions.clauses import without_code
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import (
     EXPLICIT,
@@ -7,7 +8,6 @@ from whywiki.knowledge.decisions.matter import (
     Matter,
 )
 from whywiki.knowledge.decisions.model import Weight
-from whywiki.knowledge.decisions.titles import without_code
 from whywiki.knowledge.episodes.headlines import WORD_FLAGS
 from whywiki.text.cues import Cue
 from whywiki.text.sentences import Sentence

@@ -42,7 +42,7 @@ def is_measured(metric: Metric, entry: Reflection) -> bool:
     return value in reading.stated or (reading.vouches and value not in reading.guessed)
 
 
-class _Reading(NamedTuple):
+class _Wording(NamedTuple):
     is_guess: bool  # it hedges, and reports nothing seen
     vouches: bool  # for a number that it does not give
     stated: set[float]
@@ -50,16 +50,16 @@ class _Reading(NamedTuple):
 
 
 @lru_cache(1024)
-def _reading(outcome: str) -> _Reading:
+def _reading(outcome: str) -> _Wording:
     text = outcome[:_READ_CHARS].lower()
     if not _HEDGE.search(text):
-        return _Reading(False, True, set(), set())
+        return _Wording(False, True, set(), set())
     # A hedge that opens a sentence, as おそらく、 does, covers what follows it.
     clauses = _CLAUSE_END.split(_OPENING_HEDGE.sub(r"\1 ", text))
     plain = " ; ".join(clause for clause in clauses if not _HEDGE.search(clause))
     is_seen = bool(_OBSERVATION.search(plain))
     stated = numbers_in(plain) if is_seen or not _UNMEASURED.search(text) else set()
-    return _Reading(
+    return _Wording(
         not (is_seen or (stated and _FIGURE.search(plain))), is_seen, stated, numbers_in(text)
     )
 

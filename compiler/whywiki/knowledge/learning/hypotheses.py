@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from whywiki.knowledge.learning.certainty import doubt
-from whywiki.knowledge.learning.terms import Claim, claim_of
+from whywiki.knowledge.learning.claim_words import Claim, claim_of
 from whywiki.vault.reflections.model import Reflection, Verdict
 
 

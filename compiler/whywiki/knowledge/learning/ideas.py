@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from whywiki.knowledge.learning.claim_words import claim_of
 from whywiki.knowledge.learning.playbook import Play
 from whywiki.knowledge.learning.task_terms import task_terms
-from whywiki.knowledge.learning.terms import claim_of
 from whywiki.search.analysis import fold
 from whywiki.text.cues import Cue
 

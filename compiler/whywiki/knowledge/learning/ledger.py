@@ -12,36 +12,38 @@ from whywiki.vault.reflections.model import Reflection
 Kind = Literal["overdue", "no_outcome", "guess", "retried", "dangling"]
 
 
-class Flag(NamedTuple):
+class LedgerFlag(NamedTuple):
     kind: Kind
     entry: Reflection
     earlier: Reflection | None = None  # the refutation that `entry` ignores
 
 
-class Ledger(NamedTuple):
+class HypothesisLedger(NamedTuple):
     hypotheses: list[Hypothesis]  # by their last entry, newest first
-    flags: list[Flag]  # newest first
+    flags: list[LedgerFlag]  # newest first
 
 
-def compile_ledger(entries: Sequence[Reflection], today: date | None, overdue_days: int) -> Ledger:
+def compile_ledger(
+    entries: Sequence[Reflection], today: date | None, overdue_days: int
+) -> HypothesisLedger:
     """`entries` are oldest first."""
     hypotheses, dangling = gather(entries)
     limit = str(today - timedelta(overdue_days)) if today else ""
     flags = [flag for hypothesis in hypotheses for flag in _flags(hypothesis, limit)]
-    flags += [Flag("retried", *pair) for pair in retries(hypotheses, entries)]
-    flags += [Flag("dangling", entry) for entry in dangling]
+    flags += [LedgerFlag("retried", *pair) for pair in retries(hypotheses, entries)]
+    flags += [LedgerFlag("dangling", entry) for entry in dangling]
     place = {entry: number for number, entry in enumerate(entries)}
-    return Ledger(
+    return HypothesisLedger(
         sorted(hypotheses, key=lambda hypothesis: -place[hypothesis.entries[-1]]),
         sorted(dict.fromkeys(flags), key=lambda flag: -place[flag.entry]),
     )
 
 
-def _flags(hypothesis: Hypothesis, limit: str) -> Iterator[Flag]:
+def _flags(hypothesis: Hypothesis, limit: str) -> Iterator[LedgerFlag]:
     first = next((entry for entry in hypothesis.entries if entry.day), None)
     if hypothesis.verdict == "undecided" and first and str(first.day) < limit:
-        yield Flag("overdue", first)
+        yield LedgerFlag("overdue", first)
     for entry in reversed(hypothesis.judged):  # an observation clears the doubts before it
         if not (kind := doubt(entry)):
             break
-        yield Flag(kind, entry)
+        yield LedgerFlag(kind, entry)

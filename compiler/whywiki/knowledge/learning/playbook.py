@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 from whywiki.config.learning import Strategy
 from whywiki.knowledge.learning.certainty import has_failed
+from whywiki.knowledge.learning.claim_words import Claim, claim_of
 from whywiki.knowledge.learning.hypotheses import Hypothesis
 from whywiki.knowledge.learning.news import News, news_of
-from whywiki.knowledge.learning.terms import Claim, claim_of
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.spellings import progress_of
 

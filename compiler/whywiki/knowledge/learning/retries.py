@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from whywiki.knowledge.learning.certainty import doubt
+from whywiki.knowledge.learning.claim_words import claim_of
 from whywiki.knowledge.learning.hypotheses import Hypothesis
-from whywiki.knowledge.learning.terms import claim_of
 from whywiki.knowledge.learning.thesaurus import concepts
 from whywiki.text import lexicon
 from whywiki.text.words import stem

@@ -21,7 +21,7 @@ RULES: dict[Rule, Advice] = {
 }
 
 
-class Reading(NamedTuple):
+class MeasuredValue(NamedTuple):
     day: str
     value: float
     entry: Reflection
@@ -32,16 +32,16 @@ class Review(NamedTuple):
     rule: Rule
     start: str  # the window holds the days after this one, up to `end`
     end: str
-    measurements: list[Reading]  # oldest first
-    ignored: list[Reading]  # guesses, and numbers with no date
-    baseline: Reading | None
+    measurements: list[MeasuredValue]  # oldest first
+    ignored: list[MeasuredValue]  # guesses, and numbers with no date
+    baseline: MeasuredValue | None
 
     @property
     def advice(self) -> Advice:
         return RULES[self.rule]
 
     @property
-    def latest(self) -> Reading | None:
+    def latest(self) -> MeasuredValue | None:
         return self.measurements[-1] if self.measurements else None
 
 
@@ -62,13 +62,13 @@ def review(strategy: Strategy, entries: Iterable[Reflection], today: date | None
     """`today` is None where nothing has a date."""
     start, end = (str(today - timedelta(strategy.review_days)), str(today)) if today else ("", "")
     since, name = str(strategy.since or ""), squeezed(strategy.metric)
-    measurements: list[Reading] = []
-    ignored: list[Reading] = []
+    measurements: list[MeasuredValue] = []
+    ignored: list[MeasuredValue] = []
     for entry in entries:
         for metric in entry.metrics:
             if squeezed(metric.name) == name and (not entry.day or since <= entry.day <= end):
                 counts = entry.day and is_measured(metric, entry)
-                reading = Reading(entry.day or "", metric.value, entry)
+                reading = MeasuredValue(entry.day or "", metric.value, entry)
                 (measurements if counts else ignored).append(reading)
     before = [reading for reading in measurements if reading.day <= start]
     baseline = before[-1] if before else next(iter(measurements), None)

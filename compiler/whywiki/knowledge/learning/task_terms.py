@@ -18,22 +18,22 @@ _PIECE = re.compile(
 )
 
 
-class Term(NamedTuple):
+class TaskTerm(NamedTuple):
     word: str
     synonyms: tuple[str, ...] = ()
     weight: float = 1
 
 
-def task_terms(task: str) -> Iterator[Term]:
+def task_terms(task: str) -> Iterator[TaskTerm]:
     """Yield the words and phrases that say what a folded task is about."""
     known = concepts()
     fillers = function_words() | lexicon.words("reflections.task")
     directions = set(map(stem, lexicon.words("reflections.direction")))
 
-    def term(word: str) -> Term:
+    def term(word: str) -> TaskTerm:
         groups = known.get(word, ())
         is_vague = any(group[0] in directions for group in groups)
-        return Term(word, tuple(chain.from_iterable(groups)), _WEAK if is_vague else 1)
+        return TaskTerm(word, tuple(chain.from_iterable(groups)), _WEAK if is_vague else 1)
 
     words = re.findall(r"[a-z][a-z0-9]*|[0-9]{2,}", task)
     stems = list(map(stem, words))
@@ -53,9 +53,9 @@ def task_terms(task: str) -> Iterator[Term]:
             continue
         if "一" <= piece[0] <= "鿿" and len(piece) > 2:  # a compound, with no spaces to go by
             pairs = pairs_of(piece)
-            yield from (Term(pair, weight=len(piece) / 2 / len(pairs)) for pair in pairs)
+            yield from (TaskTerm(pair, weight=len(piece) / 2 / len(pairs)) for pair in pairs)
         else:
-            yield Term(stem(piece), weight=_WEAK if len(piece) == 1 else 1)
+            yield TaskTerm(stem(piece), weight=_WEAK if len(piece) == 1 else 1)
 
 
 def forms_in(texts: Iterable[str]) -> dict[str, list[str]]:

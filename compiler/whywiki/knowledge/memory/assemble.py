@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from whywiki.knowledge.memory.document import Document
 from whywiki.knowledge.memory.model import Memory, MemoryFile, Perspective
 from whywiki.knowledge.memory.quick_reference import written_reference
+from whywiki.knowledge.memory.shown_file import ShownFile
 from whywiki.knowledge.memory.skills import QUICK_REFERENCE, name_of, updated_of
 from whywiki.knowledge.memory.tables import Names, rows_of
 from whywiki.knowledge.topics.names import slug
@@ -16,9 +16,9 @@ _AFTER_NAME = re.compile(r" [–—-] |[:：（(—]")
 
 
 def assemble(
-    files: Sequence[tuple[str, Document]],
+    files: Sequence[tuple[str, ShownFile]],
     perspectives: Sequence[Perspective],
-    other_skills: Sequence[Document],
+    other_skills: Sequence[ShownFile],
 ) -> Memory:
     """`files` are the memory files, each with its workspace's name."""
     memory = Memory(other_skills=[skill.record.id for skill in other_skills])
@@ -53,7 +53,7 @@ def _unique(name: str, taken: set[str]) -> str:
     return unique
 
 
-def _attach_references(guide: Document, by_name: Mapping[str, Perspective]) -> None:
+def _attach_references(guide: ShownFile, by_name: Mapping[str, Perspective]) -> None:
     """In a quick-reference skill or section, a heading that names one perspective is its entry."""
     is_whole = QUICK_REFERENCE.search(f"{name_of(guide.record)} {guide.record.title}")
     parts = [h for h in guide.root.walk() if QUICK_REFERENCE.search(h.title)]

@@ -3,10 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from whywiki.knowledge.memory.document import Document
+from whywiki.knowledge.memory.entry_spans import text_of, with_their_code
 from whywiki.knowledge.memory.model import Dimension, Point
-from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, Heading, marker_end, plain
-from whywiki.knowledge.memory.passages import text_of, with_their_code
+from whywiki.knowledge.memory.outline import (
+    BOLD,
+    SEPARATOR,
+    Block,
+    OutlineHeading,
+    marker_end,
+    plain,
+)
+from whywiki.knowledge.memory.shown_file import ShownFile
 from whywiki.text.cues import Cue
 
 # What a dimension is called, then words that mean it only in a file known to be a perspective.
@@ -24,7 +31,7 @@ _LIMIT = Cue("perspectives.limit")
 _PLACEHOLDER = Cue("perspectives.placeholder", r"\W*+{}?\W*")
 
 
-def dimensions_of(document: Document, *, is_perspective: bool) -> dict[str, Dimension]:
+def dimensions_of(document: ShownFile, *, is_perspective: bool) -> dict[str, Dimension]:
     """Those that say something. A heading over nothing, or over a to-do, is not one."""
     found = {}
     for key, names in _NAMES.items():
@@ -34,7 +41,7 @@ def dimensions_of(document: Document, *, is_perspective: bool) -> dict[str, Dime
     return found
 
 
-def part_called(name: Cue, document: Document) -> Dimension | None:
+def part_called(name: Cue, document: ShownFile) -> Dimension | None:
     """The outermost heading with this name, or else a line that opens with it in bold."""
     lines = document.lines
     headings = list(document.root.walk())
@@ -52,7 +59,7 @@ def part_called(name: Cue, document: Document) -> Dimension | None:
     return None
 
 
-def _points(heading: Heading, lines: Sequence[str]) -> list[Point]:
+def _points(heading: OutlineHeading, lines: Sequence[str]) -> list[Point]:
     blocks = list(with_their_code(heading.blocks))
     listed = [block for block in blocks if block.form != "paragraph"]
     points = [_listed(block, lines) for block in listed or ([] if heading.children else blocks)]
@@ -62,7 +69,7 @@ def _points(heading: Heading, lines: Sequence[str]) -> list[Point]:
     return [point for point in points if not _PLACEHOLDER.fullmatch(point.name)]
 
 
-def _headed(heading: Heading, lines: Sequence[str]) -> Point:
+def _headed(heading: OutlineHeading, lines: Sequence[str]) -> Point:
     blocks = (block for part in (heading, *heading.walk()) for block in part.blocks)
     texts = [text_of(block, lines) for block in blocks if not lines[block.start].startswith(">")]
     stated = (text[label.end() :] for text in texts if (label := _GIST.match(text)))

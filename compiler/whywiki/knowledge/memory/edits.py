@@ -3,16 +3,16 @@
 import re
 import textwrap
 
-from whywiki.knowledge.memory.draft import Draft, Edit
+from whywiki.knowledge.memory.editable_file import Edit, EditableFile
+from whywiki.knowledge.memory.entry_spans import EntrySpan
 from whywiki.knowledge.memory.moves import LABEL
 from whywiki.knowledge.memory.outline import BOLD, Block, marker_end
-from whywiki.knowledge.memory.passages import Passage
 from whywiki.knowledge.memory.stamps import is_japanese, read_dates, stamp
 
 _TIME = re.compile(r"^\W{0,2}\d\d?:\d\d\b[*\])）]*\s*[-–—:：]?\s*")
 
 
-def undistilled_from(note: Draft) -> int:
+def undistilled_from(note: EditableFile) -> int:
     """The line after a daily note's last mark. What an agent adds later is new again."""
     marks = (
         number
@@ -22,19 +22,19 @@ def undistilled_from(note: Draft) -> int:
     return max(marks, default=0)
 
 
-def mark_distilled(note: Draft, today: str) -> list[Edit]:
+def mark_distilled(note: EditableFile, today: str) -> list[Edit]:
     end = len(note.lines)
     return [Edit(end, end, ["", stamp("distilled", today, note.text).strip()])]
 
 
-def review(memory: Draft, passage: Passage, today: str) -> list[Edit]:
+def review(memory: EditableFile, passage: EntrySpan, today: str) -> list[Edit]:
     block = passage.block
     return [
         Edit(block.start, block.end, memory.stamped(block, stamp("reviewed", today, passage.text)))
     ]
 
 
-def archive(draft: Draft, passage: Passage, today: str) -> list[Edit]:
+def archive(draft: EditableFile, passage: EntrySpan, today: str) -> list[Edit]:
     """To the end of the same file, where the same privacy marks and filters cover it."""
     block, end = passage.block, len(draft.lines)
     is_open = draft.sections[-1][0] == "archive"
@@ -43,7 +43,7 @@ def archive(draft: Draft, passage: Passage, today: str) -> list[Edit]:
     return [Edit(block.start, block.end, []), Edit(end, end, ["", *lines], opener)]
 
 
-def words_of(note: Draft, passage: Passage) -> list[str]:
+def words_of(note: EditableFile, passage: EntrySpan) -> list[str]:
     """A passage's Markdown, without its bullet, its time of day or a label such as `Lesson:`."""
     first, *rest = note.shown[passage.block.start : passage.block.end]
     words = LABEL.sub("", _TIME.sub("", first[marker_end(first) :]))
@@ -52,12 +52,14 @@ def words_of(note: Draft, passage: Passage) -> list[str]:
 
 def new_entry(words: list[str], day: str, today: str) -> list[str]:
     """As a list item, dated by its daily note and linked to it."""
-    entry = Draft("", "\n".join([f"- {day}: {words[0]}", *(w and f"  {w}" for w in words[1:])]))
+    entry = EditableFile(
+        "", "\n".join([f"- {day}: {words[0]}", *(w and f"  {w}" for w in words[1:])])
+    )
     added = stamp("added", today, words[0], f"[[memory/{day}]]")
     return entry.stamped(Block("item", 0, len(entry.lines)), added)
 
 
-def promote(memory: Draft, entry: list[str], day: str) -> list[Edit]:
+def promote(memory: EditableFile, entry: list[str], day: str) -> list[Edit]:
     section = next((h for kind, h in reversed(memory.sections) if kind == "lesson"), None)
     if not section:
         end = len(memory.lines)
@@ -77,12 +79,14 @@ def promote(memory: Draft, entry: list[str], day: str) -> list[Edit]:
     return [Edit(last.block.end, last.block.end, entry, opener)]
 
 
-def _end_of_heading(memory: Draft, start: int) -> int:
+def _end_of_heading(memory: EditableFile, start: int) -> int:
     is_underlined = re.fullmatch(r"[-=]+\s*", "".join(memory.lines[start + 1 : start + 2]))
     return start + 1 + bool(is_underlined)
 
 
-def replace(memory: Draft, old: Passage, entry: list[str], day: str, today: str) -> list[Edit]:
+def replace(
+    memory: EditableFile, old: EntrySpan, entry: list[str], day: str, today: str
+) -> list[Edit]:
     """The old belief stays where it is, struck out and dated, with the new one after it."""
     block = old.block
     struck = memory.stamped(block, stamp("replaced", today, old.text), struck=True)

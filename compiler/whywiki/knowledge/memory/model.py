@@ -8,7 +8,7 @@ SECTIONS = ("checkpoint", "inventory", "rule", "lesson")  # in order of priority
 DIMENSIONS = ("models", "expression", "tensions", "boundaries", "heuristics")
 
 
-class Place(Struct, kw_only=True):
+class Located(Struct, kw_only=True):
     path: str  # masked
     line: int
     url: str  # the record's page, at the heading above
@@ -21,7 +21,7 @@ class Flag(Struct):
     message: str
 
 
-class MemoryEntry(Place, kw_only=True):
+class MemoryEntry(Located, kw_only=True):
     kind: str  # one of SECTIONS, or "other"
     heading: str
     text: str  # whole, on one line, without its dates
@@ -62,11 +62,11 @@ class Point(Struct):
     has_limit: bool
 
 
-class Dimension(Place, kw_only=True):
+class Dimension(Located, kw_only=True):
     points: list[Point]
 
 
-class WrittenReference(Place, kw_only=True):
+class WrittenReference(Located, kw_only=True):
     """A quick reference that someone wrote or pasted."""
 
     lines: list[str]
@@ -107,7 +107,7 @@ class Perspective(Struct, kw_only=True):
         return "".join(self.quick_reference.get("lens", self.strengths[:1]))
 
 
-class Row(Place, kw_only=True):
+class RoutingRow(Located, kw_only=True):
     """A line of someone's routing table, council presets or inventory."""
 
     topic: str
@@ -118,8 +118,8 @@ class Row(Place, kw_only=True):
 class Memory(Struct):
     files: list[MemoryFile] = []
     perspectives: list[Perspective] = []
-    routes: list[Row] = []
-    councils: list[Row] = []
+    routes: list[RoutingRow] = []
+    councils: list[RoutingRow] = []
     other_skills: list[str] = []  # record ids
     problems: list[Flag] = []  # files that could not be read
     withheld: list[str] = []  # memory files that are private, or have private spans

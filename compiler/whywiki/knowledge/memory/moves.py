@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from whywiki.knowledge.memory.passages import Passage
+from whywiki.knowledge.memory.entry_spans import EntrySpan
 from whywiki.search.analysis import fold
 from whywiki.text.cues import Cue
 from whywiki.text.words import likeness, terms_of
@@ -21,7 +21,7 @@ _SPACING = re.compile(r"[\s、。]+|[.,!](?!\w)")
 _SAME_SUBJECT, _SAME_WORDS = 0.5, 0.8
 
 
-def is_lesson(passage: Passage) -> bool:
+def is_lesson(passage: EntrySpan) -> bool:
     """Tell whether a passage states something to keep to, and is no task or question."""
     text = passage.dated.text
     is_cued = (
@@ -30,7 +30,7 @@ def is_lesson(passage: Passage) -> bool:
     return bool(is_cued) and not _is_unsettled(text)
 
 
-def is_detail(passage: Passage, lines: list[str]) -> bool:
+def is_detail(passage: EntrySpan, lines: list[str]) -> bool:
     """Tell whether a passage mattered only on its day, such as a step in debugging."""
     has_output = any(line.lstrip().startswith("```") for line in lines)
     is_failure = (_FAILURE if has_output else _FAILURE_LABEL).search(passage.text)
@@ -52,7 +52,7 @@ def wording_of(text: str) -> str:
     return _SPACING.sub("", fold(text))
 
 
-def most_overturned(new: Passage, beliefs: Iterable[Passage]) -> Passage | None:
+def most_overturned(new: EntrySpan, beliefs: Iterable[EntrySpan]) -> EntrySpan | None:
     """The older entry that a passage replaces, if there is one."""
     text = new.dated.text
     is_change = _CHANGE.search(text)
@@ -61,7 +61,7 @@ def most_overturned(new: Passage, beliefs: Iterable[Passage]) -> Passage | None:
     terms = terms_of(text)
     dropped = terms_of(" ".join(a or b for a, b in _DROPPED.findall(text)))
 
-    def score(old: Passage) -> float:
+    def score(old: EntrySpan) -> float:
         theirs = terms_of(old.text)
         alike = likeness(terms, theirs)
         if not is_change:

@@ -51,15 +51,15 @@ class Block(NamedTuple):
 
 
 @dataclass
-class Heading:
+class OutlineHeading:
     title: str
     level: int
     start: int
     end: int = 0
     blocks: list[Block] = field(default_factory=list)
-    children: "list[Heading]" = field(default_factory=list)
+    children: "list[OutlineHeading]" = field(default_factory=list)
 
-    def walk(self) -> "Iterator[Heading]":
+    def walk(self) -> "Iterator[OutlineHeading]":
         for child in self.children:
             yield child
             yield from child.walk()
@@ -73,19 +73,19 @@ def _parser() -> "MarkdownIt":
     return parser.enable("table").disable(["inline", "reference"])
 
 
-def outline(lines: Sequence[str]) -> Heading:
+def outline(lines: Sequence[str]) -> OutlineHeading:
     """`lines` have no line ends. Lines count from 0, and an `end` is the first that is not in."""
     text = "\n".join(lines).replace("\u3000", " ").replace("\xa0", " ")
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    path = [root := Heading("", 0, 0)]
+    path = [root := OutlineHeading("", 0, 0)]
     for block, level in _blocks(text, lines):
         if level:
             while path[-1].level >= level:
                 path.pop()
             title = plain([lines[block.start].strip().strip("#")]).rstrip(":：")
-            path[-1].children.append(heading := Heading(title, level, block.start))
+            path[-1].children.append(heading := OutlineHeading(title, level, block.start))
             path.append(heading)
         else:
             path[-1].blocks.append(block)

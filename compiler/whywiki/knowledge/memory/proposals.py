@@ -7,12 +7,12 @@ from datetime import date
 from typing import NamedTuple
 
 from whywiki.knowledge.memory import edits
-from whywiki.knowledge.memory.document import entry_of
-from whywiki.knowledge.memory.draft import Draft, Edit
+from whywiki.knowledge.memory.editable_file import Edit, EditableFile
+from whywiki.knowledge.memory.entry_spans import EntrySpan
 from whywiki.knowledge.memory.flags import doubt
 from whywiki.knowledge.memory.moves import is_detail, is_lesson, most_overturned, wording_of
 from whywiki.knowledge.memory.outline import plain
-from whywiki.knowledge.memory.passages import Passage
+from whywiki.knowledge.memory.shown_file import entry_of
 from whywiki.knowledge.memory.stamps import read_dates
 from whywiki.text.words import terms_of
 
@@ -24,7 +24,7 @@ _CANDIDATES = 50  # for each term, the last in the file; this keeps the work in 
 
 
 class Daily(NamedTuple):
-    draft: Draft
+    draft: EditableFile
     day: str
     may_be_quoted: bool  # the memory file is withheld wherever this note is
 
@@ -40,7 +40,7 @@ class Proposal(NamedTuple):
     line: int
     text: str
     why: str
-    draft: Draft  # the one file that it changes
+    draft: EditableFile  # the one file that it changes
     edits: list[Edit]
     covers: Sequence[str] = ()  # the entries that a keep leaves as they are
     needs_id: str = ""  # why `all` and the name of its move do not take it in
@@ -62,10 +62,10 @@ def why_due(notes: Sequence[Daily], today: date) -> str | None:
 
 
 def propose(
-    files: Sequence[Draft], notes: Sequence[Daily], today: date, review_days: int
+    files: Sequence[EditableFile], notes: Sequence[Daily], today: date, review_days: int
 ) -> list[Proposal]:
     """Lessons go to the first of the memory `files`."""
-    distiller = _Distiller(files[0] if files else None, str(today))
+    distiller = _Proposer(files[0] if files else None, str(today))
     # The newest word on a subject is the one that counts.
     by_note = [
         list(distiller.of(note)) for note in sorted(notes, key=lambda n: n.day, reverse=True)
@@ -83,8 +83,8 @@ def propose(
     return sorted(proposals, key=lambda proposal: MOVES.index(proposal.move))
 
 
-class _Distiller:
-    def __init__(self, memory: Draft | None, today: str) -> None:
+class _Proposer:
+    def __init__(self, memory: EditableFile | None, today: str) -> None:
         self._memory, self._today = memory, today
         passages = memory.passages if memory else []
         self._known = {wording_of(passage.dated.text) for passage in passages}
@@ -107,7 +107,7 @@ class _Distiller:
         needs_id = _RULE_AT_STAKE if any(move.needs_id for move in moves if move) else ""
         yield Proposal("keep", draft.path, start + 1, note.day, why, draft, made, covers, needs_id)
 
-    def _taken_up(self, note: Daily, passage: Passage) -> Proposal | None:
+    def _taken_up(self, note: Daily, passage: EntrySpan) -> Proposal | None:
         """A promotion or a replacement, unless the memory file says as much already."""
         memory, words = self._memory, edits.words_of(note.draft, passage)
         text = read_dates(plain(words)).text
@@ -132,7 +132,7 @@ class _Distiller:
             needs_id=_RULE_AT_STAKE if is_rule else ""
         )
 
-    def _archived(self, note: Draft, passage: Passage) -> Proposal | None:
+    def _archived(self, note: EditableFile, passage: EntrySpan) -> Proposal | None:
         block = passage.block
         is_free = block.form != "heading" and note.is_in_plain_sight(block)
         if not (is_free and is_detail(passage, note.lines[block.start : block.end])):
@@ -142,17 +142,22 @@ class _Distiller:
 
 
 def _proposal(
-    move: str, source: Draft, passage: Passage, why: str, target: Draft, made: list[Edit]
+    move: str,
+    source: EditableFile,
+    passage: EntrySpan,
+    why: str,
+    target: EditableFile,
+    made: list[Edit],
 ) -> Proposal:
     return Proposal(move, source.path, passage.block.start + 1, passage.text, why, target, made)
 
 
-def _is_movable(passage: Passage) -> bool:
+def _is_movable(passage: EntrySpan) -> bool:
     is_settled = {"archived", "replaced"} & passage.dated.stamps.keys()
     return passage.block.form not in ("code", "row") and not is_settled
 
 
-def _is_replaceable(passage: Passage, memory: Draft) -> bool:
+def _is_replaceable(passage: EntrySpan, memory: EditableFile) -> bool:
     """A checkpoint is history, and stays true."""
     return (
         passage.kind in ("lesson", "rule", "inventory", "other")

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from itertools import zip_longest
 
 from whywiki.knowledge.memory.dimensions import part_called
-from whywiki.knowledge.memory.document import Document
+from whywiki.knowledge.memory.entry_spans import text_of
 from whywiki.knowledge.memory.model import Dimension, Perspective, Point, WrittenReference
-from whywiki.knowledge.memory.outline import SEPARATOR, Heading, plain
-from whywiki.knowledge.memory.passages import text_of
+from whywiki.knowledge.memory.outline import SEPARATOR, OutlineHeading, plain
+from whywiki.knowledge.memory.shown_file import ShownFile
 from whywiki.knowledge.memory.stamps import DATE, days_in
 from whywiki.text.cues import Cue
 from whywiki.text.sentences import split_sentences
@@ -26,7 +26,7 @@ _UPDATED = Cue("perspectives.updated", r"(?:{}|{version}|\bv\d).{0,16}?" + f"({D
 
 
 def summary_of(
-    document: Document, dimensions: Mapping[str, Dimension], purposes: list[str]
+    document: ShownFile, dimensions: Mapping[str, Dimension], purposes: list[str]
 ) -> dict[str, list[str]]:
     """The parts take turns, so that each has its first lines before any has its last."""
     parts = {
@@ -77,7 +77,7 @@ def updated_in(text: str) -> str | None:
 
 
 def written_reference(
-    document: Document, heading: Heading, full: Perspective, updated: str | None
+    document: ShownFile, heading: OutlineHeading, full: Perspective, updated: str | None
 ) -> WrittenReference:
     """`updated` is the day of the file that holds it. The surest sign that there is decides."""
     parts = [heading, *heading.walk()]

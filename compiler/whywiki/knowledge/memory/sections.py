@@ -2,7 +2,7 @@
 
 import re
 
-from whywiki.knowledge.memory.outline import Heading
+from whywiki.knowledge.memory.outline import OutlineHeading
 from whywiki.text.cues import Cue
 
 # The first that a heading holds names its section.
@@ -20,11 +20,11 @@ _DECORATION = re.compile(r"[(（][^()（）]{0,80}[)）]|^[\W\d]{1,20}|\W{1,20}$
 _AFTER_LABEL = re.compile(r"[:：—–·]| - ")
 
 
-def sections_of(root: Heading) -> list[tuple[str, Heading]]:
+def sections_of(root: OutlineHeading) -> list[tuple[str, OutlineHeading]]:
     """Each heading that starts a section, with its kind. A file's title holds no other section."""
-    found: list[tuple[str, Heading]] = []
+    found: list[tuple[str, OutlineHeading]] = []
 
-    def visit(heading: Heading, within: str) -> None:
+    def visit(heading: OutlineHeading, within: str) -> None:
         is_title = root.children == [heading] and heading.level == 1
         is_title = is_title and any(_kind(child.title, within) for child in heading.children)
         kind = _named(heading.title) if is_title else _kind(heading.title, within)

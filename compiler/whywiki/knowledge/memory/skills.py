@@ -5,10 +5,10 @@ import re
 from itertools import pairwise
 
 from whywiki.knowledge.memory.dimensions import dimensions_of, part_called
-from whywiki.knowledge.memory.document import Document
 from whywiki.knowledge.memory.domains import domains_of
 from whywiki.knowledge.memory.model import Perspective
 from whywiki.knowledge.memory.quick_reference import summary_of, updated_in, version_in
+from whywiki.knowledge.memory.shown_file import ShownFile
 from whywiki.knowledge.memory.stamps import days_in
 from whywiki.model import Record
 from whywiki.text.cues import Cue
@@ -30,7 +30,7 @@ def name_of(record: Record) -> str:
     return record.value("name") or record.shown_path.split("/")[-2:][0].lstrip("@")
 
 
-def perspective_of(document: Document) -> Perspective | None:
+def perspective_of(document: ShownFile) -> Perspective | None:
     """A skill is one if it is called so, or has one of the dimensions. Its URL is set later."""
     record, text = document.record, "\n".join(document.lines)
     name = _AFFIX.sub("", name_of(record))
@@ -69,7 +69,7 @@ def perspective_of(document: Document) -> Perspective | None:
     )
 
 
-def updated_of(document: Document) -> str | None:
+def updated_of(document: ShownFile) -> str | None:
     record = document.record
     stated = days_in(_setting(record, "updated", "last_updated", "modified") or "")
     days = (*stated, record.date, updated_in("\n".join(document.lines)))

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from whywiki.knowledge.memory.document import Document
-from whywiki.knowledge.memory.model import Perspective, Row
+from whywiki.knowledge.memory.entry_spans import EntrySpan
+from whywiki.knowledge.memory.model import Perspective, RoutingRow
 from whywiki.knowledge.memory.outline import SEPARATOR
-from whywiki.knowledge.memory.passages import Passage
+from whywiki.knowledge.memory.shown_file import ShownFile
 from whywiki.knowledge.topics.names import sound
 from whywiki.search.analysis import fold
 from whywiki.text.cues import Cue
@@ -106,9 +106,9 @@ def _pattern(aliases: Sequence[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{names or '(?!)'})(?![a-z])")
 
 
-def rows_of(document: Document, kind: str, names: Names) -> list[Row]:
+def rows_of(document: ShownFile, kind: str, names: Names) -> list[RoutingRow]:
     """The rows of one kind of section. One that names no perspective is about something else."""
-    rows: dict[str, Row] = {}
+    rows: dict[str, RoutingRow] = {}
     for passage in document.passages:
         is_table = passage.kind == "other" and _ASKS.search(" ".join(passage.block.header))
         if ("routing" if is_table else passage.kind) != kind or "replaced" in passage.dated.stamps:
@@ -120,13 +120,13 @@ def rows_of(document: Document, kind: str, names: Names) -> list[Row]:
                 continue
             pieces = (piece.strip(" .」") for piece in _BETWEEN_NAMES.split(_ASIDE.sub("", listed)))
             where = document.where(passage.block.start)
-            row = rows.setdefault(topic, Row(topic=topic, members=[], unknown=[], **where))
+            row = rows.setdefault(topic, RoutingRow(topic=topic, members=[], unknown=[], **where))
             row.members += [name for name in members if name not in row.members]
             row.unknown += [piece for piece in pieces if piece and not names.within(piece)]
     return list(rows.values()) if any(row.members for row in rows.values()) else []
 
 
-def _pairs(passage: Passage, kind: str, names: Names) -> Iterator[tuple[str, str]]:
+def _pairs(passage: EntrySpan, kind: str, names: Names) -> Iterator[tuple[str, str]]:
     """Each subject in a passage, with the text that lists its perspectives."""
     text = passage.dated.text
     cells = [cell for cell in passage.block.cells if cell and not cell.isdigit()]

@@ -10,13 +10,13 @@ from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record, Turn
 from whywiki.text.excerpt import Excerpt
 from whywiki.vault.dates import parse_day
-from whywiki.vault.findings import Passage
+from whywiki.vault.findings import StoredPassage
 from whywiki.vault.readings.blocks import blocks_of
-from whywiki.vault.readings.stored import Part, ReadDecision
+from whywiki.vault.readings.stored import ReadDecision, ReadingPart
 
 
 def read_findings(
-    record: Record, parts: Sequence[Part], by_rules: Sequence[Finding], zone: tzinfo
+    record: Record, parts: Sequence[ReadingPart], by_rules: Sequence[Finding], zone: tzinfo
 ) -> list[Finding]:
     """Return the decisions that were read, and the rules' own for the turns not yet read.
 
@@ -52,7 +52,11 @@ def read_findings(
 
 
 def _finding(
-    decision: ReadDecision, part: Part, turns: Mapping[str, Turn], record: Record, zone: tzinfo
+    decision: ReadDecision,
+    part: ReadingPart,
+    turns: Mapping[str, Turn],
+    record: Record,
+    zone: tzinfo,
 ) -> Finding:
     turn = turns[decision.choice[0].anchor]
     return Finding(
@@ -79,11 +83,11 @@ def _finding(
     )
 
 
-def _excerpts(passages: Sequence[Passage]) -> list[Excerpt]:
+def _excerpts(passages: Sequence[StoredPassage]) -> list[Excerpt]:
     return [Excerpt(passage.text, passage.anchor) for passage in passages]
 
 
-def read_episodes(parts: Sequence[Part], by_rules: Sequence[Episode]) -> list[Episode]:
+def read_episodes(parts: Sequence[ReadingPart], by_rules: Sequence[Episode]) -> list[Episode]:
     """Title the episodes. One that was read in parts has the first title and the last result."""
     episodes = {episode.first: episode for episode in by_rules}
     for part in parts:
@@ -99,7 +103,7 @@ def read_episodes(parts: Sequence[Part], by_rules: Sequence[Episode]) -> list[Ep
     return list(episodes.values())
 
 
-def topics_named(parts: Sequence[Part]) -> list[str]:
+def topics_named(parts: Sequence[ReadingPart]) -> list[str]:
     """List the topics of a record and of its decisions."""
     names = [name for part in parts for name in part.topics]
     names += [name for part in parts for decision in part.decisions for name in decision.topics]

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from whywiki.config.learning import Strategy
 from whywiki.knowledge.learning.hypotheses import Hypothesis
-from whywiki.knowledge.learning.ledger import Flag, Ledger
+from whywiki.knowledge.learning.ledger import HypothesisLedger, LedgerFlag
 from whywiki.knowledge.learning.news import News, news_of
 from whywiki.knowledge.learning.playbook import result_of
 from whywiki.locales import Labels
@@ -15,7 +15,7 @@ from whywiki.vault.reflections.model import VERDICTS
 LEDGER_URL = "memory/ledger/"
 
 
-def ledger_page(ledger: Ledger, strategy: Strategy | None, labels: Labels) -> Page:
+def ledger_page(ledger: HypothesisLedger, strategy: Strategy | None, labels: Labels) -> Page:
     kinds = defaultdict(list)
     for flag in ledger.flags:
         kinds[flag.entry].append(flag.kind)
@@ -48,7 +48,7 @@ def _hypothesis(
     )
 
 
-def _flag(flag: Flag, labels: Labels) -> Item:
+def _flag(flag: LedgerFlag, labels: Labels) -> Item:
     entry, earlier = flag.entry, flag.earlier
     facts: list[Fact] = [badge(f"flag:{flag.kind}", labels), cited(entry, labels)]
     if earlier:

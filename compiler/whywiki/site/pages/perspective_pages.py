@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from whywiki.knowledge.memory.model import DIMENSIONS, Memory, Perspective, Row, WrittenReference
+from whywiki.knowledge.memory.model import (
+    DIMENSIONS,
+    Memory,
+    Perspective,
+    RoutingRow,
+    WrittenReference,
+)
 from whywiki.knowledge.memory.routing import MOST, clusters
 from whywiki.locales import Labels
 from whywiki.site.pages.elements import Parts
@@ -130,7 +136,7 @@ def _page(perspective: Perspective, cluster: str, labels: Labels) -> Page:
 def _routing_page(memory: Memory, labels: Labels) -> Page:
     by_name = {perspective.name: perspective for perspective in memory.perspectives}
 
-    def written(rows: Sequence[Row]) -> list[Item]:
+    def written(rows: Sequence[RoutingRow]) -> list[Item]:
         return [
             Item(
                 Link(row.topic, row.url),

@@ -8,7 +8,7 @@ from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.standing import standing_of
 from whywiki.knowledge.timeline import LEVELS, periods
 from whywiki.model import Turn
-from whywiki.search.document import Document, Entry
+from whywiki.search.document import Document, SearchedText
 from whywiki.site.pages.decision_log import LOG_URL
 from whywiki.site.pages.elements import Parts
 from whywiki.site.pages.page import Page, Section
@@ -77,7 +77,7 @@ def _compiled_document(page: Page, date: str | None = None, status: str | None =
         turns.append(Turn("note", " · ".join(map(text_of, page.facts))))
     captions = {section.key: section.title for section in sections}
     card = (page.url, page.title, date, status, None)
-    return Document(card, page.title, [Entry(turn) for turn in turns], captions=captions)
+    return Document(card, page.title, [SearchedText(turn) for turn in turns], captions=captions)
 
 
 def _quotations(section: Section) -> Iterator[str]:
@@ -90,5 +90,5 @@ def _quotations(section: Section) -> Iterator[str]:
 
 
 def _document(url: str, title: str, texts: list[str]) -> Document:
-    entries = [Entry(Turn("note", text)) for text in texts]
+    entries = [SearchedText(Turn("note", text)) for text in texts]
     return Document((url, title, None, None, None), title, entries)

@@ -1,6 +1,6 @@
 """The strategy: what the measurements say, by which rule, and where they come from."""
 
-from whywiki.knowledge.learning.strategy import RULES, Reading, Review
+from whywiki.knowledge.learning.strategy import RULES, MeasuredValue, Review
 from whywiki.locales import Labels
 from whywiki.site.pages.learning_parts import badge, quoted
 from whywiki.site.pages.page import Fact, Item, Link, Page, Section
@@ -50,7 +50,7 @@ def _point(link: Link, value: float) -> Item:
     return Item(link, [number_text(value)], value=value)
 
 
-def _readings(key: str, readings: list[Reading], labels: Labels) -> Section:
+def _readings(key: str, readings: list[MeasuredValue], labels: Labels) -> Section:
     items = [
         Item(quoted(r.entry.name, r.entry), [r.day or labels["undated"], number_text(r.value)])
         for r in reversed(readings[-_LISTED:])

@@ -6,7 +6,7 @@ from whywiki.knowledge.articles.entries import mark_of
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Section
-from whywiki.vault.articles import Article, Heading, Sentence, Source
+from whywiki.vault.articles import Article, ArticleSentence, Heading, Source
 from whywiki.vault.privacy.masking import Masker
 
 
@@ -63,7 +63,7 @@ class ArticleSections:
             if decision and decision.status == "superseded" and not source.was_replaced:
                 yield Link(self._labels["status:superseded"], decision.url, "superseded")
 
-    def _links(self, sentence: Sentence) -> Iterator[Link]:
+    def _links(self, sentence: ArticleSentence) -> Iterator[Link]:
         """A stored file names only pages of this wiki, and one that is gone leaves plain words."""
         for mention in sentence.links:
             if mention.page in self._topics:

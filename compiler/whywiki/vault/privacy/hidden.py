@@ -28,7 +28,7 @@ _SHOWN_RUN = re.compile(b"\1+")
 Kind = Literal["span", "comment", "printed comment"]
 
 
-class Hidden(NamedTuple):
+class HiddenWords(NamedTuple):
     """Words that were cut."""
 
     text: str
@@ -63,7 +63,7 @@ class _Laid:
         return bisect(self.ends, position)
 
 
-def cut_hidden(turns: Sequence[Turn]) -> list[Hidden]:
+def cut_hidden(turns: Sequence[Turn]) -> list[HiddenWords]:
     """Change the turns in place, and return what was cut. A span may run over several turns."""
     hidden = _cut_printed_notes(turns)
     marked = [_has_mark(turn) for turn in turns]
@@ -74,7 +74,7 @@ def cut_hidden(turns: Sequence[Turn]) -> list[Hidden]:
     is_shown = bytearray(b"\1") * len(laid.text)
     for start, end, kind in sorted(cuts):
         if is_shown[end - 1] or kind == "comment":
-            hidden.append(Hidden(_MARKS.sub("\n", laid.text[start:end]), kind))
+            hidden.append(HiddenWords(_MARKS.sub("\n", laid.text[start:end]), kind))
             is_shown[start:end] = bytes(end - start)
     for turn, start, end in zip(turns, laid.starts, laid.ends, strict=False):
         if is_shown.find(0, start, end) >= 0:
@@ -112,11 +112,11 @@ def _has_mark(turn: Turn) -> bool:
     return has_span_tag(text)
 
 
-def _cut_printed_notes(turns: Sequence[Turn]) -> list[Hidden]:
+def _cut_printed_notes(turns: Sequence[Turn]) -> list[HiddenWords]:
     hidden = []
     for turn in turns:
         if not _is_said(turn) and (start := private_note_start(turn)) is not None:
-            hidden.append(Hidden(turn.text[start:], "span"))
+            hidden.append(HiddenWords(turn.text[start:], "span"))
             turn.text = turn.text[:start].rstrip()
     return hidden
 

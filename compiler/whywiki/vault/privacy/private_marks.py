@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from whywiki.text.code import blank_code
-from whywiki.vault.frontmatter import MAX_FRONTMATTER_CHARS, Block, blocks_below
+from whywiki.vault.frontmatter import MAX_FRONTMATTER_CHARS, Frontmatter, blocks_below
 
 _YES = {"true", "yes", "y", "on", "1", "はい", "公開"}
 _NO = {"false", "no", "n", "off", "0", "いいえ", "null"}
@@ -38,7 +38,7 @@ _TAG = re.compile(
 )
 
 
-def is_private(text: str, block: Block) -> bool:
+def is_private(text: str, block: Frontmatter) -> bool:
     """Tell whether a note is marked private, even in a block that is unclosed or invalid."""
     if _block_is_private(text, block):
         return True
@@ -79,7 +79,7 @@ def has_private_tag(tags: Iterable[str]) -> bool:
     return any(tag.casefold().split("/")[0] in _PRIVATE_WORDS for tag in tags)
 
 
-def _block_is_private(text: str, block: Block) -> bool:
+def _block_is_private(text: str, block: Frontmatter) -> bool:
     head = ""
     if block.present:
         head = text[: block.end]

@@ -16,7 +16,7 @@ _BLOCK_CHARS = 3000
 _DIGEST_DIGITS = 12
 
 
-class Block(NamedTuple):
+class ReadableBlock(NamedTuple):
     """A turn, or a piece of a long one."""
 
     key: str  # the turn's anchor, then `a3+1`, `a3+2` for further pieces
@@ -29,14 +29,14 @@ class Block(NamedTuple):
         return hashlib.sha256(words.encode()).hexdigest()[:_DIGEST_DIGITS]
 
 
-def blocks_of(record: Record) -> list[Block]:
+def blocks_of(record: Record) -> list[ReadableBlock]:
     """Return the same blocks for the owner's view of a record, the published one and an export."""
     blocks = []
     for turn in record.turns:
         for number, text in enumerate(_pieces(_readable(turn))):
             key = f"{turn.anchor}+{number}" if number else turn.anchor
             if any(character.isalnum() for character in text):
-                blocks.append(Block(key, turn, text))
+                blocks.append(ReadableBlock(key, turn, text))
     return blocks
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from whywiki.model import Skip, record_id
-from whywiki.vault.scan import Entry, stamp_of
+from whywiki.vault.scan import NoteFile, stamp_of
 
 FOLDER = "_generated/readings"
 _PATH = re.compile(rf"(.*/)?{FOLDER}/([0-9a-f]{{12}})\.json", re.S)
@@ -34,17 +34,17 @@ class ReadingFiles:
     """The vault's own readings, and those of the exports in it."""
 
     def __init__(self, vault: Path, skips: Iterable[Skip]) -> None:
-        self._by_folder: defaultdict[str, dict[str, Entry]] = defaultdict(dict)
+        self._by_folder: defaultdict[str, dict[str, NoteFile]] = defaultdict(dict)
         for path in reading_paths(skips):
             folder, _, name = path.removesuffix(".json").rpartition(f"{FOLDER}/")
             with suppress(OSError):  # it was deleted just now
                 status = os.lstat(f"{vault}/{path}")
-                self._by_folder[folder][name] = Entry(path, status.st_size, stamp_of(status))
+                self._by_folder[folder][name] = NoteFile(path, status.st_size, stamp_of(status))
 
     def __bool__(self) -> bool:
         return bool(self._by_folder)
 
-    def of(self, record: str, notes: Iterable[str]) -> tuple[Entry, ...]:
+    def of(self, record: str, notes: Iterable[str]) -> tuple[NoteFile, ...]:
         """Return a record's files, the vault's own first. An export speaks only for its folder."""
         found = [self._by_folder.get("", {}).get(record)]
         for note in notes:

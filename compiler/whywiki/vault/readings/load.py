@@ -8,8 +8,8 @@ from whywiki.errors import SkipFile
 from whywiki.model import Record
 from whywiki.vault.generated import read_generated
 from whywiki.vault.privacy.masking import Masker, masker_of
-from whywiki.vault.readings.blocks import Block, blocks_of
-from whywiki.vault.readings.stored import VERSION, Part, Reading, encoded
+from whywiki.vault.readings.blocks import ReadableBlock, blocks_of
+from whywiki.vault.readings.stored import VERSION, Reading, ReadingPart, encoded
 
 _UNUSABLE = "its reading is not used"
 
@@ -33,7 +33,7 @@ def unusable_readings(record: Record) -> list[str]:
 
 def _parts_in(
     vault: Path, paths: Iterable[str], warnings: list[str], mask: Masker
-) -> Iterator[Part]:
+) -> Iterator[ReadingPart]:
     for path in paths:
         try:
             yield from read_generated(vault / path, Reading, VERSION).parts
@@ -41,7 +41,7 @@ def _parts_in(
             warnings.append(mask(f"{_UNUSABLE}: {path}: {error}. Mend that file or delete it"))
 
 
-def _stands(part: Part, blocks: Mapping[str, Block]) -> bool:
+def _stands(part: ReadingPart, blocks: Mapping[str, ReadableBlock]) -> bool:
     """A title may draw on anything that was read, and a file may have been edited."""
     if any(key not in blocks or blocks[key].digest != part.read[key] for key in part.read):
         return False
@@ -54,7 +54,7 @@ def _stands(part: Part, blocks: Mapping[str, Block]) -> bool:
     return all(any(p.text in text for text in said.get(p.anchor, ())) for p in passages)
 
 
-def masked(part: Part, mask: Masker) -> Part:
+def masked(part: ReadingPart, mask: Masker) -> ReadingPart:
     """Mask the words that the model wrote, in place."""
     part.written_by_model = mask(part.written_by_model)
     part.topics = [mask(topic) for topic in part.topics]

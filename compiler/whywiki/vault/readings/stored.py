@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from whywiki.model import Record
-from whywiki.vault.findings import Digest, Passage
+from whywiki.vault.findings import Digest, StoredPassage
 
 VERSION = 1
 
@@ -18,10 +18,10 @@ class ReadDecision(Struct, kw_only=True, omit_defaults=True):
     title: str
     weight: Literal["major", "minor"]
     settled_by: Literal["person", "agent", "writer"]
-    choice: Annotated[list[Passage], Meta(min_length=1)]
-    reasons: list[Passage] = []
-    rejected: list[Passage] = []
-    outcome: list[Passage] = []
+    choice: Annotated[list[StoredPassage], Meta(min_length=1)]
+    reasons: list[StoredPassage] = []
+    rejected: list[StoredPassage] = []
+    outcome: list[StoredPassage] = []
     topics: list[str] = []
     phrases: list[str] = []  # ways to ask for it
     # Earlier decisions, by their marks, which hold no words and are the same in an export.
@@ -33,10 +33,10 @@ class ReadDecision(Struct, kw_only=True, omit_defaults=True):
 class ReadEpisode(Struct, omit_defaults=True):
     first: str  # the anchor of its first turn
     title: str
-    result: Passage | None = None
+    result: StoredPassage | None = None
 
 
-class Part(Struct, kw_only=True, omit_defaults=True):
+class ReadingPart(Struct, kw_only=True, omit_defaults=True):
     """One answer about one record. It stands only while all that was read is unchanged."""
 
     written_by_model: str
@@ -48,14 +48,14 @@ class Part(Struct, kw_only=True, omit_defaults=True):
 
 class Reading(Struct):
     version: int
-    parts: list[Part]
+    parts: list[ReadingPart]
 
 
-def encoded(parts: list[Part]) -> str | None:
+def encoded(parts: list[ReadingPart]) -> str | None:
     """Return the value for `Record.reading`."""
     return msgspec.json.encode(parts).decode() if parts else None
 
 
-def parts_of(record: Record) -> list[Part]:
+def parts_of(record: Record) -> list[ReadingPart]:
     """Return the parts of a loaded record's reading that still stand, masked."""
-    return msgspec.json.decode(record.reading, type=list[Part]) if record.reading else []
+    return msgspec.json.decode(record.reading, type=list[ReadingPart]) if record.reading else []

@@ -27,7 +27,7 @@ class Day(NamedTuple):
     withheld: tuple[str, ...] = ()  # the ids of its entries, or of their sessions, that stay out
 
 
-class Part(Struct, array_like=True):
+class DayPart(Struct, array_like=True):
     count: int = 0
     stamp: int = 0
     runs: list[tuple[int, int, int]] = []
@@ -40,7 +40,7 @@ class Split(Struct):
     checksum: int = 0
     lines: int = 0
     is_open: bool = False  # the last line has no end yet
-    days: dict[str, list[Part]] = {}
+    days: dict[str, list[DayPart]] = {}
     faults: list[tuple[int, str]] = []
 
     def parts(self, path: str, file: str) -> Iterator[Day]:
@@ -82,7 +82,7 @@ def _add(line: bytes, found: Split, zone: tzinfo) -> None:
     day, _ = when(row.get(fields_of(tuple(row)).get("ts", "ts")), zone)
     parts = found.days.setdefault(day or "undated", [])
     if not parts or parts[-1].count == MAX_ENTRIES:
-        parts.append(Part())
+        parts.append(DayPart())
     part = parts[-1]
     part.count, part.stamp = part.count + 1, zlib.crc32(line, part.stamp)
     offset, size, first = part.runs[-1] if part.runs else (-1, 0, 0)

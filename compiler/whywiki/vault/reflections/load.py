@@ -12,9 +12,9 @@ from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.locales import labels_for
 from whywiki.model import Record, Skip, Turn, record_id
-from whywiki.vault.classify import Evidence, classify
+from whywiki.vault.classify import KindClues, classify
 from whywiki.vault.findings import VERSION, VERSION_KEY, Findings, encode
-from whywiki.vault.frontmatter import Block
+from whywiki.vault.frontmatter import Frontmatter
 from whywiki.vault.load import PRIVATE
 from whywiki.vault.note import first_line
 from whywiki.vault.privacy.filters import held_back
@@ -39,7 +39,7 @@ def load_day(day: Day, project: Project) -> TiedRecord | Skip:
     if (lines := read_lines(day, project.vault)) is None:
         raise WhywikiError(f"{day.path} changed while it was being read. Run again.")
     mask = masker_of(project.settings)
-    kind, rule = classify(Evidence(path=day.path, source=SOURCE), project.settings.rules)
+    kind, rule = classify(KindClues(path=day.path, source=SOURCE), project.settings.rules)
     record = TiedRecord(
         id=record_id(f"{day.path}#{day.key}"),
         shown_path=mask(day.path),
@@ -120,7 +120,7 @@ def _flag_keys(keys: tuple[str, ...]) -> list[tuple[str, list[str]]]:
 def _is_private(row: Row, entry: Reflection) -> bool:
     flags = {name: [text_of(row[key]) for key in keys] for name, keys in _flag_keys(tuple(row))}
     is_tagged = has_private_tag(word for tag in entry.tags for word in tag.replace("#", "").split())
-    return is_tagged or bool(flags and is_private("", Block(flags)))
+    return is_tagged or bool(flags and is_private("", Frontmatter(flags)))
 
 
 def _masked(entry: Reflection, mask: Masker) -> Reflection:

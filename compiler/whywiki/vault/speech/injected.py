@@ -67,26 +67,29 @@ _PASTE = re.compile(
 )
 
 
-class Part(NamedTuple):
+class PromptPart(NamedTuple):
     role: Role
     text: str
     label: str | None = None
 
 
-def prompt_parts(text: str) -> list[Part]:
+def prompt_parts(text: str) -> list[PromptPart]:
     """Part a user message into injected text, what was typed and what was pasted, in that order."""
     end = 0
-    material: list[Part] = []
+    material: list[PromptPart] = []
     while context := _CONTEXT.match(text, end):
         end = context.end()
         material += _material_in(context["sections"] or "")
     if text[end:].lstrip().startswith(_MACHINE_OPENINGS):
-        return [Part("system", text)]
-    parts = [Part("system", text[:end].strip())] if end else []
+        return [PromptPart("system", text)]
+    parts = [PromptPart("system", text[:end].strip())] if end else []
     if shell := _SHELL_ESCAPE.fullmatch(text, end):
-        return [*parts, Part("user", f"! {shell[1].strip()}")]
+        return [*parts, PromptPart("user", f"! {shell[1].strip()}")]
     if opens_channel(text[end:]):  # the tags hold account ids
-        return [*parts, Part("user", _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip() or "[file]")]
+        return [
+            *parts,
+            PromptPart("user", _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip() or "[file]"),
+        ]
     command = {}
     while part := _COMMAND_PART.match(text, end):
         command[part[1]], end = part[2].strip(), part.end()
@@ -95,31 +98,31 @@ def prompt_parts(text: str) -> list[Part]:
         name = command.get("name") or command.get("message", "")
         typed = f"{name} {command.get('args', '')}\n{typed}".strip()
     typed, pastes = _split_pastes(typed)
-    return [*parts, *([Part("user", typed)] if typed else []), *material, *pastes]
+    return [*parts, *([PromptPart("user", typed)] if typed else []), *material, *pastes]
 
 
-def _material_in(sections: str) -> list[Part]:
+def _material_in(sections: str) -> list[PromptPart]:
     """Find what the person added to a Codex request: files by name, selections and comments."""
     parts = []
     for section in _SECTION_START.split(sections):
         if section.startswith(_HANDED_OVER):
-            parts.append(Part("user", section.strip(), PASTED))
+            parts.append(PromptPart("user", section.strip(), PASTED))
         elif section.startswith("# Files ") and (paths := _LISTED_FILE.findall(section)):
-            parts.append(Part("user", ", ".join(map(file_name, paths)), ATTACHMENT))
+            parts.append(PromptPart("user", ", ".join(map(file_name, paths)), ATTACHMENT))
     return parts
 
 
-def _split_pastes(text: str) -> tuple[str, list[Part]]:
+def _split_pastes(text: str) -> tuple[str, list[PromptPart]]:
     # A paste that moved to a turn of its own would leave a private span around it.
     if "<pasted_content" not in text or has_span_tag(text):
         return text, []
     prose, typed, position = blank_code(text), [], 0
-    pastes: list[Part] = []
+    pastes: list[PromptPart] = []
     for paste in _PASTE.finditer(text):
         # A fence left open within one paste must not make code of the next.
         if pastes or prose[paste.start()] == "<":
             typed.append(text[position : paste.start()].strip())
-            pastes.append(Part("user", paste[2].strip("\n"), PASTED))
+            pastes.append(PromptPart("user", paste[2].strip("\n"), PASTED))
             position = paste.end()
     if not pastes:
         return text, []

@@ -25,7 +25,7 @@ _TEXT_FILE = re.compile(
 )
 
 
-class Subject:
+class ExaminedWiki:
     def __init__(self, wiki: Wiki, today: date) -> None:
         self.wiki, self.today = wiki, today
         self._vault = str(wiki.project.vault)

@@ -30,7 +30,7 @@ class Spooled(NamedTuple):
     place: str
 
 
-class Reading(NamedTuple):
+class ReadLog(NamedTuple):
     log: Log
     sessions: list[Spooled]
     faults: Counter[str]
@@ -47,7 +47,7 @@ def workers_for(logs: Sequence[Log]) -> int:
     return min(_MAX_WORKERS, cores(), len(logs), wanted)
 
 
-def read_logs(logs: Sequence[Log], spool: Spool) -> Iterator[Reading]:
+def read_logs(logs: Sequence[Log], spool: Spool) -> Iterator[ReadLog]:
     if (workers := workers_for(logs)) < 2:
         yield from track(map(_read, logs, repeat(spool)), len(logs), "Reading logs")
         return
@@ -55,8 +55,8 @@ def read_logs(logs: Sequence[Log], spool: Spool) -> Iterator[Reading]:
         yield from track(pool.map(_read, logs, repeat(spool)), len(logs), "Reading logs")
 
 
-def _read(log: Log, spool: Spool) -> Reading:
-    reading = Reading(log, [], Counter(), None)
+def _read(log: Log, spool: Spool) -> ReadLog:
+    reading = ReadLog(log, [], Counter(), None)
     try:
         for reader, session in read_log(log, spool, reading.faults):
             times = array("d", (message.time or 0 for message in session.messages))

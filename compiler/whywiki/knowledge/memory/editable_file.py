@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from whywiki.knowledge.memory.outline import Block, Heading, by_line, marker_end, outline
-from whywiki.knowledge.memory.passages import Passage, passages_of
+from whywiki.knowledge.memory.entry_spans import EntrySpan, passages_of
+from whywiki.knowledge.memory.outline import Block, OutlineHeading, by_line, marker_end, outline
 from whywiki.knowledge.memory.sections import sections_of
 from whywiki.knowledge.memory.stamps import is_japanese
 from whywiki.model import Turn
@@ -29,7 +29,7 @@ class Edit(NamedTuple):
     opener: tuple[str, ...] = ()  # such as a heading: written once, however many edits need it
 
 
-class Draft:
+class EditableFile:
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
         self._ended = _LINE.findall(text.removeprefix(_BOM))
@@ -46,11 +46,11 @@ class Draft:
         return [""] * head + [line if line.strip() in visible else "" for line in lines]
 
     @cached_property
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[EntrySpan]:
         return passages_of(self._root, self.shown)
 
     @cached_property
-    def jottings(self) -> list[Passage]:
+    def jottings(self) -> list[EntrySpan]:
         """The passages of a daily note, where each plain line stands alone as a bullet does."""
         root = outline(self.shown)
         for heading in (root, *root.walk()):
@@ -58,11 +58,11 @@ class Draft:
         return passages_of(root, self.shown)
 
     @cached_property
-    def _root(self) -> Heading:
+    def _root(self) -> OutlineHeading:
         return outline(self.shown)
 
     @cached_property
-    def sections(self) -> list[tuple[str, Heading]]:
+    def sections(self) -> list[tuple[str, OutlineHeading]]:
         return sections_of(self._root)
 
     @cached_property

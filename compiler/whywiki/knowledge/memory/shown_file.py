@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Literal, TypedDict
 
+from whywiki.knowledge.memory.entry_spans import EntrySpan, passages_of
 from whywiki.knowledge.memory.model import SECTIONS, MemoryEntry
 from whywiki.knowledge.memory.outline import BOLD, outline
-from whywiki.knowledge.memory.passages import Passage, passages_of
 from whywiki.model import Record
 from whywiki.text.code import fences
 from whywiki.text.headings import heading_anchor
@@ -21,7 +21,7 @@ class Where(TypedDict):
     url: str
 
 
-class Document:
+class ShownFile:
     def __init__(self, record: Record, written: list[str]) -> None:
         """`written` are the file's lines, which only give the numbers: they are not masked."""
         self.record = record
@@ -48,14 +48,14 @@ class Document:
         return {"path": record.shown_path, "line": self._numbers[line], "url": record.url + anchor}
 
     @cached_property
-    def passages(self) -> list[Passage]:
+    def passages(self) -> list[EntrySpan]:
         return passages_of(self.root, self.lines)
 
     def entries(self) -> list[MemoryEntry]:
         return [entry_of(passage, self.where(passage.block.start)) for passage in self.passages]
 
 
-def entry_of(passage: Passage, where: Where) -> MemoryEntry:
+def entry_of(passage: EntrySpan, where: Where) -> MemoryEntry:
     _, date, stamps = passage.dated
     status: Literal["current", "replaced", "archived"] = "current"
     if "replaced" in stamps:

@@ -9,8 +9,8 @@ import msgspec
 
 from whywiki.distill.packets import Outdated, Packet, Refused, Scope, decoded
 from whywiki.distill.reading import prompt
-from whywiki.distill.reading.answer import Answer, drop_unsound, faults_in
-from whywiki.distill.reading.sheet import Sheet
+from whywiki.distill.reading.answer import ReadingAnswer, drop_unsound, faults_in
+from whywiki.distill.reading.sheet import SessionSheet
 from whywiki.distill.reading.storing import store
 from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.readings.unread import Readable
@@ -37,7 +37,7 @@ class _Waiting(NamedTuple):
     blocks: list[Readable]
 
 
-class Readings:
+class ReadingPackets:
     name = "reading"
 
     def due(self, wiki: Wiki, scope: Scope, taken: Set[str]) -> Iterator[Packet]:
@@ -63,7 +63,7 @@ class Readings:
             read = {key for part in parts_of(session.record) for key in part.read}
             if not asked.is_forced and read.intersection(asked.keys[session.record.id]):
                 raise Outdated("Another agent has since read a part of this packet.")
-        given = decoded(answer, Answer)
+        given = decoded(answer, ReadingAnswer)
         if faults := list(faults_in(given, sheet, len(asked.known))):
             raise Refused(faults)
         drop_unsound(given, sheet)
@@ -95,8 +95,8 @@ def _claim(record_id: str, key: str) -> str:
     return f"{record_id}#{key}"
 
 
-def _sheet(wiki: Wiki, keys: dict[str, list[str]]) -> Sheet:
-    sheet = Sheet()
+def _sheet(wiki: Wiki, keys: dict[str, list[str]]) -> SessionSheet:
+    sheet = SessionSheet()
     for record_id, own in keys.items():
         record = wiki.load(record_id)
         sheet.add(record, own, wiki.graph.episodes_of(record))

@@ -60,7 +60,7 @@ class _Answer(Struct):
     replaced: list[_Pair]
 
 
-class Comparisons:
+class ComparisonPackets:
     name = "comparison"
 
     def due(self, wiki: Wiki, scope: Scope, taken: Set[str]) -> Iterator[Packet]:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from whywiki.config import Project
-from whywiki.distill.comparing import Comparisons
+from whywiki.distill.comparison_packets import ComparisonPackets
 from whywiki.distill.leases import LEASE_MINUTES, Lease, Leases, expiry
-from whywiki.distill.packets import Kind, Outdated, Packet, Refused, Scope
-from whywiki.distill.reading.kind import Readings
-from whywiki.distill.writing.kind import Writings
+from whywiki.distill.packets import Outdated, Packet, PacketKind, Refused, Scope
+from whywiki.distill.reading.reading_packets import ReadingPackets
+from whywiki.distill.writing.article_packets import ArticlePackets
 from whywiki.errors import WhywikiError
 from whywiki.store.cache import Cache
 from whywiki.store.catalog import Catalog
@@ -21,7 +21,7 @@ from whywiki.vault.scan import scan_sources
 from whywiki.wiki import FOR_TOPICS, Wiki
 
 # Each is made from the results of those before it, and so waits until they are done.
-KINDS: tuple[Kind, ...] = (Readings(), Comparisons(), Writings())
+KINDS: tuple[PacketKind, ...] = (ReadingPackets(), ComparisonPackets(), ArticlePackets())
 _PURPOSE = (*FOR_TOPICS, READABLE)
 _MAX_WRITER_CHARS = 60
 
@@ -43,7 +43,7 @@ class NoPacket(NamedTuple):
         return "The wiki is up to date."
 
 
-class Desk:
+class PacketQueue:
     """The queue of one wiki. Any number of processes may use it at once."""
 
     def __init__(self, project: Project, *, is_unpublished: bool = False) -> None:
@@ -144,6 +144,6 @@ class Desk:
         return self._open[is_unpublished]
 
 
-def _kinds_in(scope: Scope) -> list[Kind]:
+def _kinds_in(scope: Scope) -> list[PacketKind]:
     """Pages that are asked for by name are written from what has been read so far."""
-    return [kind for kind in KINDS if isinstance(kind, Writings) or not scope.names_pages]
+    return [kind for kind in KINDS if isinstance(kind, ArticlePackets) or not scope.names_pages]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, Heading, plain
+from whywiki.knowledge.memory.outline import BOLD, SEPARATOR, Block, OutlineHeading, plain
 from whywiki.knowledge.memory.sections import announces_rules, sections_of
 from whywiki.knowledge.memory.stamps import Dated, days_in, read_dates
 from whywiki.text.cues import Cue
@@ -15,10 +15,10 @@ _STATED_RULE = re.compile(r"(?<!rules)[:：] ?\S", re.I)  # as in `## Hard rule:
 _LABEL_TOKENS = 6
 
 
-class Passage(NamedTuple):
+class EntrySpan(NamedTuple):
     kind: str
-    section: Heading
-    parent: Heading  # the nearest heading, which may be the passage's own
+    section: OutlineHeading
+    parent: OutlineHeading  # the nearest heading, which may be the passage's own
     block: Block
     label: str  # of the group that it is listed in
     dated: Dated
@@ -29,11 +29,13 @@ class Passage(NamedTuple):
         return f"{self.label}: {self.dated.text}" if self.label else self.dated.text
 
 
-def passages_of(root: Heading, lines: Sequence[str]) -> list[Passage]:
+def passages_of(root: OutlineHeading, lines: Sequence[str]) -> list[EntrySpan]:
     sections = sections_of(root)
     starts = {id(heading) for _, heading in sections}
 
-    def cut(kind: str, section: Heading, heading: Heading, above: Dated) -> Iterator[Passage]:
+    def cut(
+        kind: str, section: OutlineHeading, heading: OutlineHeading, above: Dated
+    ) -> Iterator[EntrySpan]:
         title = read_dates(heading.title)
         has_words = heading is not section or bool(
             kind == "rule" and _STATED_RULE.search(title.text)
@@ -46,7 +48,7 @@ def passages_of(root: Heading, lines: Sequence[str]) -> list[Passage]:
             reviews = {act: day for act, day in body.stamps.items() if act != "replaced"}
             dated = Dated(text, title.date or body.date or above.date, above.stamps | reviews)
             block = Block("heading", heading.start, heading.end)
-            yield Passage(kind, section, heading, block, "", dated, False)
+            yield EntrySpan(kind, section, heading, block, "", dated, False)
             return
         blocks = list(with_their_code(heading.blocks))
         children = [child for child in heading.children if id(child) not in starts]
@@ -69,7 +71,7 @@ def passages_of(root: Heading, lines: Sequence[str]) -> list[Passage]:
             is_remark = is_opening and (not own.date or kind == "other")
             group = SEPARATOR.join(filter(None, (label, lead)))
             own_kind = "rule" if is_announced or follows_rules else kind
-            yield Passage(own_kind, section, heading, block, group, dated, is_remark)
+            yield EntrySpan(own_kind, section, heading, block, group, dated, is_remark)
         for child in children:
             yield from cut(kind, section, child, above)
 
@@ -77,7 +79,7 @@ def passages_of(root: Heading, lines: Sequence[str]) -> list[Passage]:
     return sorted((p for p in passages if p.dated.text), key=lambda passage: passage.block.start)
 
 
-def _is_one_entry(kind: str, heading: Heading, title: Dated, lines: Sequence[str]) -> bool:
+def _is_one_entry(kind: str, heading: OutlineHeading, title: Dated, lines: Sequence[str]) -> bool:
     """Under a section, a heading either states an entry or labels a list of them."""
     if any(child.level < BOLD for child in heading.children):
         return False

@@ -6,9 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from whywiki.distill.packets import Outdated, Packet, Scope
-from whywiki.distill.writing.answer import Draft
+from whywiki.distill.writing.answer import ArticleDraft
 from whywiki.distill.writing.prompt import prompt_for
-from whywiki.distill.writing.sheet import Sheet, sheet_for
+from whywiki.distill.writing.sheet import ArticleSheet, sheet_for
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.knowledge.timeline import LEVELS
 from whywiki.model import Skip
@@ -29,7 +29,7 @@ class _Memo(Struct):
     sheet: str  # its digest
 
 
-class Writings:
+class ArticlePackets:
     name = "article"
 
     def due(self, wiki: Wiki, scope: Scope, taken: Set[str]) -> Iterator[Packet]:
@@ -51,7 +51,7 @@ class Writings:
         sheet = _sheet(subject, wiki, asked.size) if subject else None
         if not sheet or sheet.digest != asked.sheet or _is_damaged(sheet.subject, wiki):
             raise Outdated("What this article is written from has since been changed or withheld.")
-        draft = Draft(sheet)
+        draft = ArticleDraft(sheet)
         paragraphs = draft.read(masker_of(wiki.project.settings)(answer))
         article = Article(
             version=VERSION,
@@ -125,6 +125,6 @@ def _chosen_language(subject: Subject, wiki: Wiki, scope: Scope) -> str:
     return scope.language or was_chosen
 
 
-def _sheet(subject: Subject, wiki: Wiki, size: int) -> Sheet:
+def _sheet(subject: Subject, wiki: Wiki, size: int) -> ArticleSheet:
     room = int((size - _TOKENS_OF_INSTRUCTIONS) * _SHARE_OF_LINES)
     return sheet_for(subject, wiki.articles, room)

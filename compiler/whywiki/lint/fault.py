@@ -25,7 +25,7 @@ class Fault(NamedTuple):
         return "info" if self.case in _SUGGESTIONS else "warning"
 
 
-class Finding(NamedTuple):
+class WordedFault(NamedTuple):
     check: str
     severity: Severity
     path: str  # from the vault, or for the wiki's own files from its folder
@@ -35,7 +35,7 @@ class Finding(NamedTuple):
     url: str | None
 
 
-def grouped(findings: Iterable[Finding]) -> dict[tuple[Severity, str], list[Finding]]:
+def grouped(findings: Iterable[WordedFault]) -> dict[tuple[Severity, str], list[WordedFault]]:
     """Group findings by severity and check."""
     groups = defaultdict(list)
     for finding in findings:
@@ -43,7 +43,7 @@ def grouped(findings: Iterable[Finding]) -> dict[tuple[Severity, str], list[Find
     return groups
 
 
-def by_fix(findings: Iterable[Finding]) -> list[tuple[str, list[Finding]]]:
+def by_fix(findings: Iterable[WordedFault]) -> list[tuple[str, list[WordedFault]]]:
     """Group findings by their fix, the largest group first."""
     groups = defaultdict(list)
     for finding in findings:

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from whywiki.distill import vetting
 from whywiki.distill.models import Model, ask_patiently
-from whywiki.distill.prompt import MAX_SENTENCES, prompt_for
+from whywiki.distill.summary_prompt import MAX_SENTENCES, prompt_for
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.model import Skip
 from whywiki.text.markup import unmarked
 from whywiki.text.sentences import split_sentences
-from whywiki.vault.articles import Sentence, Source
+from whywiki.vault.articles import ArticleSentence, Source
 from whywiki.vault.privacy.masking import masker_of
 from whywiki.vault.summaries import LENSES, Lens, Quotation, Summary, summary_path, write_summary
 from whywiki.wiki import Wiki
@@ -27,7 +27,7 @@ class Dropped(Struct):
     reason: str
 
 
-class Job(NamedTuple):
+class SummaryJob(NamedTuple):
     subject: Subject
     lens: Lens
     sources: list[Source]
@@ -51,11 +51,11 @@ class Job(NamedTuple):
         return prompt_for(self.subject.name, self.lens, self.sources)
 
 
-class Distiller:
+class Summariser:
     def __init__(self, wiki: Wiki) -> None:
         self._wiki = wiki
 
-    def jobs(self, names: Sequence[str], kinds: Sequence[str]) -> Iterator[Job]:
+    def jobs(self, names: Sequence[str], kinds: Sequence[str]) -> Iterator[SummaryJob]:
         """For the pages with these names, and for all of these kinds: `topic`, or a level."""
         subjects = self._wiki.articles.subjects
         wanted = subjects.named(names) + [one for kind in kinds for one in subjects.of_kind(kind)]
@@ -63,11 +63,11 @@ class Distiller:
             for lens in LENSES:
                 if sources := subject.quotations(lens):
                     stored = self._wiki.summaries.get(summary_path(subject.url, lens))
-                    yield Job(subject, lens, sources, stored)
+                    yield SummaryJob(subject, lens, sources, stored)
 
     def run(
-        self, job: Job, model: Model, tell: Callable[[str], None]
-    ) -> tuple[list[Sentence], list[Dropped]]:
+        self, job: SummaryJob, model: Model, tell: Callable[[str], None]
+    ) -> tuple[list[ArticleSentence], list[Dropped]]:
         """Ask for a summary, and store it. One of which nothing is left is stored too, so that it
         is not paid for again, but never in the place of one that says something."""
         mask = masker_of(self._wiki.project.settings)
@@ -82,11 +82,13 @@ class Distiller:
         return sentences, dropped
 
 
-def vet(reply: str, sources: list[Source], name: str = "") -> tuple[list[Sentence], list[Dropped]]:
+def vet(
+    reply: str, sources: list[Source], name: str = ""
+) -> tuple[list[ArticleSentence], list[Dropped]]:
     """Part a reply's sentences into those that their quotations bear out, and the others."""
     lines = [vetting.Evidence(source.text, [source.role]) for source in sources]
     vetter = vetting.Vetter(lines, name, _MIN_SHARED)
-    kept: dict[str, Sentence] = {}
+    kept: dict[str, ArticleSentence] = {}
     dropped = []
     for sentence in islice(_sentences(reply), _MAX_READ):
         text, cites = vetting.citations_in(sentence)
@@ -98,7 +100,7 @@ def vet(reply: str, sources: list[Source], name: str = "") -> tuple[list[Sentenc
         elif text in kept or len(kept) == MAX_SENTENCES:
             dropped.append(Dropped(sentence, "it repeats, or is one too many"))
         else:
-            kept[text] = Sentence(text, cites)
+            kept[text] = ArticleSentence(text, cites)
     return list(kept.values()), dropped
 
 
