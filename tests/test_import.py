@@ -3,6 +3,9 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,8 +14,11 @@ from hypothesis import strategies as st
 
 from conftest import Wiki
 from import_logs import ClaudeLog, imported, records, said, snapshot, spoken, write_lines
+from whywiki.config import load_project
 from whywiki.ingest.data_folder import data_path
+from whywiki.ingest.importing import import_logs
 from whywiki.sources.compression import zstd
+from whywiki.sources.find import find_logs
 
 AWKWARD_LINES = [
     *("### User 1", "### Assistant 2 · 2026-01-01T00:00:00Z", "\\### Tool 1", "\\\\### user 9"),
@@ -119,6 +125,23 @@ def test_a_shorter_log_takes_nothing_away(wiki, log):
     wiki.run("import", write_lines(log.file, first.decode()))
     assert snapshot(wiki.vault) == before
     assert whole in kept_logs()
+
+
+def test_imports_into_two_wikis_keep_one_log_at_the_same_moment(tmp_path, log, monkeypatch):
+    both_ready, rename = threading.Barrier(2), Path.rename
+
+    def rename_together(path, target):
+        with suppress(threading.BrokenBarrierError):  # the other is waiting for its turn
+            both_ready.wait(timeout=1)
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", rename_together)
+    projects = [load_project(Wiki(tmp_path / name).config) for name in ("home", "work")]
+    found = list(find_logs(log.save()))
+    with ThreadPoolExecutor(2) as pool:
+        reports = list(pool.map(lambda project: import_logs(project, found), projects))
+    assert [report.skips for report in reports] == [[], []]
+    assert kept_logs() == [log.file.read_bytes()]
 
 
 def test_a_deleted_record_returns_only_on_request(wiki, log):

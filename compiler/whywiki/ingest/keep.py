@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock
 
 from whywiki.files import TEMPORARY_PREFIX, remove_abandoned, write_atomically
 from whywiki.ingest.data_folder import data_path, make_private
@@ -22,6 +23,7 @@ from whywiki.store.pool import Inline
 from whywiki.workers import worker_pool
 
 KEPT_LOGS = "logs"
+_LOCK_FILE = "logs.lock"
 _CHUNK = 1 << 20
 _VERSION = re.compile(r"(\d+)-[0-9a-f]{16}")
 
@@ -56,24 +58,36 @@ def _keep(log: Log, session_id: str, beside: Mapping[str, object]) -> None:
     folder = make_private(data_path(KEPT_LOGS, record_id(session_id)))
     remove_abandoned(folder.iterdir())
     sizes = {int(found[1]) for old in folder.iterdir() if (found := _VERSION.fullmatch(old.name))}
+    new = Path(tempfile.mkdtemp(dir=folder, prefix=TEMPORARY_PREFIX))
+    try:
+        *beginnings, whole = _pack(log, new, sizes)
+        version = folder / whole
+        # Every wiki shares the kept logs, and an import's own lock covers only its vault.
+        with FileLock(data_path(_LOCK_FILE)):
+            if not version.exists():
+                new.rename(version)
+            replaced = [old for old in folder.iterdir() if old.name in beginnings]
+            _keep_beside(log, beside, version, replaced)
+            for old in replaced:
+                shutil.rmtree(old, ignore_errors=True)
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+
+
+def _pack(log: Log, folder: Path, sizes: set[int]) -> list[str]:
+    """Compress the log into `folder`. Name its beginnings of these sizes, and last the whole."""
     name = re.sub(r"[^\w.-]", "_", log.path.name.removesuffix(".zst"))[-80:].lstrip(".")
-    beginnings, size, checksum = set(), 0, hashlib.sha256()
-    with tempfile.TemporaryDirectory(dir=folder, prefix=TEMPORARY_PREFIX) as scratch:
-        file = make_private(Path(scratch, "new")) / f"{name}.zst"
-        file.touch(0o600)
-        with log.open() as stream, zstd.open(file, "wb") as packed:
-            while chunk := stream.read(min([_CHUNK, *(n - size for n in sizes if n > size)])):
-                packed.write(chunk)
-                checksum.update(chunk)
-                size += len(chunk)
-                beginnings.add(f"{size}-{checksum.hexdigest()[:16]}")
-        version = folder / f"{size}-{checksum.hexdigest()[:16]}"
-        if not version.exists():
-            file.parent.rename(version)
-    replaced = [old for old in folder.iterdir() if old.name in beginnings and old != version]
-    _keep_beside(log, beside, version, replaced)
-    for old in replaced:
-        shutil.rmtree(old, ignore_errors=True)
+    file = folder / f"{name}.zst"
+    file.touch(0o600)
+    versions, size, checksum = [], 0, hashlib.sha256()
+    with log.open() as stream, zstd.open(file, "wb") as packed:
+        while chunk := stream.read(min([_CHUNK, *(n - size for n in sizes if n > size)])):
+            if size in sizes:
+                versions.append(f"{size}-{checksum.hexdigest()[:16]}")
+            packed.write(chunk)
+            checksum.update(chunk)
+            size += len(chunk)
+    return [*versions, f"{size}-{checksum.hexdigest()[:16]}"]
 
 
 def kept_under(log: Log) -> str | None:
