@@ -2,14 +2,17 @@
 
 uv run --group bench python bench/make_logs.py SESSIONS HOME [--megabytes 1000]
 
-Published sessions usually have their tool text cut short. Here it is lengthened again, with lines
-of other tool text, until speech is a few per cent of the bytes. Then the sessions are repeated
-under new ids and in earlier years.
+Published sessions usually lack their encrypted thinking and progress lines, and have their tool
+text cut short. Here the first two are put back, and tool text is lengthened with more from the same
+folder, until speech is a few per cent of the bytes. Then the sessions are repeated under new ids
+and in earlier years.
 """
 
 import argparse
+import base64
 import random
 import re
+import uuid
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -20,6 +23,9 @@ import msgspec
 SPEECH_SHARE = 0.03
 LONG_TEXT_CHARS = 200  # shorter tool text was never cut
 SPREAD = 1.3  # of the logarithm of a text's length: most are short, and a few are very long
+ENCRYPTED_BYTES = {"signature": 2_000, "encrypted_content": 240}  # the means in unedited logs
+PROGRESS_PER_RESULT = 0.5
+ENVELOPE = ("isSidechain", "userType", "cwd", "sessionId", "version", "gitBranch", "timestamp")
 TOOL_KEYS = {"toolUseResult", "output", "stdout", "aggregated_output", "old_string", "new_string"}
 ID = re.compile(rb"\b[0-9a-f]{4}(?=[0-9a-f]{4}(?:-[0-9a-f]{4}){3}-)")
 YEAR = re.compile(rb'(?<=")20\d\d(?=-\d\d-\d\dT)')
@@ -55,22 +61,51 @@ def speech_bytes(entry: dict[str, Any]) -> int:
     return len("".join(texts).encode())
 
 
+def restored(log: list[dict[str, Any]], chance: random.Random) -> Iterator[dict[str, Any]]:
+    """Yield a log's entries with the bulk that no reader shows."""
+    for entry in log:
+        message = entry.get("message") or entry.get("payload")
+        content = message.get("content") if isinstance(message, dict) else None
+        for part in content if isinstance(content, list) else [message]:
+            for key, size in ENCRYPTED_BYTES.items():
+                if isinstance(part, dict) and part.get(key):
+                    part[key] = base64.b64encode(chance.randbytes(size)).decode()
+        if "toolUseResult" in entry and chance.random() < PROGRESS_PER_RESULT:
+            yield {key: entry.get(key) for key in ENVELOPE} | {
+                "type": "progress",
+                "uuid": str(uuid.UUID(bytes=chance.randbytes(16))),
+                "parentUuid": entry.get("parentUuid"),
+                "data": {"type": "hook_progress", "hookEvent": "PreToolUse", "command": "check"},
+            }
+        yield entry
+
+
 def lengthened(sessions: Path, seed: int) -> dict[str, bytes]:
     """Return each log by its file's name, with its tool text made as long as it is in life."""
-    files, chance = sorted(sessions.rglob("*.jsonl")), random.Random(seed)
-    logs = {file.name: msgspec.json.Decoder().decode_lines(file.read_bytes()) for file in files}
+    chance, encode = random.Random(seed), msgspec.json.Encoder().encode_lines
+    logs = {
+        file: list(restored(msgspec.json.Decoder().decode_lines(file.read_bytes()), chance))
+        for file in sorted(sessions.rglob("*.jsonl"))
+    }
+    # The places of one entry grow alike, since Claude Code writes each result twice.
+    growing: list[tuple[Path, list[Place], float]] = []
+    texts: dict[Path, list[str]] = {}
+    for file, log in logs.items():
+        for entry in log:
+            if places := list(long_tool_texts(entry)):
+                growing.append((file.parent, places, chance.lognormvariate(0, SPREAD)))
+                texts.setdefault(file.parent, []).extend(holder[key] for holder, key in places)
     entries = [entry for log in logs.values() for entry in log]
-    places = list(long_tool_texts(entries))
-    lines = sorted({line for holder, key in places for line in holder[key].split("\n")})
-    line_bytes = len(msgspec.json.encode(lines)) / len(lines)
-    lacking = sum(map(speech_bytes, entries)) / SPEECH_SHARE - sum(f.stat().st_size for f in files)
-    weights = [chance.lognormvariate(0, SPREAD) for _ in places]
-    lines_per_weight = max(0, lacking) / line_bytes / sum(weights)
-    for (holder, key), weight in zip(places, weights, strict=True):
-        first, _, rest = holder[key].partition("\n")
-        added = chance.choices(lines, k=round(weight * lines_per_weight))
-        holder[key] = "\n".join([first, *added, rest])
-    return {name: msgspec.json.Encoder().encode_lines(log) for name, log in logs.items()}
+    lacking = sum(map(speech_bytes, entries)) / SPEECH_SHARE - len(encode(entries))
+    text_bytes = {folder: len(encode(held)) / len(held) for folder, held in texts.items()}
+    bytes_per_weight = max(0, lacking) / sum(len(places) * weight for _, places, weight in growing)
+    for folder, places, weight in growing:
+        wanted = round(weight * bytes_per_weight / text_bytes[folder])
+        added = chance.choices(texts[folder], k=wanted)
+        for holder, key in places:
+            first, _, rest = holder[key].partition("\n")
+            holder[key] = "\n".join([first, *added, rest])
+    return {file.name: encode(log) for file, log in logs.items()}
 
 
 def as_copy(text: bytes, number: int) -> bytes:
