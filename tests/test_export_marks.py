@@ -48,7 +48,10 @@ def test_an_export_of_version_0_2_0_opens_whole(wiki):
     shutil.copytree(REPOSITORY / "tests/stored/0.2.0/shared-folder", wiki.vault / "aki")
     wiki.configure(publish={"text": "all"})
     wiki.run("build", "--strict")
-    assert [row["id"][:10] for row in wiki.rows("decisions")] == ["2fde75eda3", "bc61d334ec"]
+    assert [row["id"][:10] for row in wiki.rows("decisions")] == ["5206150c68", "bc61d334ec"]
+    # The first now has the id that its author's wiki gives it. The team's old one still names it.
+    assert "30日間" in wiki.run("decisions", "--madr", "2fde75eda3").stdout
+    assert "2fde75eda3#note" in (wiki.root / "site/decisions/former/2.txt").read_text("utf-8")
     assert "sqlite3 --version" in wiki.page("records/fa13b6498808")
     assert "data:image/svg+xml" in wiki.page("records/8785b503ba05")
     assert "Cache the parsed notes" in wiki.page("records/d267522dc36a")

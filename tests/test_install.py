@@ -51,7 +51,7 @@ def test_init_import_build_and_serve(source, tmp_path, monkeypatch):
         ["mkdocs", "build", "--strict"],
     ):
         subprocess.run([programs / program, *arguments], cwd=wiki, check=True)
-    [page] = wiki.glob("site/records/????????????/index.html")
+    [page] = wiki.glob("site/records/[0-9a-f][0-9a-f]*/index.html")
     assert "織機を直す" in page.read_text("utf-8")
 
     address = f"127.0.0.1:{(port := free_port())}"

@@ -226,7 +226,7 @@ def test_a_page_of_ones_own_can_be_marked_private_too(wiki):
 
 
 def test_a_long_session_has_an_outline_and_spares_the_theme_its_code(wiki):
-    wiki.add("a.md", session(*["go on", "```python\nimport os\n```"] * 201))
+    wiki.add("a.md", session(*["Rename the parser module", "```python\nimport os\n```"] * 201))
     wiki.run("build")
     html = wiki.page(wiki.record("a.md")["url"])
     assert '<a href="#q201" class="md-nav__link">' in html

@@ -66,7 +66,8 @@ def test_every_entry_of_the_lexicon_is_a_pattern(file):
     language = file.parent.name
     for name, wordings in lexicon.entries(file.stem, language).items():
         assert wordings and all(wordings), name
-        re.compile(lexicon.pattern(f"{file.stem}.{name}", among=[language]))
+        if "{}" not in wordings[0]:  # which marks a form to fill in
+            re.compile(lexicon.pattern(f"{file.stem}.{name}", among=[language]))
 
 
 def test_a_new_language_needs_only_its_folder(tmp_path):
