@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reflecting import opened, run, site_text, write
-from whywiki.vault.reflections.load import exported_lines
+from whywiki.sharing.reflections import exported_lines
 from whywiki.wiki.problems import problems_of
 
 KEY = "sk-ant-api03-" + "Zq7" * 12

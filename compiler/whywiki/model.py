@@ -12,6 +12,7 @@ KINDS = ("dialogue", "agent_work", "interactive", "codex_review", "chatgpt", "mi
 # a whole Obsidian note, or the sections above a transcript.
 Role = Literal["user", "assistant", "tool", "system", "note"]
 SPOKEN: frozenset[Role] = frozenset({"user", "assistant", "note"})
+BY_A_MODEL = "title by a model"  # how the command and MCP mark one
 
 
 class Commit(Struct):

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import unquote
 
 from whywiki.errors import WhywikiError
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from whywiki.search.index import Index
     from whywiki.site.pages.page import Page
 
+T = TypeVar("T")
+Test = Callable[[T], bool]
 Filters = Sequence[tuple[str, str]]  # a name, such as `kind` or `from`, and a value
 
 _DAY_OR_MONTH = re.compile(r"(\d{4})(?:[-/.年](0?[1-9]|1[0-2])(?:[-/.月](\d\d?))?)?[年月日]?")
@@ -37,13 +39,13 @@ class Queries:
         self.wiki = wiki
 
     def records(self, kinds: Sequence[str] = ()) -> list[Record]:
-        """Newest first."""
+        """List the records of these kinds, or of all, newest first."""
         self._check_kinds(kinds)
         records = (record for record in self.wiki.records if not kinds or record.kind in kinds)
         return sorted(records, key=lambda record: record.date or "", reverse=True)
 
     def record(self, name: str) -> Record:
-        """With its turns. `name` is its id, its session's id, its path or its URL."""
+        """Load a record with its turns, by its id, its session's id, its path or its URL."""
         names = {name, _page_url(name)}
         for record in self.wiki.records:
             if names & {record.id, record.session_id, record.path, record.shown_path, record.url}:
@@ -59,13 +61,13 @@ class Queries:
         return engine.search(self._index, text, limit=limit, lens=lens, filters=filters, sort=sort)
 
     def decision(self, name: str) -> Decision:
-        """`name` is its URL, its id, or the id of a repeat or a restatement."""
+        """Find a decision by its URL, its id, or the id of a repeat or a restatement."""
         if found := self._decisions.get(_page_url(name).removeprefix("decisions/")[:-1]):
             return found
         raise WhywikiError(f"No decision has the id {name!r}. `whywiki decisions` lists them.")
 
     def decisions(self, text: str = "", filters: Filters = ()) -> list[Decision]:
-        """Those that match `text`, best first; with no text, as the log lists them."""
+        """List those that match `text`, best first, or with no text, as the log lists them."""
         from whywiki.knowledge.decisions.standing import in_log_order
 
         found = in_log_order(self.wiki.graph.decisions)
@@ -77,48 +79,36 @@ class Queries:
                 self._index, text, limit=0, lens="why", page_limit=len(found)
             ).pages
             found = [by_url[page.url.partition("#")[0]] for page in pages]
-        return self._filtered(found, filters)
+        return self._filtered(found, filters, self._decision_fits)
 
     def doubts(self, filters: Filters = ()) -> list[Doubt]:
         """The review queue, most important first."""
         from whywiki.knowledge.decisions.review import review_queue
 
         queue = review_queue(self.wiki.graph)
-        wanted = set(self._filtered([doubt.decision for doubt in queue], filters))
+        wanted = set(
+            self._filtered([doubt.decision for doubt in queue], filters, self._decision_fits)
+        )
         return [doubt for doubt in queue if doubt.decision in wanted]
 
-    def _filtered(self, found: list[Decision], filters: Filters) -> list[Decision]:
-        filters = self.checked(filters)
-        for name in dict(filters):
-            tests = [self._test(name, value) for other, value in filters if other == name]
-            found = [decision for decision in found if any(test(decision) for test in tests)]
-        return found
-
     def episodes(self, record: str | None, filters: Filters = ()) -> list[Episode]:
-        """The episodes of one record or of all, by `project`, `from` and `to`."""
-        from whywiki.knowledge.topics.names import topic_key
-
+        """List the episodes of one record or of all, by `project`, `from` and `to`."""
         graph = self.wiki.graph
         found = graph.episodes_of(self.record(record)) if record else graph.episodes
-        present = {topic_key(old): topic_key(new) for old, new in graph.former_projects.items()}
+        return self._filtered(found, filters, self._episode_fits)
 
-        def fits(episode: Episode, name: str, value: str) -> bool:
-            if name == "project":
-                project = graph.by_id[episode.record_id].value("project") or ""
-                return topic_key(project) == present.get(topic_key(value), topic_key(value))
-            day = graph.day_of(episode)
-            return bool(day) and (
-                str(day) >= value if name == "from" else str(day)[: len(value)] <= value
-            )
-
+    def _filtered(
+        self, found: list[T], filters: Filters, test_for: Callable[[str, str], Test[T]]
+    ) -> list[T]:
+        """Keep what meets one of the values given for each filter."""
         filters = self.checked(filters)
         for name in dict(filters):
-            values = [value for other, value in filters if other == name]
-            found = [e for e in found if any(fits(e, name, value) for value in values)]
+            tests = [test_for(name, value) for other, value in filters if other == name]
+            found = [item for item in found if any(test(item) for test in tests)]
         return found
 
     def topic(self, name: str) -> Topic:
-        """By any of its spellings, or its URL."""
+        """Find a topic by any of its spellings, or its URL."""
         from whywiki.knowledge.topics.names import topic_key
 
         topics, key = self.wiki.graph.topics, topic_key(name)
@@ -138,11 +128,9 @@ class Queries:
         history = self.wiki.graph.history
         if not history:
             raise WhywikiError("No record has a date.")
-        key = (
-            _iso(key)
-            or key.strip().upper()
-            or str(period_of(str(self.wiki.graph.present.day), "week"))
-        )
+        key = _iso(key) or key.strip().upper()
+        if not key:
+            key = str(period_of(str(self.wiki.graph.present.day), "week"))
         if page := self.page(f"timeline/{key}/"):
             return page
         raise WhywikiError(
@@ -185,7 +173,7 @@ class Queries:
         return Index(index_shelves(self.wiki))
 
     def checked(self, filters: Filters) -> Filters:
-        """A filter that could match nothing, or everything, by a slip is refused."""
+        """Spell out the filters' dates. Refuse a slip, which would match nothing or everything."""
         self._check_kinds([value for name, value in filters if name == "kind"])
         checked = []
         for name, value in filters:
@@ -200,18 +188,28 @@ class Queries:
         if unknown := [kind for kind in kinds if kind not in known]:
             raise WhywikiError(f"No kind is called {unknown[0]!r}. Choose from {', '.join(known)}.")
 
-    def _test(self, name: str, value: str) -> Callable[[Decision], bool]:
-        from whywiki.knowledge.decisions.model import STATUSES
+    def _project_fits(self, wanted: str) -> Test[str | None]:
         from whywiki.knowledge.topics.names import topic_key
 
-        if name == "from":
-            return lambda decision: (decision.date or "") >= value
-        if name == "to":
-            return lambda decision: (decision.date or "9")[: len(value)] <= value
+        renames = {topic_key(old): new for old, new in self.wiki.graph.former_projects.items()}
+        key = topic_key(renames.get(topic_key(wanted), wanted))
+        return lambda project: topic_key(project or "") == key
+
+    def _episode_fits(self, name: str, value: str) -> Test[Episode]:
+        graph = self.wiki.graph
         if name == "project":
-            renames = {topic_key(old): new for old, new in self.wiki.graph.former_projects.items()}
-            key = topic_key(renames.get(topic_key(value), value))
-            return lambda decision: topic_key(decision.project or "") == key
+            fits = self._project_fits(value)
+            return lambda episode: fits(graph.by_id[episode.record_id].value("project"))
+        return lambda episode: _day_fits(graph.day_of(episode), name, value)
+
+    def _decision_fits(self, name: str, value: str) -> Test[Decision]:
+        from whywiki.knowledge.decisions.model import STATUSES
+
+        if name in ("from", "to"):
+            return lambda decision: _day_fits(decision.date, name, value)
+        if name == "project":
+            fits = self._project_fits(value)
+            return lambda decision: fits(decision.project)
         if name == "topic":
             topic = self.topic(value)
             return lambda decision: topic in self.wiki.graph.topics_of_decision(decision)
@@ -225,7 +223,7 @@ class Queries:
 
 
 def turns_between(record: Record, first: str | None, last: str | None) -> list[Turn]:
-    """From one anchor to another, both included."""
+    """Return the turns from one anchor to another, both included."""
     anchors = [turn.anchor for turn in record.turns]
 
     def place(anchor: str) -> int:
@@ -242,8 +240,15 @@ def turns_between(record: Record, first: str | None, last: str | None) -> list[T
     return record.turns[start : end + 1]
 
 
+def _day_fits(day: str | None, name: str, bound: str) -> bool:
+    """Test a day against the filter `from` or `to`, which may name a whole month or year."""
+    if not day:
+        return False
+    return day >= bound if name == "from" else day[: len(bound)] <= bound
+
+
 def _page_url(address: str) -> str:
-    """From the site's root, even if it was copied from a browser."""
+    """Return a page's URL from the site's root, even if it was copied from a browser."""
     parts = unquote(address.partition("#")[0]).strip("/").split("/")
     return "/".join(parts[-2:]) + "/"
 

@@ -25,7 +25,7 @@ COMMANDS = {
     "changes": "publishing:changes",
     "list": "querying:list_records",
     "show": "querying:show",
-    "search": "querying:search",
+    "search": "search:search",
     "topics": "querying:topics",
     "episodes": "episodes:episodes",
     "why": "why:why",

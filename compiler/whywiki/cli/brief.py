@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from whywiki.cli.common import json_option, note, pass_project, print_json, printable
+from whywiki.cli.common import json_option, pass_project, print_json, printable
+from whywiki.cli.hook import note_hook
 
 if TYPE_CHECKING:
     from whywiki.config import Project
@@ -82,9 +83,6 @@ def _set_hooks(project: Project, install: bool, agents: tuple[str, ...], budget:
 
     for name in agents or AGENTS:
         agent = AGENTS[name]._replace(events=("SessionStart",), command="brief")
-        said = ("Already in", "Installed in") if install else ("Not in", "Removed from")
         command = hook_command(agent, project.config_file, "brief", "--budget", str(budget))
         changed = set_hook(agent, command if install else None)
-        note(f"{said[changed]} {agent.file}")
-        if changed and install and name == "codex":
-            note("Codex runs a new hook only once you have reviewed and trusted it there.")
+        note_hook(name, agent.file, installing=install, changed=changed)

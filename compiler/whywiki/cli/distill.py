@@ -139,7 +139,7 @@ def _serve_agent(project: Project, options: _Options) -> None:
     from whywiki.cli.distill_packets import print_next, take_answer
     from whywiki.distill.packet_queue import PacketQueue
 
-    if options.is_next + (options.answer is not None) + options.release > 1:
+    if [options.is_next, options.answer is not None, options.release].count(True) > 1:
         raise click.UsageError("Give one of --next, --answer and --release.")
     if options.command or options.endpoint or options.force or options.dry_run:
         raise click.UsageError(
@@ -205,7 +205,8 @@ def _manner(project: Project, options: _Options, seconds: int) -> Manner:
 def _model(
     project: Project, command: str | None, endpoint: str | None, model: str | None, timeout: float
 ) -> Model:
-    from whywiki.distill.models import Endpoint, ModelCommand
+    from whywiki.distill.endpoint import Endpoint
+    from whywiki.distill.model_command import ModelCommand
     from whywiki.vault.privacy.masking import masker_of
 
     mask = masker_of(project.settings)

@@ -14,6 +14,7 @@ from whywiki.distill.packet_queue import NoPacket, PacketQueue
 from whywiki.distill.packets import Packet, Scope
 from whywiki.distill.runner import Limits, Runner
 from whywiki.errors import WhywikiError
+from whywiki.model import Skip
 from whywiki.vault.readings.load import unusable_readings
 
 
@@ -64,11 +65,11 @@ def run_packets(
         characters += len(packet.prompt)
         if manner.is_dry:
             _show(packet, manner.as_json, "due", f"{packet.tokens:,} tokens", prompt=packet.prompt)
-    note(
-        f"Packets due: {count:,}, with {characters:,} characters or about {tokens:,} tokens"
-        + (f", to {manner.model.place}." if manner.model else ".")
-        + (" What is written from their answers comes due after them." if count else "")
-    )
+    summary = f"Packets due: {count:,}, with {characters:,} characters or about {tokens:,} tokens"
+    summary += f", to {manner.model.place}." if manner.model else "."
+    if count:
+        summary += " What is written from their answers comes due after them."
+    note(summary)
     if manner.model and not manner.is_dry:
         if manner.asks and count:
             click.confirm("Send them? They hold whole sessions.", abort=True, err=True)
@@ -95,17 +96,26 @@ def _run(runner: Runner, scope: Scope, due: int, as_json: bool) -> None:
         sys.exit(1)
 
 
+def note_damaged(skip: Skip) -> None:
+    """Say that a file of a model's prose cannot be read, and so will not be rewritten."""
+    note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
+
+
 def _note_unusable(queue: PacketQueue) -> None:
     for skip in queue.wiki.unreadable_prose():
-        note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
+        note_damaged(skip)
     for record in queue.wiki.records:
         for warning in unusable_readings(record):
             note(f"{record.path}: {warning}")
 
 
 def _row(packet: Packet) -> dict[str, object]:
-    row = {"packet": packet.id, "kind": packet.kind, "project": packet.project}
-    return row | {"tokens": packet.tokens}
+    return {
+        "packet": packet.id,
+        "kind": packet.kind,
+        "project": packet.project,
+        "tokens": packet.tokens,
+    }
 
 
 def _described(packet: Packet) -> str:

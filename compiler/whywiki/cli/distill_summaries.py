@@ -8,27 +8,31 @@ import click
 from msgspec import to_builtins
 
 from whywiki.cli.common import note, print_json, printable
-from whywiki.cli.distill_packets import Manner
+from whywiki.cli.distill_packets import Manner, note_damaged
 from whywiki.config import Project
 from whywiki.distill.models import Model, NoReply
+from whywiki.distill.runner import FAILURES_IN_A_ROW
 from whywiki.distill.summaries import Summariser, SummaryJob
 from whywiki.model import Skip
 from whywiki.text.tokens import count_tokens
 from whywiki.wiki import FOR_TOPICS, Wiki
-
-_FAILURES_IN_A_ROW = 3
 
 
 def summarise(
     view: Project, names: Sequence[str], every: Sequence[str], manner: Manner, *, is_forced: bool
 ) -> None:
     """Say what is due, and have the model write it."""
-    distiller = Summariser(Wiki(view, FOR_TOPICS))
-    jobs = list(distiller.jobs(names, every or (() if names else ("topic", "month"))))
-    for skip in (job.stored for job in jobs if isinstance(job.stored, Skip)):
-        note(f"{skip.path}: {skip.reason}. It was left alone: mend it or delete it.")
-    due = [job for job in jobs if is_forced or not job.is_current]
-    due = list(manner.limits.allowed(job for job in due if not isinstance(job.stored, Skip)))
+    summariser = Summariser(Wiki(view, FOR_TOPICS))
+    if not names and not every:
+        every = ("topic", "month")
+    jobs = list(summariser.jobs(names, every))
+    due = []
+    for job in jobs:
+        if isinstance(job.stored, Skip):
+            note_damaged(job.stored)
+        elif is_forced or not job.is_current:
+            due.append(job)
+    due = list(manner.limits.allowed(due))
     note(
         f"Summaries to write: {len(due):,} ({sum(job.is_current for job in jobs):,} up to date). "
         f"Quotations to send: {sum(len(job.sources) for job in due):,}, "
@@ -42,16 +46,16 @@ def summarise(
     elif due:
         if manner.asks:
             click.confirm("Send them?", abort=True, err=True)
-        _run(distiller, due, manner.model, manner.as_json)
+        _run(summariser, due, manner.model, manner.as_json)
 
 
-def _run(distiller: Summariser, jobs: list[SummaryJob], model: Model, as_json: bool) -> None:
+def _run(summariser: Summariser, jobs: list[SummaryJob], model: Model, as_json: bool) -> None:
     counts: Counter[str] = Counter()
     in_a_row = 0
     try:
         for job in jobs:
             try:
-                kept, dropped = distiller.run(job, model, note)
+                kept, dropped = summariser.run(job, model, note)
             except NoReply as failure:
                 status, line, details = "failed", f"failed: {failure}", {"error": str(failure)}
             else:
@@ -63,7 +67,7 @@ def _run(distiller: Summariser, jobs: list[SummaryJob], model: Model, as_json: b
             counts[status] += 1
             _show(job, as_json, line, status=status, **details)
             in_a_row = in_a_row + 1 if status == "failed" else 0
-            if in_a_row == _FAILURES_IN_A_ROW:
+            if in_a_row == FAILURES_IN_A_ROW:
                 break
     finally:
         left = len(jobs) - counts["written"] - counts["empty"]

@@ -49,10 +49,10 @@ def episodes(project: Project, record: str | None, filters: Filters, as_json: bo
                 episode_row(episode, graph.by_id[episode.record_id]) | _handoffs(episode, graph)
             )
     else:
-        projects = (graph.by_id[episode.record_id].value("project") for episode in found)
-        rows = (
-            (e.id, graph.day_of(e), name, e.title) for e, name in zip(found, projects, strict=True)
-        )
+        rows = [
+            (e.id, graph.day_of(e), graph.by_id[e.record_id].value("project"), e.title)
+            for e in found
+        ]
         print_table(("ID", "DATE", "PROJECT", "TITLE"), rows)
         if count := sum(bool(episode.written_by) for episode in found):
             note(f"A model wrote {count} of these titles. --json says which.")

@@ -1,6 +1,7 @@
 """`whywiki hook`, and its installer."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -78,9 +79,7 @@ def install(project: "Project", agents: tuple[str, ...]) -> None:
     refuse_committed_vault(project)
     for name in agents or AGENTS:
         changed = set_hook(AGENTS[name], hook_command(AGENTS[name], project.config_file))
-        note(f"{'Installed' if changed else 'Already'} in {AGENTS[name].file}")
-        if changed and name == "codex":
-            note("Codex runs a new hook only once you have reviewed and trusted it there.")
+        note_hook(name, AGENTS[name].file, installing=True, changed=changed)
 
 
 @hook.command()
@@ -96,4 +95,14 @@ def uninstall(agents: tuple[str, ...]) -> None:
 
     for name in agents or AGENTS:
         changed = set_hook(AGENTS[name], None)
-        note(f"{'Removed from' if changed else 'Not in'} {AGENTS[name].file}")
+        note_hook(name, AGENTS[name].file, installing=False, changed=changed)
+
+
+def note_hook(agent: str, file: Path, *, installing: bool, changed: bool) -> None:
+    """Say what became of a hook in an agent's settings file."""
+    if not installing:
+        note(f"Removed from {file}" if changed else f"Not in {file}")
+        return
+    note(f"Installed in {file}" if changed else f"Already in {file}")
+    if changed and agent == "codex":
+        note("Codex runs a new hook only once you have reviewed and trusted it there.")

@@ -54,10 +54,11 @@ def import_(
     from whywiki.sources.find import find_logs, usual_logs
 
     files = list(paths)
-    for source, logs in ({} if paths else usual_logs()).items():
-        files += logs
-        if not quiet:
-            note(f"{source}: {_count(len(logs), 'log')} found")
+    if not paths:
+        for source, logs in usual_logs().items():
+            files += logs
+            if not quiet:
+                note(f"{source}: {_count(len(logs), 'log')} found")
     report = import_logs(
         project,
         (log for file in files for log in find_logs(file)),
@@ -94,7 +95,8 @@ def _summarise(report: "Report", dry_run: bool) -> None:
             statuses[outcome.session_id] = outcome.status
     counts = Counter(statuses.values())
     details = ", ".join(f"{counts[key]} {words}" for key, words in _SUMMARY.items() if counts[key])
-    summary = f"{_count(len(statuses), 'session')} read{details and ': '}{details}."
+    summary = f"{_count(len(statuses), 'session')} read"
+    summary += f": {details}." if details else "."
     if report.unchanged_logs:
         summary += f" {_count(report.unchanged_logs, 'log')} unchanged since the last import."
     note(summary + (" Nothing was written." if dry_run else ""))

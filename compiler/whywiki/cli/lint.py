@@ -74,8 +74,10 @@ def lint(
     counts = Counter(finding.severity for finding in findings)
     summary = ", ".join(f"{severity} {count:,}" for severity, count in counts.items())
     note(f"Records checked: {len(wiki.records):,}. Findings: {summary or 'none'}.")
-    if fail_on in SEVERITIES and any(map(counts.get, SEVERITIES[: SEVERITIES.index(fail_on) + 1])):
-        raise SystemExit(1)
+    if fail_on in SEVERITIES:
+        failing = SEVERITIES[: SEVERITIES.index(fail_on) + 1]
+        if any(counts[severity] for severity in failing):
+            raise SystemExit(1)
 
 
 def _print_group(findings: list[WordedFault], limit: int | None) -> None:

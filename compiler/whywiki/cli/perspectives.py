@@ -70,7 +70,7 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
     """
     from whywiki.knowledge.memory import routing
     from whywiki.locales import labels_for
-    from whywiki.site.pages.page import shortened
+    from whywiki.text.fitting import shortened
 
     memory, labels = _memory(project), labels_for(project.language)
     asked = " ".join(question)
@@ -82,8 +82,14 @@ def route(project: Project, question: tuple[str, ...], as_json: bool) -> None:
         is_vague = bool(memory.perspectives) and not picks
         print_json({"question": asked, "too_vague": is_vague, "perspectives": rows})
     elif picks:
-        whys = [f"{_WHY[pick.why]}: {shortened(pick.evidence, _EVIDENCE_CHARS)}" for pick in picks]
-        cells = ((p.name, p.path, why) for (p, _, _), why in zip(picks, whys, strict=True))
+        cells = [
+            (
+                perspective.name,
+                perspective.path,
+                f"{_WHY[why]}: {shortened(evidence, _EVIDENCE_CHARS)}",
+            )
+            for perspective, why, evidence in picks
+        ]
         print_table(("NAME", "FULL TEXT", "WHY"), cells)
     elif memory.perspectives:
         print("too vague: say what the question is about, or name a perspective")
@@ -108,7 +114,7 @@ def _state(perspective: Perspective) -> str:
 
 
 def _quick_reference(perspective: Perspective, labels: Labels) -> str:
-    """Its last line lets a pasted copy be checked against the full text."""
+    """Write a quick reference, ending with the fingerprint that a pasted copy is checked by."""
     blocks = [f"## {perspective.title}"]
     for key, lines in perspective.quick_reference.items():
         listed = f" {lines[0]}" if key == "lens" else "".join(f"\n- {line}" for line in lines)

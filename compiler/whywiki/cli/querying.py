@@ -1,9 +1,8 @@
-"""The commands that ask the wiki something."""
+"""`whywiki list`, `show`, `topics` and `skipped`."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -17,13 +16,11 @@ from whywiki.cli.common import (
     print_table,
     printable,
 )
-from whywiki.cli.rows import record_row, results_row, turn_rows
+from whywiki.cli.rows import record_row, turn_rows
 
 if TYPE_CHECKING:
     from whywiki.config import Project
-    from whywiki.model import Record
     from whywiki.queries import Filters, Queries
-    from whywiki.search.engine import Results
     from whywiki.store.deriving import Part
 
 
@@ -89,92 +86,6 @@ def show(
     for turn in turns:
         click.secho(printable(f"\n[{turn.anchor}] {turn.label or turn.role}"), bold=True)
         print(printable(turn.text))
-
-
-@click.command()
-@click.argument("words", metavar="QUERY", nargs=-1, required=True)
-@click.option(
-    "-n",
-    "--limit",
-    metavar="N",
-    type=click.IntRange(0),
-    default=10,
-    show_default=True,
-    help="Hits to show.",
-)
-@click.option(
-    "--lens",
-    type=click.Choice(["all", "why", "outcome"], False),
-    default="all",
-    help="Open discussions and reasons (why), or results and reviews (outcome).",
-)
-@click.option(
-    "--sort",
-    type=click.Choice(["relevance", "date"]),
-    default="relevance",
-    show_default=True,
-    help="The hits' order.",
-)
-@filter_options("kind", "source", "author", "project", "tag", "topic", "from", "to")
-@json_option
-@pass_project
-def search(
-    project: Project,
-    words: tuple[str, ...],
-    limit: int,
-    lens: str,
-    sort: str,
-    filters: Filters,
-    as_json: bool,
-) -> None:
-    """Search every turn.
-
-    With `-` for QUERY, read queries from stdin, one a line.
-
-    \b
-    whywiki search パスキー --lens why
-    whywiki search '"hourly snapshots" -draft kind:dialogue'
-    whywiki search 'why did we drop Web Push?'
-    whywiki search src/app.py
-    """
-    from whywiki.wiki import FOR_SEARCH
-    from whywiki.wiki.hit_records import records_at
-
-    queries = _ask(project, FOR_SEARCH)
-    texts = (
-        (line.strip("\ufeff\r\n") for line in sys.stdin) if words == ("-",) else [" ".join(words)]
-    )
-    for query in texts:
-        results = queries.search(query, limit=limit, lens=lens, filters=filters, sort=sort)
-        hits = [*results.hits, *results.changes]
-        records = records_at(queries.wiki, (hit.document for hit in hits))
-        if as_json:
-            print_json({"query": query} | results_row(results, records))
-        else:
-            _print_results(results, records)
-
-
-def _print_results(results: Results, records: Mapping[int, Record]) -> None:
-    from whywiki.search.advice import advice_on
-
-    if results.changes:
-        print(f"Episodes that changed it ({len(results.changes)} of {results.change_count}):")
-        for hit in results.changes:
-            day = records[hit.document].date or "undated"
-            print(printable(f"  {day} · {hit.episode} · {hit.snippet} · {hit.url}"))
-        print()
-    for hit in results.hits:
-        record = records[hit.document]
-        facts = (record.value("project"), record.date or "undated", record.kind, hit.url)
-        mark = hit.title_written_by and "title by a model"
-        click.secho(printable(hit.episode or record.title), bold=True)
-        print(printable(f"  {' · '.join(filter(None, (*facts, mark)))}\n  {hit.snippet}\n"))
-    for page in results.pages:
-        mark = page.title_written_by and "title by a model"
-        about = " · ".join(filter(None, (page.title, page.kind, page.url, mark)))
-        print(printable(f"Page: {about}\n  {page.snippet}\n"))
-    count = f"{len(results.hits)} of {results.total} records."
-    print(printable(" ".join([count, *advice_on(results)])))
 
 
 @click.command()

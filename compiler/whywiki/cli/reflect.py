@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from whywiki.config import Project
 
 
+_TEXT_OPTIONS = ("title", "hypothesis", "outcome", "lesson", "next_action")
+
+
 def _print_schema(context: click.Context, _: click.Parameter, is_asked: bool) -> None:
     if is_asked:
         from whywiki.ingest.reflection_schema import schema
@@ -88,9 +91,8 @@ def reflect(
         for name, value in _numbers(flags.pop("estimate")).items()
     }
     entry = {key: value for key, value in flags.items() if value not in (None, (), {})}
-    if source or not any(
-        map(entry.get, ("title", "hypothesis", "outcome", "lesson", "next_action"))
-    ):
+    has_text = any(entry.get(key) for key in _TEXT_OPTIONS)
+    if source or not has_text:
         entry = _from_stdin() | entry
     if not entry:
         raise WhywikiError("Give the reflection as options, such as --title, or as JSON on stdin.")

@@ -12,7 +12,7 @@ from whywiki.errors import WhywikiError
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.review import Doubt
 from whywiki.knowledge.decisions.telling import told
-from whywiki.site.pages.page import shortened
+from whywiki.text.fitting import shortened
 from whywiki.text.markup import plain
 from whywiki.vault.curation_writing import add_entry
 
@@ -22,7 +22,7 @@ _QUOTED_CHARS = 300
 
 
 def review(queue: Sequence[Doubt], project: Project) -> None:
-    """Write each answer at once, so that stopping loses none."""
+    """Ask about each doubt, and write each answer at once, so that stopping loses none."""
     if not queue:
         note("Nothing to review.")
         return

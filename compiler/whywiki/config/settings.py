@@ -51,11 +51,10 @@ class TopicSettings(Strict, frozen=True):
     @property
     def renamed(self) -> dict[str, str]:
         """Each spelling, with the name that it stands for."""
-        return {name: name for name in self.pin} | {
-            other: name
-            for name, others in self.aliases.items()
-            for other in (name, *([others] if isinstance(others, str) else others))
-        }
+        renamed = {name: name for name in self.pin}
+        for name, others in self.aliases.items():
+            renamed |= dict.fromkeys((name, *listed(others)), name)
+        return renamed
 
 
 class Recording(Strict, frozen=True):

@@ -1,1 +1,1 @@
-"""Asking a model for summaries. No build or query comes here."""
+"""Having a model read records and write articles. No build or query comes here."""

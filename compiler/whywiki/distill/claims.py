@@ -121,12 +121,12 @@ def shared_words(sentence: str, quotations: Sequence[str], source: str, subject:
 
 
 def _is_japanese(sentence: str) -> bool:
-    """An English sentence may hold a Japanese name, but not this much grammar."""
+    """Tell whether a sentence has more Japanese grammar than English words in a row."""
     return len(_HIRAGANA.findall(sentence)) > len(_SPACED_WORD.findall(sentence))
 
 
 def _is_part_of_a_figure(word: str) -> bool:
-    """Those are checked by their value."""
+    """Tell a number, a unit or a month, all of which `figures.py` checks by their value."""
     figure = _FIGURE.fullmatch(word)
     rest = figure[1].lower() if figure else word.lower()
     return rest in units() or is_month(word) or bool(figure and rest in _SUFFIXES)

@@ -9,11 +9,19 @@ from collections.abc import Iterator, Sequence, Set
 import msgspec
 from msgspec import Struct
 
-from whywiki.distill.packets import Outdated, Packet, Refused, Scope, decoded
+from whywiki.distill.packets import (
+    Outdated,
+    Packet,
+    Refused,
+    Scope,
+    decoded,
+    first_that_fit,
+    line_tokens,
+)
 from whywiki.distill.reading.storing import rewrite
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.text.markup import plain
-from whywiki.text.tokens import count_tokens, within_tokens
+from whywiki.text.tokens import within_tokens
 from whywiki.vault.readings.stored import parts_of
 from whywiki.vault.summaries import PROMPT_MARK
 from whywiki.wiki import Wiki
@@ -21,6 +29,8 @@ from whywiki.wiki import Wiki
 _QUOTED_TOKENS = 40
 _TOKENS_OF_INSTRUCTIONS = 400
 _OLD_FOR_EACH_NEW = 20
+_TOPIC_WEIGHT = 2  # a shared topic counts as this many shared terms
+_PARTS_OF_ROOM = 3  # in a project too large for one packet, new decisions get one of them
 _PROMPT = """\
 {mark}
 
@@ -126,32 +136,26 @@ def _groups(
     new: Sequence[Decision], every: Sequence[Decision], room: int
 ) -> Iterator[tuple[set[Decision], set[Decision]]]:
     """Yield new decisions with those most like them. A project that fits is one group."""
-    costs = {decision: count_tokens(_line(decision)) + 3 for decision in every} if new else {}
-    share = room if sum(costs.values()) <= room else room // 3
+    if not new:
+        return
+    costs = {decision: line_tokens(_line(decision)) for decision in every}
+    share = room if sum(costs.values()) <= room else room // _PARTS_OF_ROOM
     waiting = sorted(new, key=lambda decision: decision.finding.topics)
     while waiting:
-        own = _within(waiting, costs, share) or waiting[:1]
+        own = first_that_fit(waiting, costs.__getitem__, share) or waiting[:1]
         waiting, chosen = waiting[len(own) :], set(own)
         terms = frozenset().union(*(decision.terms for decision in own))
         topics = {topic for decision in own for topic in decision.finding.topics}
         nearness = {
-            other: len(other.terms & terms) + 2 * len(topics.intersection(other.finding.topics))
+            other: len(other.terms & terms)
+            + _TOPIC_WEIGHT * len(topics.intersection(other.finding.topics))
             for other in every
             if other not in chosen
         }
         nearest = sorted(nearness, key=nearness.__getitem__, reverse=True)
         left = room - sum(costs[decision] for decision in own)
-        yield chosen, set(_within(nearest[: _OLD_FOR_EACH_NEW * len(own)], costs, left))
-
-
-def _within(decisions: Sequence[Decision], costs: dict[Decision, int], room: int) -> list[Decision]:
-    kept = []
-    for decision in decisions:
-        room -= costs[decision]
-        if room < 0:
-            break
-        kept.append(decision)
-    return kept
+        nearest = nearest[: _OLD_FOR_EACH_NEW * len(own)]
+        yield chosen, set(first_that_fit(nearest, costs.__getitem__, left))
 
 
 def _faults_in(pairs: Sequence[_Pair], listed: Sequence[_Listed]) -> Iterator[str]:

@@ -50,8 +50,11 @@ def absent_figure(sentence: str, source: str, days: Sequence[str]) -> str | None
         if value in years:
             continue
         theirs = held.get(value)
+        if not theirs:
+            return written
         # The source may name a unit in a way that is not listed, but a percentage is always marked.
-        if not theirs or (unit and unit not in theirs and (unit == "%" or "" not in theirs)):
+        may_be_unlisted = "" in theirs and unit != "%"
+        if unit and unit not in theirs and not may_be_unlisted:
             return written
     return None
 
@@ -59,7 +62,12 @@ def absent_figure(sentence: str, source: str, days: Sequence[str]) -> str | None
 def _normal(text: str) -> str:
     text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", text))
     text = _TENTHS.sub(r"\g<1>0%", text)
-    return _MYRIADS.sub(lambda n: str(int(n[1]) * 10_000 + int(n[2]) * (1000 if n[3] else 1)), text)
+    return _MYRIADS.sub(_in_digits, text)
+
+
+def _in_digits(myriads: re.Match[str]) -> str:
+    rest = int(myriads[2]) * 1000 if myriads[3] else int(myriads[2])
+    return str(int(myriads[1]) * 10_000 + rest)
 
 
 @cache
@@ -99,7 +107,7 @@ def _figure() -> re.Pattern[str]:
 
 
 def _figures(text: str, *, is_source: bool) -> Iterator[_Figure]:
-    """A source is read generously, and a sentence only for what is surely a figure."""
+    """Yield a text's figures: every reading of a source's, and only the sure ones of a sentence."""
     if is_source:
         for hour in _CLOCK.findall(text):  # 15:00 is also 3 pm
             yield _Figure(hour, Decimal(int(hour) % 12), "")

@@ -27,7 +27,7 @@ class Lease(msgspec.Struct, kw_only=True):
 
 
 class Leases:
-    """Use it inside `locked`."""
+    """The leases in one folder. Read and change them only inside `locked`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -54,7 +54,8 @@ class Leases:
         """Return the leases that still hold, and forget those that ended long ago."""
         held = []
         for lease in self._all():
-            if self._is_running(lease.run) if lease.run else time.time() < lease.expires:
+            holds = self._is_running(lease.run) if lease.run else time.time() < lease.expires
+            if holds:
                 held.append(lease)
             elif lease.run or time.time() > lease.expires + _FORGOTTEN_AFTER_SECONDS:
                 self.end(lease)

@@ -113,8 +113,10 @@ class PacketQueue:
     def give_back(self, packet: str | None = None) -> int:
         """End one packet's lease, or every lease that an agent holds. Return how many ended."""
         with self.leases.locked():
-            held = self.leases.live()
-            ended = [x for x in held if x.packet == packet or not (packet or x.run)]
+            if packet:
+                ended = [lease for lease in self.leases.live() if lease.packet == packet]
+            else:
+                ended = [lease for lease in self.leases.live() if not lease.run]
             for lease in ended:
                 self.leases.put(replace(lease, expires=expiry(minutes=0), run=""))
         return len(ended)
@@ -145,5 +147,5 @@ class PacketQueue:
 
 
 def _kinds_in(scope: Scope) -> list[PacketKind]:
-    """Pages that are asked for by name are written from what has been read so far."""
+    """Return the kinds to hand out. Pages asked for by name wait for no more readings."""
     return [kind for kind in KINDS if isinstance(kind, ArticlePackets) or not scope.names_pages]

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import NamedTuple, Protocol, TypeVar
 
 import msgspec
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 DEFAULT_SIZE = 20_000  # tokens: what an agent reads from a file or a tool in one go
 _ID_DIGITS = 10
+_TOKENS_OF_A_NUMBER = 3
 _MAX_FAULTS_TOLD = 30
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.S)
 
@@ -109,6 +110,22 @@ class PacketKind(Protocol):
 
     def accept(self, wiki: Wiki, memo: str, answer: str, writer: str) -> str:
         """Check an answer, store it and say what was stored, or raise `Refused` or `Outdated`."""
+
+
+def line_tokens(line: str) -> int:
+    """Count the tokens of a line as a packet lists it, with its number."""
+    return count_tokens(line) + _TOKENS_OF_A_NUMBER
+
+
+def first_that_fit(items: Iterable[T], cost: Callable[[T], int], room: float) -> list[T]:
+    """Return the items up to the first for which no room is left."""
+    kept = []
+    for item in items:
+        room -= cost(item)
+        if room < 0:
+            break
+        kept.append(item)
+    return kept
 
 
 def decoded(answer: str, shape: type[T]) -> T:

@@ -11,7 +11,7 @@ from whywiki.distill.packet_queue import NoPacket, PacketQueue
 from whywiki.distill.packets import Outdated, Packet, Refused, Scope
 from whywiki.text.tokens import count_tokens
 
-_FAILURES_IN_A_ROW = 3
+FAILURES_IN_A_ROW = 3
 _RETRY = "{prompt}\n\nYou answered:\n\n{answer}\n\n{refusal}\n"
 
 
@@ -51,7 +51,7 @@ class _Reply(NamedTuple):
 
 
 class Runner:
-    """Threads only wait for the model. All else happens in the caller's."""
+    """Answers packets until none is due. Threads only wait for the model, and do nothing else."""
 
     def __init__(
         self, queue: PacketQueue, model: Model, limits: Limits, tell: Callable[[str], None]
@@ -75,7 +75,7 @@ class Runner:
                     if result := self._settle(reply):
                         failures = failures + 1 if result.status in ("refused", "failed") else 0
                         yield result
-                    if failures < _FAILURES_IN_A_ROW:
+                    if failures < FAILURES_IN_A_ROW:
                         self._fill(scope, name)
             finally:
                 self._model.stop()
@@ -108,7 +108,7 @@ class Runner:
         threading.Thread(target=ask, daemon=True).start()
 
     def _settle(self, reply: _Reply) -> Result | None:
-        """Return None if the packet was sent again."""
+        """Store a reply, or send a refused one back once. Return None if it was sent back."""
         packet, is_second_try, answer = reply
         try:
             if isinstance(answer, Exception):

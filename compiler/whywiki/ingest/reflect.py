@@ -19,7 +19,7 @@ from whywiki.store.cache import Cache
 from whywiki.vault.reflections.files import FILE_NAME, reflection_files
 from whywiki.vault.reflections.model import Reflection
 from whywiki.vault.reflections.parse import reflection_of, row_of
-from whywiki.vault.reflections.spellings import FIELDS, VERDICT_WORDS, fields_of, verdict_of
+from whywiki.vault.reflections.spellings import FIELDS, fields_of, verdict_of, words_for
 
 _LOCK_SECONDS = 60
 _EXPECTED = {
@@ -64,7 +64,7 @@ def checked(entry: dict[str, Any], project: Project) -> tuple[bytes, Reflection]
     try:
         msgspec.convert(row, reflection_schema.Reflection)
         word = row.get("hypothesis_verdict")
-        if word and (verdict := verdict_of(word)) and word not in VERDICT_WORDS[verdict]:
+        if word and (verdict := verdict_of(word)) and word not in words_for(verdict):
             row["hypothesis_verdict"] = verdict
         line = json.dumps(row, ensure_ascii=False, allow_nan=False).encode(errors="replace")
         for separator in "\x85\u2028\u2029":  # readers that use splitlines() would cut there

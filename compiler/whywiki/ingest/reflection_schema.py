@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from whywiki.vault.reflections.spellings import VERDICT_WORDS
+from whywiki.vault.reflections.model import VERDICTS
+from whywiki.vault.reflections.spellings import words_for
 
 SUBSTANCE = ("title", "hypothesis", "outcome", "lesson", "next_action", "metrics", "settles")
 Text = str | UnsetType | None
@@ -60,7 +61,7 @@ class Reflection(Struct):
 def schema() -> dict[str, Any]:
     definitions = msgspec.json.schema(Reflection)["$defs"]
     entry = definitions.pop("Reflection")
-    words = [word for words in VERDICT_WORDS.values() for word in words]
+    words = [word for verdict in VERDICTS for word in words_for(verdict)]
     entry["properties"]["hypothesis_verdict"]["enum"] = [*words, None]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -91,7 +91,7 @@ def gist_of(record: Record, settings: Settings) -> Gist:
 
 
 def _stored_gist(record: Record, data: str, settings: Settings) -> Gist:
-    """Nothing is extracted from cited passages, which have lost the talk around them."""
+    """Restore a gist from stored findings. Cited passages have lost the talk that rules need."""
     stored = decode(data)
     findings = restored_findings(stored, record, settings.zone)
     # The record's own title only says where and when.

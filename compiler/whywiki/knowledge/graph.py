@@ -75,7 +75,7 @@ class Graph:
         return self.decision_log.hidden if self._curation.corrections else Hidden()
 
     def _without_hidden(self, record: Record, gist: Gist) -> Gist:
-        """No page may quote the words of a hidden decision, nor a model's words for it."""
+        """Take out of a gist the words of hidden decisions, and a model's words for them."""
         covers = self.hidden.covers
         quotes = [
             replace(quote, context="") if covers(record, "", quote.context) else quote
@@ -103,10 +103,8 @@ class Graph:
         for record in (record for record in self.records if record.id in gists):
             gist = gists[record.id]
             findings, episodes = self._shown_findings(record), self.episodes_of(record)
-            if (findings, episodes) != (
-                gist.findings,
-                gist.episodes,
-            ) or record.id in self._retitled:
+            is_changed = findings != gist.findings or episodes != gist.episodes
+            if is_changed or record.id in self._retitled:
                 revised[record.id] = replace(gist, findings=findings, episodes=episodes)
         return revised
 
@@ -138,7 +136,7 @@ class Graph:
         return former_names(self.records)
 
     def _topic_settings(self) -> TopicSettings:
-        """A project's former name is one more spelling of its topic."""
+        """Return the settings, with each project's former names among its topic's aliases."""
         settings = self._settings.topics
         aliases = dict(settings.aliases)
         for old, new in self.former_projects.items():

@@ -48,7 +48,7 @@ class Resolver:
         anywhere = (path for path in candidates if f"/{_key(path)}".endswith(f"/{key.lstrip('/')}"))
 
         def nearness(path: str) -> tuple[bool, int]:
-            """In a team's vault, `[[todo]]` means one's own."""
+            """Rank a file by the folders that it shares with the note: `[[todo]]` is one's own."""
             shared = posixpath.commonpath([path, origin]) if origin else ""
             return _key(path) == key.lstrip("/"), shared.count("/") + bool(shared)
 

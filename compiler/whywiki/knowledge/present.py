@@ -19,7 +19,7 @@ _RECENT_DAYS = 10
 
 
 class Present(NamedTuple):
-    """Each is None where no record has a date."""
+    """The days that stand in for the clock. Each is None where no record has a date."""
 
     day: date | None  # the last on which something happened
     reviewed: date | None  # the one that reflections are judged on, which no one note can move
@@ -71,7 +71,10 @@ def without_slips(days: Sequence[date], certain: date = date.min) -> list[date]:
 
 
 def _last_not_planned(days: list[date], stamped: date | None, spoken: set[date]) -> date:
-    """A day that a person wrote counts if enough days follow it, or if it keeps the pace."""
+    """Return the last day that is no plan.
+
+    A day that a person wrote counts if enough days follow it, or if it keeps the pace.
+    """
     place = max(days.index(stamped) if stamped else 0, len(days) - _ENOUGH_DAYS)
     if len(days) <= _ENOUGH_DAYS and not stamped:
         place = (len(days) - 1) // 2  # most of a vault is no plan

@@ -39,8 +39,9 @@ def _proofs(records: Sequence[Record], chosen: set[str]) -> Iterator[tuple[str, 
             continue
         pairs = [(project, record.repository)] if record.repository else []
         # This session knew its remote, and another in the same folder knew only the folder.
-        if cwd and (folder := project_key(repository_name(cwd))) != project:
-            pairs += [(folder, project)] if folder and (cwd, folder) in placed else []
+        folder = project_key(repository_name(cwd)) if cwd else ""
+        if folder and folder != project and (cwd, folder) in placed:
+            pairs.append((folder, project))
         above = (cwd or "").lower().replace("\\", "/").split("/")[:-1]
         for old, new in pairs:
             is_subfolder = new != old and new in above

@@ -83,7 +83,9 @@ def periods(visits: Iterable[Visit], level: Level) -> list[Period]:
     found: dict[str, Period] = {}
     for visit in visits:
         if key := period_of(visit.moment, level):
-            (found.get(key) or found.setdefault(key, Period(level, key))).visits.append(visit)
+            if key not in found:
+                found[key] = Period(level, key)
+            found[key].visits.append(visit)
     return list(found.values())
 
 

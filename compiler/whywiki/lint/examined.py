@@ -32,7 +32,7 @@ class ExaminedWiki:
 
     @cached_property
     def marks(self) -> dict[str, Marks]:
-        """By path, for every file of text."""
+        """What each file of text holds, by its path."""
         wiki, cache = self.wiki, Cache(self.wiki.project)
         notes = {record.path for record in wiki.records if not is_reflections(record)}
         notes |= {skip.path for skip in wiki.skips if skip.reason.startswith("same session as")}

@@ -6,6 +6,7 @@ import re
 import yaml
 from msgspec import Struct
 
+from whywiki.config.yaml_limits import EventLoader
 from whywiki.errors import SkipFile
 from whywiki.knowledge.links import WIKILINK
 from whywiki.text.code import blank_code
@@ -17,7 +18,6 @@ _KEYS = ("record_kind", "date", "session_id", "same_as")
 _SHORTEST_COPY = 200  # shorter notes, such as an unfilled template, are alike by chance
 # JSON writes an emoji so, and Obsidian reads it. Only PyYAML's C parser does not.
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_YamlLoader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class Marks(Struct, omit_defaults=True):
@@ -71,7 +71,7 @@ def line_at(text: str, position: int) -> int:
 def _yaml_fault(source: str) -> int | None:
     """The line, from 0, where the entry that other programs cannot read begins."""
     try:
-        for _ in yaml.parse(_ESCAPED_SURROGATE.sub(r"\\u00", source), _YamlLoader):
+        for _ in yaml.parse(_ESCAPED_SURROGATE.sub(r"\\u00", source), EventLoader):
             pass
     except yaml.MarkedYAMLError as error:
         # An open bracket or quote is noticed only further down. Its context is where it opened.

@@ -28,7 +28,8 @@ def unreadable(subject: ExaminedWiki) -> Iterator[Fault]:
     for skip in (*subject.wiki.skips, *subject.wiki.unreadable_prose()):
         if skip.broken and (cause := _AT_LINE.fullmatch(skip.reason)):
             case = "bad line" if cause[1] else "skipped"
-            case = "link" if cause[2].startswith("symbolic link") else case
+            if cause[2].startswith("symbolic link"):
+                case = "link"
             yield Fault(case, skip.path, int(cause[1] or 1), (cause[2],))
 
 

@@ -6,7 +6,7 @@ from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.graph import Graph
 from whywiki.mcp.paging import AnswerBlock
-from whywiki.model import Record, Turn
+from whywiki.model import BY_A_MODEL, Record, Turn
 from whywiki.search.hit import Hit
 from whywiki.site.pages.page import Fact, Item, Page, Section
 from whywiki.site.pages.prose import paragraphs_of
@@ -17,14 +17,13 @@ from whywiki.vault.privacy.masking import Masker
 
 _EXCERPTS = {"choice": "Choice", "reasons": "Why", "rejected": "Not chosen", "outcome": "Outcome"}
 _EXCERPTS_IN_A_LIST = 2
-_BY_MODEL = "title by a model"
 _BY_HAND = "in a person's own words"
 # Pictures, and the lines that a person pastes into decisions.yml.
 _NOT_FOR_AGENTS = ("bars", "calendar", "code")
 
 
 def hit_block(hit: Hit, record: Record | None = None) -> AnswerBlock:
-    mark = hit.title_written_by and _BY_MODEL
+    mark = BY_A_MODEL if hit.title_written_by else None
     if not record:
         return AnswerBlock(_joined(hit.url, "page", mark, hit.title), hit.snippet)
     facts = [f"id {record.id}", record.date, record.kind, hit.role, record.value("project")]
@@ -46,7 +45,7 @@ def record_blocks(
 
 
 def decision_block(decision: Decision) -> AnswerBlock:
-    """In brief. Its page has the rest."""
+    """Tell a decision in brief. Its page has the rest."""
     lines = [
         f"{label}: {' '.join(plain(line.text).split())} ({line.url or _BY_HAND})"
         for part, label in _EXCERPTS.items()
@@ -55,8 +54,7 @@ def decision_block(decision: Decision) -> AnswerBlock:
     status = decision.status + (f" by {decision.successor.url}" if decision.successor else "")
     facts = [decision.date, status, f"settled by {decision.finding.settled_by}", decision.project]
     facts += [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
-    facts += [decision.weight]
-    facts += [_BY_MODEL] if decision.title_written_by else []
+    facts += [decision.weight, BY_A_MODEL if decision.title_written_by else None]
     return AnswerBlock(_joined(decision.url, *facts, decision.title), "\n".join(lines))
 
 
@@ -93,7 +91,7 @@ def _section_blocks(section: Section) -> Iterator[AnswerBlock]:
 
 
 def _prose_blocks(section: Section) -> Iterator[AnswerBlock]:
-    """Each sentence has its turns' URLs, so the quotations need not be repeated."""
+    """Yield an article, with the URLs of each sentence's turns in place of their quotations."""
     yield AnswerBlock(_joined(*map(_fact, section.items[0].facts)))
     for heading, sentences in paragraphs_of(section.items):
         lines = (" ".join([s.link.text, *map(_cited, s.facts)]) for s in sentences)

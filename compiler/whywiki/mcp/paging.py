@@ -37,14 +37,14 @@ class PageCursor(NamedTuple):
 
 
 def as_data(text: str, notice: str = _NOTICE) -> str:
-    """Nothing in `text` can close the marking early."""
+    """Mark recorded text as data, in a way that nothing in it can close early."""
     return f"<recorded-data> {notice}\n{_inert(text)}\n</recorded-data>"
 
 
 def paged(
     lead: str, blocks: Iterable[AnswerBlock], start: PageCursor, budget: int, limit: int = 0
 ) -> str:
-    """`lead` is in our own words. Following the cursors gives every character once."""
+    """Fit blocks after `lead`, our own words. Following the cursors gives every character once."""
     # Counting line by line rounds up, so the whole never comes to more.
     room = budget - count_tokens(f"{lead}\n{as_data('')}\n{_MORE.format('0' * 19)}")
     shown: list[str] = []
@@ -52,11 +52,13 @@ def paged(
     for number, block in enumerate(islice(blocks, start.block, None), start.block):
         offset = 0 if shown else start.offset
         head, text = _with_short_head(block)
-        head, text = _CONTINUED * bool(offset) + head, text[offset:]
+        if offset:
+            head, text = _CONTINUED + head, text[offset:]
         length = _fitting(head, text, room)
         is_whole = length == len(text) and _cost(head, text) <= room
         # A long text starts where it stands, so that the answer is not mostly empty.
-        if shown and (len(shown) == limit or not (is_whole or (length and room > budget // 2))):
+        may_start = is_whole or (length > 0 and room > budget // 2)
+        if shown and (len(shown) == limit or not may_start):
             more = PageCursor(number)
             break
         if not is_whole and (line_end := text.rfind("\n", length // 2, length)) >= 0:
@@ -68,11 +70,12 @@ def paged(
             break
     if not shown:
         return lead if start == PageCursor() else "Nothing more."
-    return "\n".join([lead, as_data("\n".join(shown)), *([_MORE.format(more)] if more else [])])
+    answer = lead + "\n" + as_data("\n".join(shown))
+    return f"{answer}\n{_MORE.format(more)}" if more else answer
 
 
 def _with_short_head(block: AnswerBlock) -> AnswerBlock:
-    """Each part of a text repeats its head, so the end of a long head moves into the text."""
+    """Move the end of a long head into the text, since each part of a text repeats its head."""
     head = " ".join(block.head.split())
     length = _fitting("", head, _HEAD_TOKENS)
     if length == len(head):
@@ -94,7 +97,7 @@ def _cost(head: str, text: str) -> int:
 
 
 def _lines(head: str, text: str) -> str:
-    """The mark on each line keeps a message from passing for another turn."""
+    """Write a block. The `>` on each line keeps a message from passing for another turn."""
     return _inert("\n".join([head, *(f"> {line}" for line in text.splitlines())]))
 
 

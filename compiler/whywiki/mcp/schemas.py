@@ -21,7 +21,7 @@ def reading_tool(name: str) -> types.Tool:
 
 
 def described_tool(name: str, shape: type, hints: types.ToolAnnotations) -> types.Tool:
-    """A struct's fields are the tool's arguments, and its docstring the description."""
+    """Make a tool whose arguments are a struct's fields, described by its docstring."""
     schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
     del schema["title"]
     for argument in schema["properties"].values():
@@ -33,7 +33,7 @@ def described_tool(name: str, shape: type, hints: types.ToolAnnotations) -> type
 
 
 def reflect_tool() -> types.Tool:
-    """The published schema allows many spellings, which would cost every session tokens."""
+    """Describe `reflect` without the schema's many spellings, which would cost tokens."""
     fields = {
         name: _first_form(field) for name, field in reflection_schema.schema()["properties"].items()
     }

@@ -79,8 +79,11 @@ def make_server(
     project: Project, *, site_url: str, may_reflect: bool = False, may_distill: MayDistill = None
 ) -> Server[Any]:
     answers, one_at_a_time = _Answers(project, may_reflect, may_distill), anyio.CapacityLimiter(1)
-    tools = [*map(reading_tool, TOOLS), *([reflect_tool()] if may_reflect else [])]
-    tools += distilling.distill_tools() if may_distill else []
+    tools = [reading_tool(name) for name in TOOLS]
+    if may_reflect:
+        tools.append(reflect_tool())
+    if may_distill:
+        tools += distilling.distill_tools()
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)

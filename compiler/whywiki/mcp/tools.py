@@ -205,7 +205,7 @@ class Brief(Tool, kw_only=True):
 
 
 def _page_hit(hit: Hit, queries: Queries) -> AnswerBlock:
-    """A decision's snippet alone would not show that it was superseded."""
+    """Show a page's hit. A decision gets its own head, which tells if it was superseded."""
     try:
         return AnswerBlock(decision_block(queries.decision(hit.url)).head, hit.snippet)
     except WhywikiError:

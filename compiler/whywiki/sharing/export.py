@@ -14,11 +14,11 @@ from whywiki.sharing.corrections import exported_corrections
 from whywiki.sharing.folder import FINDINGS, Change, ExportFolder, Shared
 from whywiki.sharing.notes import note_name, note_text, portable
 from whywiki.sharing.readings import exported_readings
+from whywiki.sharing.reflections import exported_lines
 from whywiki.starter.pin import check_pin
 from whywiki.vault.git import author_of
 from whywiki.vault.privacy.last_scan import check_output, checked_attachment
 from whywiki.vault.privacy.masking import masker_of
-from whywiki.vault.reflections.load import exported_lines
 from whywiki.vault.reflections.model import entries_of, is_reflections
 from whywiki.wiki import FOR_TOPICS, Wiki
 

@@ -31,7 +31,7 @@ class Change(NamedTuple):
 
 
 class ExportFolder:
-    """A list of one author's files stands beside them. No other file is written or removed."""
+    """One author's files, with a list of them. No other file is written or removed."""
 
     def __init__(self, folder: Path, author: str) -> None:
         self._folder = folder
@@ -62,7 +62,7 @@ class ExportFolder:
         return changes
 
     def _with_marks(self, files: Mapping[str, Shared], stale: list[str]) -> dict[str, Shared]:
-        """A note keeps the private marks of its copy, even if it has a new name."""
+        """Give each note the private marks of its earlier copy, even if it has a new name."""
         old_names = {self._ours[name]: name for name in stale}
         result = dict(files)
         for name, shared in files.items():

@@ -40,34 +40,38 @@ def note_name(record: Record, *, is_linked: bool) -> str:
 
 
 def _session(record: Record) -> str | None:
-    """Two ids that masking has changed may have become one."""
+    """Return the session id to write. A masked one may stand for two, so the record's is used."""
     is_masked = any(mark in (record.session_id or "") for mark in MASKS)
     return record.id if is_masked else record.session_id
 
 
 def note_text(record: Record, author: str, parent: Record | None, mask: Masker) -> str:
+    """Write a record as a note. Frontmatter with no value is left out."""
     stem = PurePosixPath(record.shown_path).stem
     is_guess = record.rule not in (WRITTEN, UNDECIDED.rule)
     is_renamed = portable(stem) != stem and not record.is_transcript
-    is_known_by_path = record_id(record.session_id or "") != record.id
+    same_as = None
+    if author and record_id(record.session_id or "") != record.id:
+        # The shared wiki makes the id from this: two people may both have a `todo.md`.
+        same_as = f"{record_id(author)}/{record.id}"
+    properties = {key: v[0] if len(v) == 1 else v for key, v in _as_written(record).items()}
     fields = {
         "title": record.written_title or record.title,
         "date": record.date,
         "source": record.source,
         "session_id": _session(record),
-        # The shared wiki makes the id from this: two people may both have a `todo.md`.
-        "same_as": author and is_known_by_path and f"{record_id(author)}/{record.id}",
+        "same_as": same_as,
         "parent_session": parent and _session(parent),
         "record_kind": record.kind,
-        "record_kind_auto": is_guess and Verdict(record.kind, record.rule).auto,
+        "record_kind_auto": Verdict(record.kind, record.rule).auto if is_guess else None,
         "tags": record.tags,
         "aliases": [*record.aliases, stem] if is_renamed else record.aliases,
-        "author": record.is_transcript and mask(author),
-        **{key: v[0] if len(v) == 1 else v for key, v in _as_written(record).items()},
+        "author": mask(author) if record.is_transcript else None,
+        **properties,
         REPOSITORY_KEY: record.repository,
         SHARED_KEY: " ".join(record.shared_with),
         FORMAT_KEY: FORMAT_VERSION,
-        VERSION_KEY: record.findings and VERSION,
+        VERSION_KEY: VERSION if record.findings else None,
     }
     head = yaml.safe_dump(
         {key: value for key, value in fields.items() if value},
@@ -80,7 +84,7 @@ def note_text(record: Record, author: str, parent: Record | None, mask: Masker) 
 
 
 def _as_written(record: Record) -> dict[str, list[str]]:
-    """Filters and corrections in the team's wiki go by the project's name in the note."""
+    """Return the properties with the project's name in the note, which a team's filters go by."""
     if not record.former_project:
         return record.properties
     projects = [record.former_project, *record.properties["project"][1:]]

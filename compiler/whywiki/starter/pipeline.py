@@ -15,9 +15,9 @@ from whywiki.starter.source import (
     EXPORT_VERSION,
     THIS_INSTALLATION,
     is_recent,
-    own_wheel,
     version_in,
 )
+from whywiki.starter.wheel import own_wheel
 from whywiki.vault.git import git, repository_of
 
 _TEMPLATES = Path(__file__).parent
@@ -36,7 +36,7 @@ class _Template(Template):
 
 
 def add_pipeline(project: Project, host: str, *, deploys: bool, source: str | None) -> list[str]:
-    """Return what the user should know."""
+    """Write or renew the pipeline's files, and return what the user should know."""
     root = project.root
     repository = repository_of(root) or root
     if not project.site_dir.is_relative_to(repository):
@@ -60,7 +60,7 @@ def add_pipeline(project: Project, host: str, *, deploys: bool, source: str | No
             f"Renewed {root / OWN_FOLDER}. {file} has been edited, so it was left as it is. "
             "To start it afresh, delete it and run this again."
         ]
-    _write(file, variants[deploys].encode())
+    _write(file, (variants[1] if deploys else variants[0]).encode())
     remarks += _advice(project, host, vault, deploys=deploys)
     return [f"Wrote {file} and {root / OWN_FOLDER}. Commit both.", *remarks]
 
@@ -73,15 +73,14 @@ def _with_current_pages_actions(workflow: str) -> str:
 
 
 def _is_committed(project: Project, repository: Path) -> bool:
-    """A pipeline sees neither a vault elsewhere nor one that git ignores."""
+    """Tell whether a pipeline sees the vault: it is in the repository, and not ignored."""
     vault, root = project.vault, project.root
     if not vault.is_relative_to(repository):
         return False
     if (repository / ".git").exists():
         return git(repository, "check-ignore", "--quiet", "--", f"{vault}/note.md") is None
-    return f"/{vault.relative_to(root).as_posix()}/" not in _read(root / ".gitignore", "").split(
-        "\n"
-    )
+    ignored = _read(root / ".gitignore", "").split("\n")
+    return f"/{vault.relative_to(root).as_posix()}/" not in ignored
 
 
 def _variants(project: Project, host: str, repository: Path, vault: Path) -> list[str]:
@@ -135,7 +134,7 @@ def insists_on_export_version(root: Path) -> bool:
 
 
 def _write_requirements(folder: Path, source: str | None) -> None:
-    """The source that was named last stays, until another is named."""
+    """Write what the pipeline installs. The source that was named last stays until another is."""
     file = folder / "requirements.txt"
     lines = [line for line in _read(file, "").splitlines() if line != _USE_CONSTRAINT]
     ours = [line for line in lines if is_our_requirement(line)]

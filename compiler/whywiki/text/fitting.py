@@ -24,6 +24,11 @@ def width(text: str) -> int:
     return (len(text) + len(text.encode())) // 2
 
 
+def shortened(text: str, limit: int) -> str:
+    """Cut a text after `limit` characters, and show that it was cut."""
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
 def blank_brackets(text: str) -> str:
     """Replace code and what stands in brackets with underscores, so that no cut falls there."""
     return _BRACKETED.sub(lambda found: "_" * len(found[0]), text)
@@ -48,7 +53,10 @@ def fitted(text: str, room: int = TITLE_WIDTH) -> str:
 
 
 def _is_in_list(end: re.Match[str]) -> bool:
-    """The comma in "red, green, and blue" ends no clause, and a cut there would drop an item."""
+    """Tell whether a clause's end is only the last comma of a list.
+
+    The comma in "red, green, and blue" ends no clause, and a cut there would drop an item.
+    """
     _, comma, item = end.string[: end.start()].rpartition(", ")
     return end[0].startswith(",") and bool(comma) and len(item.split()) <= _MAX_ITEM_WORDS
 

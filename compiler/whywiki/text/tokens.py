@@ -9,7 +9,7 @@ _TOKEN = re.compile(r"[A-Za-z]{1,7}|[0-9]{1,3}|\S|\n+|[ \t]{2,8}")
 
 
 def count_tokens(text: str) -> int:
-    """Models differ by a third or more on Japanese, so no one tokeniser would be exact either."""
+    """Estimate the count. Models differ by a third on Japanese, so no tokeniser would be exact."""
     return len(_TOKEN.findall(text))
 
 

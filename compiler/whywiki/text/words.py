@@ -109,3 +109,8 @@ def likeness(ours: frozenset[str], theirs: frozenset[str]) -> float:
 def is_in_japanese(text: str) -> bool:
     """Tell whether a text has any kana or kanji."""
     return not text.isascii() and bool(_JAPANESE.search(text))
+
+
+def is_written_in_japanese(text: str) -> bool:
+    """Tell whether more than a tenth of a text is kana or kanji, as a quoted name is not."""
+    return 10 * len(_JAPANESE.findall(text)) > len(text)

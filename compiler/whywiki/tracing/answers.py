@@ -85,7 +85,7 @@ class Tracer:
         return WhyAnswer(leads, commits, _SHALLOW if is_cut_off else None)
 
     def _pull_request(self, address: RequestAddress) -> WhyAnswer:
-        """An address needs no checkout, but the right one also shows what was merged."""
+        """Trace a pull request. A URL needs no checkout, but its own shows what was merged."""
         here = self._checkout_if_any() if address.repository else self._checkout(self._folder)
         names = names_of(address.name, self._graph.former_projects)
         leads = []
@@ -121,7 +121,7 @@ class Tracer:
 
 
 def _is_at(repository: Repository, address: RequestAddress, names: set[str]) -> bool:
-    """A fork numbers its pull requests apart, so the owner must agree too."""
+    """Tell whether a pull request is this checkout's. A fork has its own, so owners must agree."""
     owner = address.owner.rpartition("/")[2]
     return repository.name in names and repository.remote[-2:-1] == [owner]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
+from whywiki.model import BY_A_MODEL
 from whywiki.text.markup import on_one_line
 from whywiki.tracing.evidence import Kind, Lead
 from whywiki.tracing.repository import GitCommit
@@ -47,7 +48,7 @@ def facts_of(lead: Lead, graph: Graph) -> str:
     """Say when, where and with which agent an episode took place."""
     record = graph.by_id[lead.episode.record_id]
     day = graph.day_of(lead.episode) or "undated"
-    mark = lead.episode.written_by and "title by a model"
+    mark = BY_A_MODEL if lead.episode.written_by else None
     return " · ".join(filter(None, (day, record.value("project"), record.source, mark)))
 
 
@@ -58,7 +59,7 @@ def lines_of(lead: Lead, decisions: Iterable[Decision], mask: Masker) -> Iterato
     if episode.request:
         yield f"Request: {on_one_line(episode.request.text)}"
     for decision in decisions:
-        mark = " · title by a model" if decision.title_written_by else ""
+        mark = f" · {BY_A_MODEL}" if decision.title_written_by else ""
         doubts = [f"may be replaced by {later.url}" for later in decision.may_be_replaced_by]
         standing = ", ".join([decision.status, *doubts])
         yield f"Decision ({standing}): {decision.title} · {decision.url}{mark}"

@@ -66,7 +66,10 @@ class Edits:
 
 
 def _explain(taken: list[tuple[Episode, dict[str, float]]], commit: GitCommit) -> bool:
-    """One shared file among many is chance, unless it is most of what the episode did."""
+    """Tell whether the edits explain enough of a commit.
+
+    One shared file among many is chance, unless it is most of what the episode did.
+    """
     edited: set[str] = set()
     recent: set[str] = set()
     for episode, times in taken:
@@ -80,5 +83,5 @@ def _explain(taken: list[tuple[Episode, dict[str, float]]], commit: GitCommit) -
 
 
 def _weight(times: dict[str, float], commit: GitCommit) -> float:
-    """Each file counts, and counts half after a day."""
+    """Add up an episode's edits. Each file counts 1 at once, and half after a day."""
     return sum(DAY / (DAY + commit.authored - time) for time in times.values())

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.tracing.repository import GitCommit
 
-MINUTE, HOUR, DAY = 60, 3600, 86_400
+MINUTE, DAY = 60, 86_400
 SLACK = 2 * MINUTE  # a log stamps a call a little before or after git does
 
 Kind = Literal["hash", "message", "pull request", "squashed", "edit", "files and time", "nearby"]

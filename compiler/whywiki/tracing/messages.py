@@ -93,11 +93,14 @@ class RecordedDeliveries:
         searches += [
             ("squashed", self._by_subject, s) for s in _LISTED_SUBJECT.findall(commit.body)
         ]
-        searches += [] if opened else [("pull request", self._by_title, commit.subject)]
+        if not opened:
+            searches.append(("pull request", self._by_title, commit.subject))
         yield from (Lead(recorded.episode, "pull request", commit) for recorded in opened)
         for kind, table, subject in searches:
             key = subject_key(subject)
-            same = table.get(key) or (table.get(self._mask(key)) if self._has_masks else None)
+            same = table.get(key)
+            if not same and self._has_masks:
+                same = table.get(self._mask(key))
             fitting = [r for r in same or () if key and _fits(r, key, commit, earlier)]
             if fitting:
                 nearest = min(fitting, key=lambda r: abs(commit.authored - (r.time or 0)))
@@ -105,7 +108,10 @@ class RecordedDeliveries:
 
 
 def _fits(recorded: _Recorded, key: str, commit: GitCommit, earlier: Sequence[GitCommit]) -> bool:
-    """Subjects such as "Fix a typo" recur, so the time or the files must agree as well."""
+    """Tell whether a recorded commit with the same subject is this commit.
+
+    Subjects such as "Fix a typo" recur, so the time or the files must agree as well.
+    """
     time = recorded.time
     for other in earlier:
         if recorded.sha and other.sha.startswith(recorded.sha):

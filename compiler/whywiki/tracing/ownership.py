@@ -27,9 +27,8 @@ def episodes_in(repository: Repository, graph: Graph, aliases: Mapping[str, str]
     others = {name: own for name, own in by_project.items() if name and name not in names}
     names.update(_in_history(others, repository))
     found = [episode for name in sorted(names) for episode in by_project.get(name, ())]
-    for episode in by_project.get(
-        "", ()
-    ):  # with no project to vouch for it, it needs its own proof
+    # With no project to vouch for it, an episode needs its own proof.
+    for episode in by_project.get("", ()):
         cwd = graph.by_id[episode.record_id].value("cwd")
         if cwd and Path(cwd) == repository.top:
             found.append(episode)
@@ -40,9 +39,8 @@ def _names(repository: Repository, aliases: Mapping[str, str]) -> Iterator[str]:
     yield repository.name
     for pattern, alias in aliases.items():
         folder = Path(pattern).expanduser().as_posix()
-        if is_under(repository.name, pattern.lower()) or is_under(
-            repository.top.as_posix(), folder
-        ):
+        is_named = is_under(repository.name, pattern.lower())
+        if is_named or is_under(repository.top.as_posix(), folder):
             yield alias
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from whywiki.config import UserRule
+from whywiki.config import UserRule, listed
 from whywiki.model import KINDS
 from whywiki.vault.origin import canonical_source
 
@@ -59,29 +59,29 @@ class Verdict(NamedTuple):
         return f"{self.kind}/{self.rule}"
 
 
-def _environment(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
-    if evidence.environment_kind and evidence.entry_point not in _INHERITING:
-        return Verdict(evidence.environment_kind, "environment")
+def _environment(clues: KindClues, _: Sequence[UserRule]) -> Verdict | None:
+    if clues.environment_kind and clues.entry_point not in _INHERITING:
+        return Verdict(clues.environment_kind, "environment")
     return None
 
 
-def _user_rule(evidence: KindClues, rules: Sequence[UserRule]) -> Verdict | None:
+def _user_rule(clues: KindClues, rules: Sequence[UserRule]) -> Verdict | None:
     for number, rule in enumerate(rules, 1):
-        if _meets(evidence, rule):
+        if _meets(clues, rule):
             return Verdict(rule.kind, f"user_rule:{rule.name or number}")
     return None
 
 
-def _entry_point(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
-    kind = ENTRY_POINT_KINDS.get(evidence.entry_point or "")
-    return Verdict(kind, f"entry_point:{evidence.entry_point}") if kind else None
+def _entry_point(clues: KindClues, _: Sequence[UserRule]) -> Verdict | None:
+    kind = ENTRY_POINT_KINDS.get(clues.entry_point or "")
+    return Verdict(kind, f"entry_point:{clues.entry_point}") if kind else None
 
 
-def _source(evidence: KindClues, _: Sequence[UserRule]) -> Verdict | None:
-    kind = _SOURCE_KINDS.get(evidence.source or "")
-    if evidence.path.rpartition("/")[2].lower().startswith("telegram-outbound-"):
+def _source(clues: KindClues, _: Sequence[UserRule]) -> Verdict | None:
+    kind = _SOURCE_KINDS.get(clues.source or "")
+    if clues.path.rpartition("/")[2].lower().startswith("telegram-outbound-"):
         kind = "dialogue"
-    elif evidence.importing and evidence.source in _TYPED_SOURCES:
+    elif clues.importing and clues.source in _TYPED_SOURCES:
         kind = "interactive"
     return Verdict(kind, "source") if kind else None
 
@@ -97,36 +97,35 @@ RULES: dict[str, Callable[[KindClues, Sequence[UserRule]], Verdict | None]] = {
 _STRENGTH = {name: -rank for rank, name in enumerate((WRITTEN, *RULES, UNDECIDED.rule))}
 
 
-def classify(evidence: KindClues, user_rules: Sequence[UserRule] = ()) -> Verdict:
-    verdicts = (rule(evidence, user_rules) for rule in RULES.values())
+def classify(clues: KindClues, user_rules: Sequence[UserRule] = ()) -> Verdict:
+    verdicts = (rule(clues, user_rules) for rule in RULES.values())
     # An earlier guess outlives its evidence, such as a deleted log. A tie goes to the fresh one.
-    return max(next(filter(None, verdicts), UNDECIDED), _written(evidence), key=strength)
+    return max(next(filter(None, verdicts), UNDECIDED), _written(clues), key=strength)
 
 
 def strength(verdict: Verdict) -> int:
     return _STRENGTH.get(verdict.rule.partition(":")[0], _STRENGTH[WRITTEN])
 
 
-def _written(evidence: KindClues) -> Verdict:
-    kind = evidence.written_kind or "unknown"
+def _written(clues: KindClues) -> Verdict:
+    kind = clues.written_kind or "unknown"
     if (standard := kind.lower().replace("-", "_").replace(" ", "_")) in KINDS:
         kind = standard
     if kind == "unknown":
         return UNDECIDED
-    guessed, _, rule = (evidence.written_auto or "").partition("/")
+    guessed, _, rule = (clues.written_auto or "").partition("/")
     return Verdict(kind, rule if guessed == kind and rule else WRITTEN)
 
 
-def _meets(evidence: KindClues, rule: UserRule) -> bool:
-    wanted_tags = [rule.tags] if isinstance(rule.tags, str) else rule.tags or ()
-    tags = {tag.casefold() for tag in evidence.tags}
+def _meets(clues: KindClues, rule: UserRule) -> bool:
+    tags = {tag.casefold() for tag in clues.tags}
     return (
-        (not rule.source or canonical_source(rule.source) == evidence.source)
-        and (not rule.path or is_under(evidence.path, rule.path))
-        and (not rule.cwd or is_under(evidence.cwd or "", rule.cwd))
-        and all(tag.lstrip("#").casefold() in tags for tag in wanted_tags)
-        and (not rule.entry_point or rule.entry_point == evidence.entry_point)
-        and evidence.first_prompt.lstrip().startswith(rule.first_prompt or "")
+        (not rule.source or canonical_source(rule.source) == clues.source)
+        and (not rule.path or is_under(clues.path, rule.path))
+        and (not rule.cwd or is_under(clues.cwd or "", rule.cwd))
+        and all(tag.lstrip("#").casefold() in tags for tag in listed(rule.tags))
+        and (not rule.entry_point or rule.entry_point == clues.entry_point)
+        and clues.first_prompt.lstrip().startswith(rule.first_prompt or "")
     )
 
 

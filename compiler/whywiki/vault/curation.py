@@ -41,7 +41,7 @@ class CurationEntry(Strict, frozen=True):
 
 
 def read_curation(project: Project) -> list[CurationEntry]:
-    """In the order in which they apply: by action, then as written."""
+    """Return the entries in the order in which they apply: by action, then as written."""
     file = project.curation_file
     if not file.exists():
         return []

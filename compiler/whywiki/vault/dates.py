@@ -5,12 +5,12 @@ import unicodedata
 from datetime import date, datetime, tzinfo
 
 _MAX_DATE_CHARS = 100
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # Other years are slips, or a program's way of saying "none".
 _YEAR = r"(?P<y>(?:19|2\d)\d\d)"
 _NUMERIC = re.compile(rf"(?<!\d){_YEAR}\s*[-/._年]\s*(?P<m>\d\d?)\s*[-/._月]\s*(?P<d>\d\d?)(?!\d)")
 _COMPACT = re.compile(rf"^{_YEAR}(?P<m>\d\d)(?P<d>\d\d)(?:\d{{4}}|\d{{6}})?(?![0-9a-f]|-\w{{4}}-)")
-_NAME = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*\.?"
+_NAME = rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _SPELLINGS = (
     _NUMERIC,
@@ -46,7 +46,7 @@ def day_in_name(name: str) -> str | None:
 def _first_day(text: str, spellings: tuple[re.Pattern[str], ...]) -> str | None:
     for spelling in spellings:
         if found := spelling.search(text):
-            month = _MONTHS.index(found["m"]) + 1 if found["m"] in _MONTHS else int(found["m"])
+            month = MONTHS.index(found["m"]) + 1 if found["m"] in MONTHS else int(found["m"])
             try:
                 return date(int(found["y"]), month, int(found["d"])).isoformat()
             except ValueError:

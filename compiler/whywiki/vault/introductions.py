@@ -31,7 +31,7 @@ def read_introductions(
 
 
 def _for_introductions(project: Project) -> Project:
-    """An introduction is written for the site, so only what it says of itself can exclude it."""
+    """Drop the filters but those on tag, project and author: it was written for the site."""
     publish = project.settings.publish
     rules = (Filter(tag=r.tag, project=r.project, author=r.author) for r in publish.excluded)
     own = replace(publish, allow_list=False, include=None, exclude=tuple(rules))

@@ -81,7 +81,7 @@ class Freshness:
         return True
 
     def _looks_the_same(self) -> bool:
-        """A glance is cheaper than `input_state`, but sometimes changes when nothing has."""
+        """Compare the cheap listing of files, and `input_state` only if that has changed."""
         try:
             seen = listing(self._project), _beside_vault(self._project)
         except OSError:

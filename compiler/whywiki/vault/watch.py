@@ -68,7 +68,7 @@ def start_watch(project: Project, note_count: int) -> Watch | None:
 
 
 def _place_of(vault: Path) -> object:
-    """No event tells that a folder above was replaced, or that a disk was mounted."""
+    """Identify the vault's folder and the mounts: no event tells that one above was replaced."""
     status = vault.stat()
     return status.st_dev, status.st_ino, _MOUNTS.read_bytes()
 

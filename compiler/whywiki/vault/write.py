@@ -35,7 +35,7 @@ def heading(turn: Turn, number: int) -> str:
 
 
 def stored_text(turn: Turn) -> str:
-    """Tool and system text is no Markdown, so it is fenced for readers such as Obsidian."""
+    """Return a turn's text for a note. Tool and system text is no Markdown, so it is fenced."""
     text = with_embeds(turn.text, turn.pictures)
     text = text if turn.role in SPOKEN else fenced(text, "text")
     if "#" not in text:
@@ -45,7 +45,10 @@ def stored_text(turn: Turn) -> str:
 
 
 def _passes_for_heading(line: str) -> bool:
-    """Turns are split after masking, which drops the invisible characters that could hide one."""
+    """Tell whether a line would be read as a turn's heading.
+
+    Turns are split after masking, which drops the invisible characters that could hide one.
+    """
     return needs_escape(visible(line)) and needs_escape(BUILT_IN(line))
 
 

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from msgspec.structs import replace
 
 from whywiki.knowledge.articles.subjects import Subjects
-from whywiki.knowledge.articles.validity import Standing
+from whywiki.knowledge.articles.validity import Validity
 from whywiki.locales import labels_for
 from whywiki.model import Skip
 from whywiki.site.pages.page import Page
@@ -94,8 +94,8 @@ class Articles:
         return min(found, key=lambda pair: pair[0])[1] if found else None
 
     @cached_property
-    def _standing(self) -> Standing:
-        return Standing(self._wiki.graph, self._wiki.load)
+    def _standing(self) -> Validity:
+        return Validity(self._wiki.graph, self._wiki.load)
 
     @cached_property
     def _ids_by_path(self) -> dict[str, str]:

@@ -157,7 +157,7 @@ class _Checker:
             yield f"{part}: keep each question within {_MAX_PHRASE_CHARS} characters"
 
     def own_phrases(self, phrases: list[str]) -> list[str]:
-        """A translation may bring a name of its own, but not one from another session."""
+        """Drop the phrases that hold a name which only another session of the packet says."""
         return [
             phrase
             for phrase in phrases

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from whywiki.distill.packets import first_that_fit, line_tokens
 from whywiki.distill.reading.sheet import SessionSheet
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.graph import Graph
@@ -15,6 +16,7 @@ INSTRUCTIONS = Path(__file__).with_name("prompt.md").read_text("utf-8")
 KNOWN_SHARE = 0.08  # the room for known decisions, against that of the sessions
 _MIN_KNOWN_TOKENS = 200
 _MAX_TOPICS = 40
+_SMOOTHING_TERMS = 2  # keeps a decision of one or two terms from leading by chance
 
 
 def prompt_for(sheet: SessionSheet, known: list[Decision], topics: list[str]) -> str:
@@ -52,19 +54,14 @@ def known_decisions(sheet: SessionSheet, graph: Graph) -> list[Decision]:
         return []
     lines = (line for session in sheet.sessions for line in session.lines.values())
     said = frozenset().union(*(terms_of(line.text) for line in lines))
-    standing.sort(key=lambda d: -len(d.terms & said) / (len(d.terms) + 2))
+    standing.sort(key=lambda d: -len(d.terms & said) / (len(d.terms) + _SMOOTHING_TERMS))
     room = max(_MIN_KNOWN_TOKENS, KNOWN_SHARE * count_tokens(sheet.text))
-    chosen = []
-    for decision in standing:
-        room -= count_tokens(_listed(decision)) + 3
-        if room < 0:
-            break
-        chosen.append(decision)
+    chosen = first_that_fit(standing, lambda decision: line_tokens(_listed(decision)), room)
     return sorted(chosen, key=lambda decision: decision.date or "")
 
 
 def _lasts(decision: Decision) -> bool:
-    """What only the rules found will give way to its own record's reading."""
+    """Tell whether a decision outlasts its record's reading, as one found by rules does not."""
     return decision.is_confirmed or decision.finding.rule in ("reading", "record")
 
 

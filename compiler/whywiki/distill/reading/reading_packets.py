@@ -126,7 +126,7 @@ def _moments(record: Record, graph: Graph) -> list[str]:
 
 
 def _urgency(record: Record, graph: Graph) -> tuple[bool, str, int, str]:
-    """People's sessions before sub-agents', then by day, then by how much seems settled there."""
+    """Rank people's sessions before sub-agents', then by day, then by how much they settle."""
     is_sub_agent = bool(record.parent_id) and record.kind == "agent_work"
     weight = sum(not finding.is_doubtful for finding in graph.gists[record.id].findings)
     weight += sum(len(episode.commits) for episode in graph.episodes_of(record))

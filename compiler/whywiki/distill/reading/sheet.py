@@ -37,7 +37,7 @@ class NumberedSession(NamedTuple):
 
 
 class SessionSheet:
-    """Lines and episodes are numbered through the whole packet, so each has one session."""
+    """The sessions of a packet. Lines and episodes are numbered through all of them."""
 
     def __init__(self) -> None:
         self.sessions: list[NumberedSession] = []
@@ -49,7 +49,7 @@ class SessionSheet:
 
     @property
     def digest(self) -> str:
-        """It changes with any word of the sessions, and with any number given to them."""
+        """A hash that changes with any word of the sessions, and any number given to them."""
         return hashlib.sha256(self.text.encode()).hexdigest()
 
     def add(self, record: Record, keys: Sequence[str], episodes: Sequence[Episode]) -> None:
@@ -63,7 +63,8 @@ class SessionSheet:
         for block in blocks:
             previous, episode = episode, episode_of[block.turn.anchor]
             if episode and episode is not previous:
-                number = self._episode_count = self._episode_count + 1
+                self._episode_count += 1
+                number = self._episode_count
                 session.episodes[number] = episode
                 rows.append(f"## Episode {number}")
                 speaker = ""

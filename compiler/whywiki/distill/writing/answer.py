@@ -45,7 +45,7 @@ class ArticleDraft:
         return sorted(paragraphs, key=lambda paragraph: list(self._parts).index(paragraph.heading))
 
     def _paragraphs_in(self, answer: str) -> Iterator[tuple[Heading, list[str]]]:
-        """What stands before the first heading is a model's chatter."""
+        """Yield each paragraph with its heading, dropping a model's chatter before the first."""
         headings = {str(heading): heading for heading in self._parts}
         heading: Heading | None = None
         units: list[str] = []

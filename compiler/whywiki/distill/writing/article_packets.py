@@ -84,7 +84,7 @@ class ArticlePackets:
 
 
 def _wanted(wiki: Wiki, scope: Scope) -> Iterator[Subject]:
-    """A page that is asked for by name or kind, or has an article, gets one however small it is."""
+    """Yield the subjects that are asked for, have an article already, or are large enough."""
     subjects = wiki.articles.subjects
     named = subjects.named(scope.names)
     for kind in ("topic", *LEVELS):
@@ -99,7 +99,7 @@ def _wanted(wiki: Wiki, scope: Scope) -> Iterator[Subject]:
 
 
 def _is_in_scope(subject: Subject, scope: Scope) -> bool:
-    """Nothing of another project is sent. A topic counts if it moved within the dates."""
+    """Tell whether a run covers all of a subject's projects and days, or for a topic, any day."""
     if not all(scope.has_project(entry.record.value("project")) for entry in subject.entries):
         return False
     days = (scope.has_day(entry.day) for entry in subject.entries)
@@ -113,7 +113,7 @@ def _is_due(subject: Subject, wiki: Wiki, scope: Scope) -> bool:
 
 
 def _is_damaged(subject: Subject, wiki: Wiki) -> bool:
-    """Such a file may be a newer whywiki's, or hold someone's edits."""
+    """Tell whether its file is unreadable. It may be a newer whywiki's, or hold someone's edits."""
     file = wiki.articles.own_file(subject.url)
     return bool(file and isinstance(file.article, Skip))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from whywiki.distill.packets import first_that_fit
 from whywiki.distill.writing.sheet import ArticleSheet, place_of
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.text.tokens import count_tokens
@@ -62,10 +63,9 @@ def prompt_for(sheet: ArticleSheet, language: str, last: Article | None, size: i
         listed = ", ".join(f"{label} {topic.name}" for label, topic in sheet.topics.items())
         blocks.append(f"# Topics to link to\n\n{listed}")
     form = _FORM.format(second=list(parts)[1])
-    room, kept = size - count_tokens("\n\n".join([*blocks, form])), []
-    for row in _rows_of(last, sheet) if last else ():
-        if (room := room - count_tokens(f"{row}\n")) >= 0:
-            kept.append(row)
+    room = size - count_tokens("\n\n".join([*blocks, form]))
+    rows = _rows_of(last, sheet) if last else ()
+    kept = first_that_fit(rows, lambda row: count_tokens(f"{row}\n"), room)
     if len(kept) > 1:
         blocks.append("\n".join(kept))
     return "\n\n".join(block.strip() for block in (*blocks, form)) + "\n"

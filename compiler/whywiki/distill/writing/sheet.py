@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whywiki.distill.vetting import Evidence
-from whywiki.knowledge.articles.entries import ArticleEntry, mark_of, weightiest_first
+from whywiki.knowledge.articles.entries import ArticleEntry, decision_mark, weightiest_first
 from whywiki.knowledge.articles.subjects import Subject
 from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.topics.discovery import Topic
@@ -65,7 +65,7 @@ def sheet_for(subject: Subject, articles: Articles, room: int) -> ArticleSheet:
     entries = _weightiest([entry for entry in subject.entries if entry in left], room)
     for entry in entries:
         if entry.decision:
-            sheet.decisions[f"D{len(sheet.decisions) + 1}"] = mark_of(entry.decision)
+            sheet.decisions[f"D{len(sheet.decisions) + 1}"] = decision_mark(entry.decision)
     labels = {mark: label for label, mark in sheet.decisions.items()}
     for entry in entries:
         sheet.rows.append(f"\n{_heading(entry, labels, subject)}")
@@ -90,7 +90,10 @@ def _shorter_articles(subject: Subject, articles: Articles) -> Iterator[tuple[Su
 
 
 def _add_article(sheet: ArticleSheet, period: Subject, article: Article, room: int) -> bool:
-    """A week may straddle two months, so only sentences about the subject's own entries count."""
+    """Add a shorter period's sentences as lines, and tell whether there were any.
+
+    A week may straddle two months, so only sentences about the subject's own entries count.
+    """
     own = {place_of(source): e for e in sheet.subject.entries for source in e.sources}
     added = False
     for paragraph in article.paragraphs:
@@ -129,10 +132,11 @@ def _heading(entry: ArticleEntry, labels: dict[str, str], subject: Subject) -> s
         facts.append(project)
     name = "Remark" if entry.is_remark else "Episode"
     if decision := entry.decision:
-        name = f"Decision {labels[mark_of(decision)]}"
-        facts += [decision.weight] if decision.weight else []
+        name = f"Decision {labels[decision_mark(decision)]}"
+        if decision.weight:
+            facts.append(decision.weight)
         if decision.status == "superseded":
-            successor = decision.successor and labels.get(mark_of(decision.successor))
+            successor = decision.successor and labels.get(decision_mark(decision.successor))
             facts.append(f"REPLACED by {successor}" if successor else "REPLACED")
         elif decision.may_be_replaced_by:
             facts.append("may have been replaced")

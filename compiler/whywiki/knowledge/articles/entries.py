@@ -11,6 +11,7 @@ from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
+from whywiki.text.fitting import shortened
 from whywiki.text.markup import plain
 from whywiki.vault.articles import Source
 
@@ -63,7 +64,7 @@ class ArticleEntry:
         return " ".join(word for own in added for word in own.text.split())
 
 
-def mark_of(decision: Decision) -> str:
+def decision_mark(decision: Decision) -> str:
     """Return what names a decision in every view and in an export."""
     return decision.finding.mark or decision.finding.id
 
@@ -123,16 +124,14 @@ def _sources(
     decision: Decision | None = None,
 ) -> Iterator[Source]:
     for role, excerpt in quoted:
-        text = plain(excerpt.text)
-        if len(text) > _MAX_CHARS:
-            text = f"{text[:_MAX_CHARS]}…"
+        text = shortened(plain(excerpt.text), _MAX_CHARS)
         if any(character.isalnum() for character in text):
             yield Source(
                 record=record.id,
                 anchor=excerpt.anchor,
                 role=role,
                 text=text,
-                decision=mark_of(decision) if decision else "",
+                decision=decision_mark(decision) if decision else "",
                 was_replaced=bool(decision and decision.status == "superseded"),
                 title=title,
             )

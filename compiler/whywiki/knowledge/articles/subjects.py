@@ -53,7 +53,7 @@ class Subject:
 
     @cached_property
     def digest(self) -> str:
-        """It changes with the entries' words and standing, and not with ids or time zones."""
+        """A hash that changes with the entries' words and standing, and not with ids or zones."""
         said = [f"{s.role} {letters(s.text)}" for entry in self.entries for s in entry.sources]
         said += [f"{entry.title} {entry.annotation}" for entry in self.entries]
         return hashlib.sha256("\n".join(sorted(said)).encode()).hexdigest()[:_DIGEST_DIGITS]
@@ -106,7 +106,7 @@ class Subjects:
         return list(filter(None, found))
 
     def digest_at(self, url: str) -> str | None:
-        """Return None only if there is no such page. Among cited passages, it may have no entry."""
+        """Return a page's digest, even if it has no entry, or None if there is no such page."""
         if url not in self._pages:
             return None
         return (self.at(url) or Subject(url, "", [])).digest
@@ -141,12 +141,15 @@ class Subjects:
         return len(entries) < _MOST_OF_IT * around
 
     def _sharing(self, entries: list[ArticleEntry], level: Level) -> list[Subject]:
-        """A period in which nobody spoke has no page, though it may have a commit."""
+        """Return the periods of a level that hold any of the entries, and have a page.
+
+        A period in which nobody spoke has no page, though it may have a commit.
+        """
         known = self._periods(level)
         return [known[key] for key in _counted(entries, level) if key in known]
 
     def _at(self, url: str) -> Subject | None:
-        """Return None for a page that has no entry."""
+        """Return the subject of a page, or None if it has no entry."""
         if topic := self._topics.get(url):
             entries = _in_order(e for r in self.graph.members(topic) for e in self._about(topic, r))
             return Subject(url, topic.name, entries, topic) if entries else None

@@ -6,7 +6,7 @@ Any source may have shaped any sentence, cited or not. So one that is gone hides
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from whywiki.knowledge.articles.entries import mark_of
+from whywiki.knowledge.articles.entries import decision_mark
 from whywiki.knowledge.graph import Graph
 from whywiki.model import Record, Turn
 from whywiki.text.markup import plain, without_links
@@ -18,13 +18,13 @@ from whywiki.vault.readings.stored import parts_of
 _RECORDS_IN_MEMORY = 64
 
 
-class Standing:
-    """A record is loaded only for words that the graph no longer holds."""
+class Validity:
+    """Checks articles. A record is loaded only for words that the graph no longer holds."""
 
     def __init__(self, graph: Graph, load: Callable[[str], Record]) -> None:
         self._graph, self._load = graph, lru_cache(_RECORDS_IN_MEMORY)(load)
         self._hidden = graph.decision_log.hidden
-        self._hidden_marks = set(map(mark_of, self._hidden.decisions))
+        self._hidden_marks = set(map(decision_mark, self._hidden.decisions))
         self._with_hidden = {decision.record.id for decision in self._hidden.decisions}
         self._known = cache(self._words_in_graph)
         self._is_there = cache(self._find)
@@ -48,7 +48,10 @@ class Standing:
         return any(_says(turn, source.text) for turn in turns)
 
     def _has_title(self, source: Source) -> bool:
-        """A model's title may draw on anything that it read, and goes when its reading does."""
+        """Tell whether a model's title for a source is still shown.
+
+        A model's title may draw on anything that it read, and goes when its reading does.
+        """
         if not source.decision and source.record in self._with_hidden:
             return False  # an episode's title may retell the hidden decision
         gist = self._graph.gists[source.record]
@@ -68,7 +71,10 @@ class Standing:
 
 
 def _says(turn: Turn, quotation: str) -> bool:
-    """A quotation may join sentences that stand apart, and has lost its Markdown marks."""
+    """Tell whether a turn holds a quotation.
+
+    A quotation may join sentences that stand apart, and has lost its Markdown marks.
+    """
     commits = turn.facts.commits if turn.facts else []
     text = "\n".join([turn.text, *(f"{commit.subject}\n{commit.body}" for commit in commits)])
     said = f"{letters(text)} {letters(without_links(text))}"

@@ -20,7 +20,7 @@ from whywiki.vault.dates import local_time
 from whywiki.vault.findings import PASSAGE_LISTS, SINGLE_PASSAGES, StoredEpisode, encode, letters
 from whywiki.vault.write import NUMBER_KEYS
 
-LEFT_OUT = "…"
+_NOTHING_CITED = "…"
 # What filters, project pages and the timeline's totals are made from.
 _KEPT_PROPERTIES = ("project", "projects", "author", "authors", "topics", *NUMBER_KEYS)
 
@@ -108,7 +108,7 @@ def with_only(record: Record, turns: list[Turn], zone: tzinfo) -> Record:
 
 
 def _title(record: Record, turns: list[Turn], zone: tzinfo) -> str:
-    """Where and when, since a title of its own is often the first prompt."""
+    """Title a record by where and when, since a title of its own is often the first prompt."""
     time = next((turn.time for turn in turns if turn.time), None)
     begun = local_time(time, zone) if time else None
     when = f"{begun:%Y-%m-%d %H:%M}" if begun else record.date
@@ -132,7 +132,7 @@ def _excerpts(finding: Finding) -> Iterator[Excerpt]:
 
 
 def _as_written(quote: Quote, turn: Turn) -> str:
-    """A quote has lost its Markdown marks, without which its code would not stay code."""
+    """Find a quote in its turn with its Markdown marks, without which code would not stay code."""
     wanted = letters(quote.text)
     run: list[str] = []
     matched = ""
@@ -149,11 +149,11 @@ def _as_written(quote: Quote, turn: Turn) -> str:
 
 
 def _joined(passages: Iterable[str], turn: Turn) -> str:
-    """A paragraph for each, in the turn's order. One that is part of another is not repeated."""
+    """Make a paragraph of each passage, in the turn's order. Drop one that is part of another."""
     kept: dict[str, str] = {}
     for text in sorted(passages, key=lambda text: -len(letters(text))):
         key = letters(text)
         if not any(key in longer for longer in kept):
             kept[key] = text
     whole = letters(without_links(turn.text))
-    return "\n\n".join(kept[key] for key in sorted(kept, key=whole.find)) or LEFT_OUT
+    return "\n\n".join(kept[key] for key in sorted(kept, key=whole.find)) or _NOTHING_CITED

@@ -39,7 +39,7 @@ _COPIED = (
 
 
 def stored(findings: Iterable[Finding], quotes: Iterable[Quote], prompt_count: int) -> Findings:
-    """A quote's context is left out: it is the opening of a prompt, which nothing cites."""
+    """Convert to the stored form, less each quote's context, which nothing cites."""
     return Findings(
         [_stored_decision(finding) for finding in findings],
         [StoredQuote(quote.text, quote.anchor, quote.aspect, quote.score) for quote in quotes],
@@ -48,7 +48,7 @@ def stored(findings: Iterable[Finding], quotes: Iterable[Quote], prompt_count: i
 
 
 def stored_passage(excerpt: Excerpt) -> StoredPassage:
-    """A link keeps only its label, since its target may name what is not shared."""
+    """Convert an excerpt. A link keeps only its label, as its target may not be shared."""
     return StoredPassage(without_links(excerpt.text), excerpt.anchor)
 
 

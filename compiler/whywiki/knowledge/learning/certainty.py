@@ -31,15 +31,18 @@ def doubt(entry: Reflection) -> Doubt | None:
         return None
     if _NOTHING_SEEN.fullmatch(entry.outcome[:100].lower()):
         return "guess" if entry.metrics else "no_outcome"
-    return "guess" if _reading(entry.outcome).is_guess else None
+    return "guess" if _wording_of(entry.outcome).is_guess else None
 
 
 def is_measured(metric: Metric, entry: Reflection) -> bool:
-    """A number that the outcome only guesses at is a guess, unless the entry says otherwise."""
+    """Tell whether a number was measured.
+
+    A number that the outcome only guesses at is a guess, unless the entry says otherwise.
+    """
     if metric.measured is not None:
         return metric.measured
-    reading, value = _reading(entry.outcome), abs(metric.value)
-    return value in reading.stated or (reading.vouches and value not in reading.guessed)
+    wording, value = _wording_of(entry.outcome), abs(metric.value)
+    return value in wording.stated or (wording.vouches and value not in wording.guessed)
 
 
 class _Wording(NamedTuple):
@@ -50,7 +53,7 @@ class _Wording(NamedTuple):
 
 
 @lru_cache(1024)
-def _reading(outcome: str) -> _Wording:
+def _wording_of(outcome: str) -> _Wording:
     text = outcome[:_READ_CHARS].lower()
     if not _HEDGE.search(text):
         return _Wording(False, True, set(), set())
@@ -59,9 +62,8 @@ def _reading(outcome: str) -> _Wording:
     plain = " ; ".join(clause for clause in clauses if not _HEDGE.search(clause))
     is_seen = bool(_OBSERVATION.search(plain))
     stated = numbers_in(plain) if is_seen or not _UNMEASURED.search(text) else set()
-    return _Wording(
-        not (is_seen or (stated and _FIGURE.search(plain))), is_seen, stated, numbers_in(text)
-    )
+    has_figure = bool(stated and _FIGURE.search(plain))
+    return _Wording(not is_seen and not has_figure, is_seen, stated, numbers_in(text))
 
 
 def numbers_in(text: str) -> set[float]:

@@ -13,14 +13,17 @@ from whywiki.knowledge.quotations.aspects import Aspect
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.knowledge.timeline import moment_of
 from whywiki.model import Record, Turn
+from whywiki.text.fitting import shortened
 from whywiki.vault.reflections.model import Reflection, entries_of
 
 _QUOTED_CHARS = 260
 _QUOTED_PER_MOMENT = 3  # of each aspect
+# As the cues for the same aspects score a sentence.
+_SCORES: dict[Aspect, float] = {"lesson": 9, "failure": 7, "open": 5, "outcome": 4.5}
 
 
 def tallies_of(record: Record, zone: tzinfo) -> dict[str, Tally]:
-    """By moment, as in `timeline.py`."""
+    """Count a day's verdicts and cost at each moment of the timeline."""
     tallies: dict[str, Tally] = {}
     for entry in entries_of(record):
         if moment := moment_of(entry.time, zone) or entry.day:
@@ -45,21 +48,19 @@ def reflection_quotes(record: Record, zone: tzinfo) -> list[Quote]:
     taken: Counter[object] = Counter()
     for place, entry in reversed(list(enumerate(entries_of(record)))):
         moment = moment_of(entry.time, zone)
-        for aspect, text, score in _lines(entry):
+        for aspect, text in _lines(entry):
             if text and taken[moment, aspect] < _QUOTED_PER_MOMENT:
                 taken[moment, aspect] += 1
-                text = " ".join(text.split())
-                text = text if len(text) <= _QUOTED_CHARS else f"{text[:_QUOTED_CHARS]}…"
-                quote = Quote(aspect, text, entry.id, score, moment, entry.time, place)
+                text = shortened(" ".join(text.split()), _QUOTED_CHARS)
+                quote = Quote(aspect, text, entry.id, _SCORES[aspect], moment, entry.time, place)
                 quotes.append(replace(quote, context=entry.title, subject=entry.hypothesis))
     return sorted(quotes, key=lambda quote: -quote.score)
 
 
-def _lines(entry: Reflection) -> Iterator[tuple[Aspect, str, float]]:
-    """Scored like the cues for the same aspects."""
-    yield "lesson", entry.lesson, 9
+def _lines(entry: Reflection) -> Iterator[tuple[Aspect, str]]:
+    yield "lesson", entry.lesson
     if entry.verdict == "undecided":
-        yield "open", entry.hypothesis, 5
+        yield "open", entry.hypothesis
     elif not doubt(entry):
         is_bad = has_failed(entry) or declared_news(entry.verdict, entry.worry) == "bad"
-        yield ("failure", entry.outcome, 7) if is_bad else ("outcome", entry.outcome, 4.5)
+        yield "failure" if is_bad else "outcome", entry.outcome

@@ -45,24 +45,31 @@ def gather(entries: Iterable[Reflection]) -> tuple[list[Hypothesis], list[Reflec
     by_name: dict[tuple[str, str], Hypothesis] = {}  # a task id may be another file's as well
     for entry in entries:
         named = [by_name.get((entry.path, n)) or by_name.get(("", n)) for n in entry.settles]
-        dangling += [] if all(named) else [entry]
+        if not all(named):
+            dangling.append(entry)
         own = list(dict.fromkeys(filter(None, named)))
-        text = entry.hypothesis or (entry.name if entry.verdict and not own else "")
+        text = entry.hypothesis
+        if not text and entry.verdict and not own:
+            text = entry.name
         if text:
             key = entry.project, claim_of(text)
             if restated := next((other for other in own if _restates(key[1], other)), None):
                 by_claim.setdefault(key, restated)
             else:
                 if key not in by_claim:
-                    hypotheses.append(by_claim.setdefault(key, Hypothesis(text)))
-                own += [] if by_claim[key] in own else [by_claim[key]]
+                    by_claim[key] = Hypothesis(text)
+                    hypotheses.append(by_claim[key])
+                if by_claim[key] not in own:
+                    own.append(by_claim[key])
         for hypothesis in own:
             hypothesis.entries.append(entry)
-        for name in filter(None, (entry.id, entry.task_id) if own else ()):
-            by_name[entry.path, name] = by_name["", name] = own[-1]
+        for name in (entry.id, entry.task_id):
+            if name and own:
+                by_name[entry.path, name] = by_name["", name] = own[-1]
     return hypotheses, dangling
 
 
 def _restates(claim: Claim, hypothesis: Hypothesis) -> bool:
+    """Tell whether at least half of the shorter wording's terms are in the other."""
     ours, theirs = set(claim.terms), set(claim_of(hypothesis.text).terms)
     return 2 * len(ours & theirs) >= min(len(ours), len(theirs))

@@ -46,6 +46,6 @@ def spelt_out(text: str) -> str:
 
 
 def _meanings(text: str) -> frozenset[str]:
-    """Each word of the thesaurus stands for its group, or for the last one if it is in several."""
+    """Return a text's terms. A word of the thesaurus stands for the last group that it is in."""
     terms = task_terms(fold(spelt_out(text)))
     return frozenset(term.synonyms[-1] if term.synonyms else term.word for term in terms)

@@ -26,7 +26,7 @@ class HypothesisLedger(NamedTuple):
 def compile_ledger(
     entries: Sequence[Reflection], today: date | None, overdue_days: int
 ) -> HypothesisLedger:
-    """`entries` are oldest first."""
+    """Gather the hypotheses of `entries`, which are oldest first, and flag what needs a look."""
     hypotheses, dangling = gather(entries)
     limit = str(today - timedelta(overdue_days)) if today else ""
     flags = [flag for hypothesis in hypotheses for flag in _flags(hypothesis, limit)]

@@ -32,7 +32,7 @@ def declared_news(verdict: Verdict | None, worry: bool | None) -> News | None:
 
 
 def _hopes_for_target(hypothesis: Hypothesis, strategy: Strategy) -> bool:
-    """It names the target, and it held if and only if the measurement met that target.
+    """Tell whether it names the target, and held exactly if the measurement met that target.
 
     A measurement alone proves nothing: an agent may log its metric with every run.
     """

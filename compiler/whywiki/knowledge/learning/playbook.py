@@ -29,6 +29,8 @@ Result = Literal[
 _PRIORITY_DAYS = 30
 _LONGEST_PAUSE = 7  # days; time away counts for no more
 _PRIORITY_ENTRIES, _PRIORITIES = 200, 5
+# A run takes up an action if its title has this share of the shorter one's terms, and this many.
+_SHARE_TAKEN_UP, _TERMS_TAKEN_UP = 0.75, 2
 _OF_WORRY: dict[str, Result] = {"held": "problem", "refuted": "relief"}
 
 
@@ -63,7 +65,7 @@ class Playbook(NamedTuple):
 def compile_playbook(
     entries: Sequence[Reflection], hypotheses: list[Hypothesis], strategy: Strategy | None = None
 ) -> Playbook:
-    """`entries` are oldest first."""
+    """Turn `entries`, which are oldest first, into plays, things to try and contradictions."""
     place = {entry: number for number, entry in enumerate(entries)}
     found = [play for hypothesis in hypotheses for play in _plays_of(hypothesis, strategy)]
     tested = {entry for hypothesis in hypotheses for entry in hypothesis.entries}
@@ -88,7 +90,7 @@ def result_of(hypothesis: Hypothesis) -> Result:
 
 
 def _plays_of(hypothesis: Hypothesis, strategy: Strategy | None) -> Iterator[Play]:
-    """An entry whose verdict was overturned gives none."""
+    """Yield a play for each entry of a hypothesis, except those whose verdict was overturned."""
     news = news_of(hypothesis, strategy)
     for entry in hypothesis.entries:
         if hypothesis.observed and entry.verdict in ("held", "refuted"):
@@ -100,7 +102,7 @@ def _plays_of(hypothesis: Hypothesis, strategy: Strategy | None) -> Iterator[Pla
 
 
 def _run(entry: Reflection, hypothesis: Hypothesis | None) -> Play | None:
-    """A run with no observed verdict. That it finished does not show that anything worked."""
+    """Make a play of a run with no observed verdict. Finishing does not show that it worked."""
     if has_failed(entry):
         return Play(entry.lesson or entry.name, "failed", [entry], hypothesis, "bad")
     if not entry.lesson:
@@ -110,7 +112,7 @@ def _run(entry: Reflection, hypothesis: Hypothesis | None) -> Play | None:
 
 
 def _merged(plays: Iterable[Play]) -> list[Play]:
-    """The newest wording stands for its repeats. A shared lesson does not make two trials one."""
+    """Join repeats under the newest wording. Two trials stay apart even if they share a lesson."""
     groups = defaultdict(list)
     for play in plays:
         attempt = claim_of(play.entries[0].name) if play.result == "failed" else None
@@ -146,29 +148,29 @@ def _recent_days(entries: Sequence[Reflection]) -> set[str]:
 
 def _takes_up(title: set[str], action: str) -> bool:
     asked = set(claim_of(action).terms)
-    return len(title & asked) >= max(0.75 * min(len(title), len(asked)), min(2, len(asked)))
+    shared, shorter = len(title & asked), min(len(title), len(asked))
+    return shared >= _SHARE_TAKEN_UP * shorter and shared >= min(_TERMS_TAKEN_UP, len(asked))
 
 
 def _contradictions(
     entries: Sequence[Reflection], hypotheses: list[Hypothesis], place: dict[Reflection, int]
 ) -> Iterator[Contradiction]:
-    """The last word for a claim, and the last against it."""
+    """Pair the last entry for a claim with the last one against it."""
     verdicts: defaultdict[object, dict[bool, Reflection]] = defaultdict(dict)
     judged = ((entry, each) for each in hypotheses for entry in each.observed)
     for entry, hypothesis in sorted(judged, key=lambda pair: place[pair[0]]):
         terms, is_negated = claim_of(hypothesis.text)
-        verdicts[hypothesis.entries[0].project, terms][(entry.verdict == "held") != is_negated] = (
-            entry
-        )
+        is_affirmed = (entry.verdict == "held") != is_negated
+        verdicts[hypothesis.entries[0].project, terms][is_affirmed] = entry
     advice: defaultdict[object, dict[bool, Reflection]] = defaultdict(dict)
     for entry in entries:
         claim: Claim = claim_of(entry.lesson)
         advice[entry.project, claim.terms][claim.is_negated] = entry
-    pairs = {
-        tuple(sorted(sides.values(), key=place.__getitem__)): found is verdicts
-        for found in (advice, verdicts)
-        for sides in found.values()
-        if len(sides) == 2
-    }
-    for (earlier, later), is_verdict in pairs.items():
-        yield Contradiction("hypothesis" if is_verdict else "lesson", earlier, later)
+    pairs: dict[tuple[Reflection, Reflection], Literal["hypothesis", "lesson"]] = {}
+    for claims in (advice, verdicts):
+        for sides in claims.values():
+            if len(sides) == 2:
+                earlier, later = sorted(sides.values(), key=place.__getitem__)
+                pairs[earlier, later] = "hypothesis" if claims is verdicts else "lesson"
+    for (earlier, later), field in pairs.items():
+        yield Contradiction(field, earlier, later)

@@ -14,6 +14,7 @@ from whywiki.knowledge.learning.task_terms import forms_in, pattern_of, task_ter
 from whywiki.search.analysis import fold
 
 MAX_TASK_CHARS = 2000
+_SET_MEMORY = 64 << 20
 _TYPICAL_TERMS, _MAX_TERMS = 8, 80
 _UNSEEN_TEXTS = 10  # keeps a few texts from making every word look common
 _SYNONYM, _BODY = 0.75, 0.6  # what a match counts for, beside the task's own word in a head
@@ -61,7 +62,7 @@ def _matches(words: list[str], lists: Sequence[Sequence[Text]]) -> list[list[Mat
     folded = [[(fold(head), fold(body)) for head, body in texts] for texts in lists]
     forms = forms_in(text for texts in folded for pair in texts for text in pair)
     options = re2.Options()
-    options.max_mem = 64 << 20
+    options.max_mem = _SET_MEMORY
     patterns = re2.Set.SearchSet(options)
     for word in words:
         patterns.Add(pattern_of(word, forms))
@@ -76,7 +77,7 @@ def _matches(words: list[str], lists: Sequence[Sequence[Text]]) -> list[list[Mat
 def _ranked(
     matches: list[Match], weights: list[tuple[int, float]], floor: float
 ) -> dict[int, float]:
-    """`weights` has each word's term, and what it counts for."""
+    """Score the texts that reach `floor`. `weights` has each word's term and its worth."""
     scored = []
     for place, (head, body) in enumerate(matches):
         best: dict[int, float] = {}  # each term counts once, by its best match

@@ -48,7 +48,10 @@ def retries(
 def _is_again(
     said: set[str], idea: tuple[str, ...], later: Hypothesis, earlier: Hypothesis
 ) -> bool:
-    """The first term is the means. Another means to the same end is a new idea."""
+    """Tell whether a later hypothesis tries an earlier one's idea again.
+
+    The first term is the means. Another means to the same end is a new idea.
+    """
     return (
         idea[0] in said
         and len(said.intersection(idea)) >= _SHARED * len(idea)

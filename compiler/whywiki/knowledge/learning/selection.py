@@ -11,14 +11,14 @@ _RECENT, _REPEATED = 200, 20
 
 
 def searchable(entry: Reflection) -> tuple[str, str]:
-    """What it was about, and the rest."""
+    """Return an entry's head, which says what it was about, and the rest of its text."""
     rest = (entry.outcome, entry.root_cause, entry.lesson, *(value for _, value in entry.others))
     head = "\n".join((entry.title, entry.hypothesis or entry.lesson, *entry.tags))
     return spelt_out(head), "\n".join(rest)
 
 
 def of_general_use(entries: Sequence[Reflection]) -> list[Reflection]:
-    """With no task to go by: the latest, and the lessons that came up most often."""
+    """Choose with no task to go by: the latest, and the lessons that came up most often."""
     counts = Counter(entry.lesson for entry in entries if entry.lesson)
     repeated = {lesson for lesson, count in counts.most_common(_REPEATED) if count > 1}
     last = {entry.lesson: entry for entry in entries if entry.lesson in repeated}
@@ -26,7 +26,7 @@ def of_general_use(entries: Sequence[Reflection]) -> list[Reflection]:
 
 
 def with_context(chosen: Sequence[Reflection], entries: Sequence[Reflection]) -> list[Reflection]:
-    """With those that repeat, settle or are settled by them, in the order of `entries`."""
+    """Add the entries that repeat, settle or are settled by the chosen, in their own order."""
     texts = {text for entry in chosen for text in (entry.hypothesis, entry.lesson) if text}
     found = {*chosen, *(e for e in entries if e.hypothesis in texts or e.lesson in texts)}
     names = {name for entry in found for name in (entry.id, entry.task_id) if name}

@@ -59,7 +59,7 @@ def measured_value(entry: Reflection, strategy: Strategy) -> float | None:
 
 
 def review(strategy: Strategy, entries: Iterable[Reflection], today: date | None) -> Review:
-    """`today` is None where nothing has a date."""
+    """Judge the strategy by the first rule that applies. `today` is None if nothing is dated."""
     start, end = (str(today - timedelta(strategy.review_days)), str(today)) if today else ("", "")
     since, name = str(strategy.since or ""), squeezed(strategy.metric)
     measurements: list[MeasuredValue] = []
@@ -67,10 +67,12 @@ def review(strategy: Strategy, entries: Iterable[Reflection], today: date | None
     for entry in entries:
         for metric in entry.metrics:
             if squeezed(metric.name) == name and (not entry.day or since <= entry.day <= end):
-                counts = entry.day and is_measured(metric, entry)
-                reading = MeasuredValue(entry.day or "", metric.value, entry)
-                (measurements if counts else ignored).append(reading)
-    before = [reading for reading in measurements if reading.day <= start]
+                value = MeasuredValue(entry.day or "", metric.value, entry)
+                if entry.day and is_measured(metric, entry):
+                    measurements.append(value)
+                else:
+                    ignored.append(value)
+    before = [value for value in measurements if value.day <= start]
     baseline = before[-1] if before else next(iter(measurements), None)
     rule: Rule = "unmeasured"
     if baseline and (latest := measurements[-1]).day > start:

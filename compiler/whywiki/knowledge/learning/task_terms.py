@@ -44,8 +44,8 @@ def task_terms(task: str) -> Iterator[TaskTerm]:
             yield term(" ".join(stems[place : place + size]))
         place += size
     for word in sorted((w for w in known if not w.isascii() and w in task), key=len, reverse=True):
-        # ログ is no part of ブログ.
-        if re.search(f"(?<![ァ-ヺ]){word}" if len(word) == 2 and word < "一" else word, task):
+        is_short_kana = len(word) == 2 and word < "一"  # ログ is no part of ブログ
+        if re.search(f"(?<![ァ-ヺ]){word}" if is_short_kana else word, task):
             task = task.replace(word, "\0")
             yield term(word)
     for piece in _PIECE.findall(task):

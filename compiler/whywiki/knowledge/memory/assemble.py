@@ -20,7 +20,7 @@ def assemble(
     perspectives: Sequence[Perspective],
     other_skills: Sequence[ShownFile],
 ) -> Memory:
-    """`files` are the memory files, each with its workspace's name."""
+    """Join the memory `files`, each with its workspace's name, to the perspectives and skills."""
     memory = Memory(other_skills=[skill.record.id for skill in other_skills])
     taken: set[str] = set()
     for workspace, document in files:
@@ -48,16 +48,22 @@ def assemble(
 def _unique(name: str, taken: set[str]) -> str:
     unique, number = name, 1
     while unique in taken:
-        unique = f"{name}-{(number := number + 1)}"
+        number += 1
+        unique = f"{name}-{number}"
     taken.add(unique)
     return unique
 
 
 def _attach_references(guide: ShownFile, by_name: Mapping[str, Perspective]) -> None:
-    """In a quick-reference skill or section, a heading that names one perspective is its entry."""
-    is_whole = QUICK_REFERENCE.search(f"{name_of(guide.record)} {guide.record.title}")
-    parts = [h for h in guide.root.walk() if QUICK_REFERENCE.search(h.title)]
-    if not (parts := [guide.root] if is_whole else parts):
+    """Give each perspective the quick reference that someone wrote for it in `guide`.
+
+    In a quick-reference skill or section, a heading that names one perspective is its entry.
+    """
+    if QUICK_REFERENCE.search(f"{name_of(guide.record)} {guide.record.title}"):
+        parts = [guide.root]
+    else:
+        parts = [h for h in guide.root.walk() if QUICK_REFERENCE.search(h.title)]
+    if not parts:
         return
     names, updated = Names(list(by_name.values())), updated_of(guide)
     for heading in (heading for part in parts for heading in part.walk()):

@@ -32,7 +32,7 @@ _PLACEHOLDER = Cue("perspectives.placeholder", r"\W*+{}?\W*")
 
 
 def dimensions_of(document: ShownFile, *, is_perspective: bool) -> dict[str, Dimension]:
-    """Those that say something. A heading over nothing, or over a to-do, is not one."""
+    """Find the dimensions that say something. A heading over nothing, or a to-do, is none."""
     found = {}
     for key, names in _NAMES.items():
         for name in names if is_perspective else names[:1]:
@@ -62,7 +62,8 @@ def part_called(name: Cue, document: ShownFile) -> Dimension | None:
 def _points(heading: OutlineHeading, lines: Sequence[str]) -> list[Point]:
     blocks = list(with_their_code(heading.blocks))
     listed = [block for block in blocks if block.form != "paragraph"]
-    points = [_listed(block, lines) for block in listed or ([] if heading.children else blocks)]
+    has_only_prose = not listed and not heading.children
+    points = [_listed(block, lines) for block in (blocks if has_only_prose else listed)]
     for child in heading.children:
         if not (listed and child.level == BOLD):
             points.append(_headed(child, lines))

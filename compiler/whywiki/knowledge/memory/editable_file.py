@@ -9,8 +9,8 @@ from typing import NamedTuple
 from whywiki.knowledge.memory.entry_spans import EntrySpan, passages_of
 from whywiki.knowledge.memory.outline import Block, OutlineHeading, by_line, marker_end, outline
 from whywiki.knowledge.memory.sections import sections_of
-from whywiki.knowledge.memory.stamps import is_japanese
 from whywiki.model import Turn
+from whywiki.text.words import is_written_in_japanese
 from whywiki.vault.frontmatter import read_block
 from whywiki.vault.privacy.hidden import cut_hidden
 
@@ -67,7 +67,7 @@ class EditableFile:
 
     @cached_property
     def is_japanese(self) -> bool:
-        return is_japanese(self.text)
+        return is_written_in_japanese(self.text)
 
     def is_in_plain_sight(self, block: Block) -> bool:
         return self.lines[block.start : block.end] == self.shown[block.start : block.end]
@@ -81,17 +81,18 @@ class EditableFile:
         end = len(lines[last].rstrip())
         if block.form == "row":
             end = len(lines[0].rstrip().removesuffix("|").rstrip())
-        mark = "~~" * struck
+        mark = "~~" if struck else ""
         lines[last] = f"{lines[last][:end]}{mark}{stamp}{lines[last][end:]}"
         lines[0] = f"{lines[0][:first]}{mark}{lines[0][first:]}"
         return lines
 
     def edited(self, edits: Iterable[Edit]) -> str:
         lines = self._apply(edits, 0, len(self.lines))
-        return _BOM * self.text.startswith(_BOM) + "".join(lines)
+        mark = _BOM if self.text.startswith(_BOM) else ""
+        return mark + "".join(lines)
 
     def diff(self, edits: Sequence[Edit]) -> str:
-        """Only the lines around the edits are compared, since a file may have thousands."""
+        """Return a unified diff. Only the lines around the edits are compared, for speed."""
         start = max(0, min(edit.start for edit in edits) - _CONTEXT)
         end = max(edit.end for edit in edits) + _CONTEXT
         new = [line.rstrip("\r\n") for line in self._apply(edits, start, end)]
@@ -126,7 +127,8 @@ class EditableFile:
 
 
 def _visible(text: str) -> str:
-    cut_hidden([turn := Turn("note", text)])
+    turn = Turn("note", text)
+    cut_hidden([turn])
     return turn.text
 
 

@@ -7,7 +7,8 @@ from whywiki.knowledge.memory.editable_file import Edit, EditableFile
 from whywiki.knowledge.memory.entry_spans import EntrySpan
 from whywiki.knowledge.memory.moves import LABEL
 from whywiki.knowledge.memory.outline import BOLD, Block, marker_end
-from whywiki.knowledge.memory.stamps import is_japanese, read_dates, stamp
+from whywiki.knowledge.memory.stamps import read_dates, stamp
+from whywiki.text.words import is_written_in_japanese
 
 _TIME = re.compile(r"^\W{0,2}\d\d?:\d\d\b[*\])）]*\s*[-–—:：]?\s*")
 
@@ -35,10 +36,11 @@ def review(memory: EditableFile, passage: EntrySpan, today: str) -> list[Edit]:
 
 
 def archive(draft: EditableFile, passage: EntrySpan, today: str) -> list[Edit]:
-    """To the end of the same file, where the same privacy marks and filters cover it."""
+    """Move an entry to the end of its own file, where the same privacy marks cover it."""
     block, end = passage.block, len(draft.lines)
-    is_open = draft.sections[-1][0] == "archive"
-    opener = () if is_open else ("", "## アーカイブ" if draft.is_japanese else "## Archive")
+    opener: tuple[str, ...] = ()
+    if draft.sections[-1][0] != "archive":
+        opener = ("", "## アーカイブ" if draft.is_japanese else "## Archive")
     lines = draft.stamped(block, stamp("archived", today, passage.text))
     return [Edit(block.start, block.end, []), Edit(end, end, ["", *lines], opener)]
 
@@ -51,10 +53,9 @@ def words_of(note: EditableFile, passage: EntrySpan) -> list[str]:
 
 
 def new_entry(words: list[str], day: str, today: str) -> list[str]:
-    """As a list item, dated by its daily note and linked to it."""
-    entry = EditableFile(
-        "", "\n".join([f"- {day}: {words[0]}", *(w and f"  {w}" for w in words[1:])])
-    )
+    """Write words as a list item, dated by their daily note and linked to it."""
+    lines = [f"- {day}: {words[0]}", *(f"  {line}" if line else "" for line in words[1:])]
+    entry = EditableFile("", "\n".join(lines))
     added = stamp("added", today, words[0], f"[[memory/{day}]]")
     return entry.stamped(Block("item", 0, len(entry.lines)), added)
 
@@ -63,11 +64,8 @@ def promote(memory: EditableFile, entry: list[str], day: str) -> list[Edit]:
     section = next((h for kind, h in reversed(memory.sections) if kind == "lesson"), None)
     if not section:
         end = len(memory.lines)
-        title = (
-            "## 教訓"
-            if memory.is_japanese or (not memory.text and is_japanese(entry[0]))
-            else "## Lessons learned"
-        )
+        is_japanese = is_written_in_japanese(memory.text or entry[0])
+        title = "## 教訓" if is_japanese else "## Lessons learned"
         return [Edit(end, end, entry, ("", title, ""))]
     last = next((p for p in reversed(memory.passages) if p.section is section), None)
     if not last:
@@ -81,20 +79,21 @@ def promote(memory: EditableFile, entry: list[str], day: str) -> list[Edit]:
 
 def _end_of_heading(memory: EditableFile, start: int) -> int:
     is_underlined = re.fullmatch(r"[-=]+\s*", "".join(memory.lines[start + 1 : start + 2]))
-    return start + 1 + bool(is_underlined)
+    return start + 2 if is_underlined else start + 1
 
 
 def replace(
     memory: EditableFile, old: EntrySpan, entry: list[str], day: str, today: str
 ) -> list[Edit]:
-    """The old belief stays where it is, struck out and dated, with the new one after it."""
+    """Strike out and date the old belief where it stands, and put the new one after it."""
     block = old.block
     struck = memory.stamped(block, stamp("replaced", today, old.text), struck=True)
     if block.form == "heading":
         entry = ["", _heading(old.parent.level, day), "", *entry]
     elif block.form == "item":
         bullet = struck[0][: marker_end(struck[0])]
-        entry = [bullet + entry[0][2:], *(w and " " * len(bullet) + w[2:] for w in entry[1:])]
+        indent = " " * len(bullet)
+        entry = [bullet + entry[0][2:], *(indent + line[2:] if line else "" for line in entry[1:])]
     else:
         entry = ["", *entry]
     return [Edit(block.start, block.end, struck + entry)]

@@ -37,10 +37,9 @@ def passages_of(root: OutlineHeading, lines: Sequence[str]) -> list[EntrySpan]:
         kind: str, section: OutlineHeading, heading: OutlineHeading, above: Dated
     ) -> Iterator[EntrySpan]:
         title = read_dates(heading.title)
-        has_words = heading is not section or bool(
-            kind == "rule" and _STATED_RULE.search(title.text)
-        )
-        label = SEPARATOR.join(filter(None, (above.text, title.text))) * has_words
+        states_rule = kind == "rule" and _STATED_RULE.search(title.text)
+        has_words = heading is not section or states_rule
+        label = SEPARATOR.join(filter(None, (above.text, title.text))) if has_words else ""
         above = Dated(label, title.date or above.date, above.stamps | title.stamps)
         if has_words and _is_one_entry(kind, heading, title, lines):
             body = read_dates(plain(lines[heading.start + 1 : heading.end]))
@@ -53,9 +52,8 @@ def passages_of(root: OutlineHeading, lines: Sequence[str]) -> list[EntrySpan]:
         blocks = list(with_their_code(heading.blocks))
         children = [child for child in heading.children if id(child) not in starts]
         has_more = bool(children) or any(block.form != "paragraph" for block in blocks)
-        is_opening = heading is section and (
-            has_more or (heading.level < 2 and bool(heading.children))
-        )
+        is_file_title = heading.level < 2 and bool(heading.children)
+        is_opening = heading is section and (has_more or is_file_title)
         lead, follows_rules = "", False
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             own = read_dates(text_of(block, lines))
@@ -80,7 +78,7 @@ def passages_of(root: OutlineHeading, lines: Sequence[str]) -> list[EntrySpan]:
 
 
 def _is_one_entry(kind: str, heading: OutlineHeading, title: Dated, lines: Sequence[str]) -> bool:
-    """Under a section, a heading either states an entry or labels a list of them."""
+    """Tell whether a heading under a section states one entry, or labels a list of them."""
     if any(child.level < BOLD for child in heading.children):
         return False
     firsts = [lines[block.start] for block in heading.blocks]
@@ -100,7 +98,7 @@ def _is_label(text: str) -> bool:
 
 
 def with_their_code(blocks: Sequence[Block]) -> Iterator[Block]:
-    """Code belongs to the words above it."""
+    """Join each block of code to the words above it."""
     joined: list[Block] = []
     for block in blocks:
         if block.form == "code" and joined and joined[-1].form != "row":

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from datetime import date
 
 from whywiki.knowledge.memory.model import Flag, Memory, MemoryEntry
+from whywiki.text.fitting import shortened
 
+_QUOTED_CHARS = 40
 _DIMENSIONS = {
     "models": "mental models",
     "expression": "expression DNA",
@@ -15,7 +17,7 @@ _DIMENSIONS = {
 
 
 def doubt(entry: MemoryEntry, today: date | None, review_days: int) -> str | None:
-    """`undated` or `unreviewed`. An inventory lists things, and states no belief."""
+    """Return `undated` or `unreviewed`, if an entry is. An inventory states no belief to review."""
     if entry.status != "current" or entry.is_remark or entry.kind == "inventory":
         return None
     if not entry.reviewed:
@@ -32,7 +34,7 @@ def _of_entries(memory: Memory, today: date, review_days: int) -> Iterator[Flag]
     for entry in (entry for file in memory.files for entry in file.entries):
         if kind := doubt(entry, today, review_days):
             fault = f"was last reviewed on {entry.reviewed}" if entry.reviewed else "has no date"
-            words = entry.text if len(entry.text) <= 40 else f"{entry.text[:40]}…"
+            words = shortened(entry.text, _QUOTED_CHARS)
             message = f"“{words}” {fault}. If it still holds, `whywiki memory` stamps it."
             yield Flag(f"memory-{kind}", entry.path, entry.line, message)
 

@@ -19,6 +19,7 @@ _QUESTION = Cue("memory.question", "(?:[?？]|{})$")
 _DENIAL = Cue("memory.denial")
 _SPACING = re.compile(r"[\s、。]+|[.,!](?!\w)")
 _SAME_SUBJECT, _SAME_WORDS = 0.5, 0.8
+_SHORT_ENTRY_TERMS = 3
 
 
 def is_lesson(passage: EntrySpan) -> bool:
@@ -67,7 +68,9 @@ def most_overturned(new: EntrySpan, beliefs: Iterable[EntrySpan]) -> EntrySpan |
         if not is_change:
             return alike if alike >= _SAME_WORDS and _stance(text) != _stance(old.dated.text) else 0
         # A short entry in favour of what is given up needs no second word in common.
-        is_dropped = dropped & theirs and len(theirs) <= 3 and not _DENIAL.search(old.text)
+        is_dropped = (
+            dropped & theirs and len(theirs) <= _SHORT_ENTRY_TERMS and not _DENIAL.search(old.text)
+        )
         return max(alike, _SAME_SUBJECT) if is_dropped else alike
 
     return max((old for old in beliefs if score(old) >= _SAME_SUBJECT), key=score, default=None)

@@ -74,18 +74,20 @@ def _parser() -> "MarkdownIt":
 
 
 def outline(lines: Sequence[str]) -> OutlineHeading:
-    """`lines` have no line ends. Lines count from 0, and an `end` is the first that is not in."""
+    """Parse lines that have no line ends. They count from 0, and an `end` is the first not in."""
     text = "\n".join(lines).replace("\u3000", " ").replace("\xa0", " ")
     for pattern, replacement in _REPAIRS:
         text = pattern.sub(replacement, text)
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    path = [root := OutlineHeading("", 0, 0)]
+    root = OutlineHeading("", 0, 0)
+    path = [root]
     for block, level in _blocks(text, lines):
         if level:
             while path[-1].level >= level:
                 path.pop()
             title = plain([lines[block.start].strip().strip("#")]).rstrip(":：")
-            path[-1].children.append(heading := OutlineHeading(title, level, block.start))
+            heading = OutlineHeading(title, level, block.start)
+            path[-1].children.append(heading)
             path.append(heading)
         else:
             path[-1].blocks.append(block)
@@ -105,6 +107,7 @@ def _blocks(text: str, lines: Sequence[str]) -> Iterator[tuple[Block, int]]:
         start, end = token.map
         while end > start + 1 and not lines[end - 1].strip():
             end -= 1
+        outermost_level = 1 if token.type == "list_item_open" else 0
         if token.type == "tr_open" and token.level == 2:
             cells: list[str] = []
             while tokens[number + 1 + 3 * len(cells)].type != "tr_close":
@@ -113,20 +116,23 @@ def _blocks(text: str, lines: Sequence[str]) -> Iterator[tuple[Block, int]]:
                 header = cells
             else:
                 yield Block("row", start, end, cells, header), 0
-        elif token.level != (token.type == "list_item_open"):
+        elif token.level != outermost_level:
             continue
-        elif token.type == "heading_open" and (
-            end - start > 2
-            or (end - start > 1 and _SENTENCE.search(lines[start]))
-            or (uses_hashes and token.markup == "-" and lines[start + 1].strip() == "---")
-        ):
-            yield Block("paragraph", start, end - 1), 0  # it stands right above a rule
+        elif token.type == "heading_open" and _is_above_rule(lines[start:end], uses_hashes):
+            yield Block("paragraph", start, end - 1), 0
         elif token.type == "heading_open":
             yield Block("heading", start, end), int(token.tag[1])
         elif token.type == "paragraph_open" and _BOLD_LINE.fullmatch("".join(lines[start:end])):
             yield Block("heading", start, end), BOLD
         elif form := _FORMS.get(token.type):
             yield Block(form, start, end), 0
+
+
+def _is_above_rule(heading: Sequence[str], uses_hashes: bool) -> bool:
+    """Tell whether what Markdown takes for an underlined heading is prose above a `---`."""
+    if len(heading) != 2:
+        return len(heading) > 2
+    return bool(_SENTENCE.search(heading[0])) or (uses_hashes and heading[1].strip() == "---")
 
 
 def by_line(block: Block, lines: Sequence[str]) -> list[Block]:
@@ -154,9 +160,11 @@ def plain(lines: Sequence[str]) -> str:
     is_new = in_code = False
     for line in lines:
         if _NO_WORDS.fullmatch(line):
-            is_new, in_code = True, in_code != ("```" in line or "~~~" in line)
+            is_new = True
+            if "```" in line or "~~~" in line:
+                in_code = not in_code
             continue
-        marker = line[: 0 if in_code else marker_end(line)]
+        marker = "" if in_code else line[: marker_end(line)]
         if pieces:
             pieces.append(SEPARATOR if is_new or in_code or marker.strip(" \t>") else " ")
         pieces.append(line if in_code else unmarked(line[len(marker) :]))

@@ -47,34 +47,33 @@ class Proposal(NamedTuple):
 
     @property
     def id(self) -> str:
-        """It names the words that are taken and given, so it cannot come to mean another edit."""
+        """A hash of the words taken and given, so that it cannot come to mean another edit."""
         changed = [self.draft.lines[edit.start : edit.end] for edit in self.edits]
         identity = repr((self.move, self.path, self.text, changed, self.covers))
         return hashlib.sha256(identity.encode()).hexdigest()[:8]
 
 
 def why_due(notes: Sequence[Daily], today: date) -> str | None:
-    """`notes` are those with new lines."""
+    """Say why the notes with new lines are due for distilling, if they are."""
     if (lines := sum(note.new_lines for note in notes)) >= DUE_LINES:
         return f"{lines:,} lines wait"
     oldest = min((date.fromisoformat(note.day) for note in notes), default=today)
-    return f"the oldest is {age} days old" if (age := (today - oldest).days) >= DUE_DAYS else None
+    age = (today - oldest).days
+    return f"the oldest is {age} days old" if age >= DUE_DAYS else None
 
 
 def propose(
     files: Sequence[EditableFile], notes: Sequence[Daily], today: date, review_days: int
 ) -> list[Proposal]:
-    """Lessons go to the first of the memory `files`."""
-    distiller = _Proposer(files[0] if files else None, str(today))
+    """List the moves for the daily notes. Lessons go to the first of the memory `files`."""
+    proposer = _Proposer(files[0] if files else None, str(today))
     # The newest word on a subject is the one that counts.
-    by_note = [
-        list(distiller.of(note)) for note in sorted(notes, key=lambda n: n.day, reverse=True)
-    ]
+    by_note = [list(proposer.of(note)) for note in sorted(notes, key=lambda n: n.day, reverse=True)]
     proposals = [proposal for own in reversed(by_note) for proposal in own]
     for file in files:
         for passage in file.passages:
             entry = entry_of(passage, {"path": file.path, "line": 0, "url": ""})
-            is_free = passage.block.form != "code" and id(passage) not in distiller.replaced
+            is_free = passage.block.form != "code" and id(passage) not in proposer.replaced
             if is_free and doubt(entry, today, review_days):
                 why = f"last reviewed on {entry.reviewed}" if entry.reviewed else "it has no date"
                 made = edits.review(file, passage, str(today))
@@ -100,7 +99,8 @@ class _Proposer:
         moves = [self._taken_up(note, p) or self._archived(draft, p) for p in reversed(new)]
         yield from filter(None, reversed(moves))
         why = "the rest stays as it is, and is not proposed again"
-        why += "" if note.may_be_quoted else "; nothing is copied from a withheld note"
+        if not note.may_be_quoted:
+            why += "; nothing is copied from a withheld note"
         covers = sorted(passage.dated.text for passage in draft.passages)
         made = edits.mark_distilled(draft, self._today)
         # Marking the note would end the offer to replace a rule.
@@ -125,12 +125,13 @@ class _Proposer:
             made = edits.promote(memory, entry, note.day)
             return _proposal("promote", note.draft, passage, "it reads as a lesson", memory, made)
         self.replaced.add(id(old))
-        is_rule = old.kind == "rule"
-        why = f"it overturns {'the hard rule at ' * is_rule}{memory.path}:{old.block.start + 1}"
+        place = f"{memory.path}:{old.block.start + 1}"
+        why, needs_id = f"it overturns {place}", ""
+        if old.kind == "rule":
+            why, needs_id = f"it overturns the hard rule at {place}", _RULE_AT_STAKE
         made = edits.replace(memory, old, entry, note.day, self._today)
-        return _proposal("replace", note.draft, passage, why, memory, made)._replace(
-            needs_id=_RULE_AT_STAKE if is_rule else ""
-        )
+        proposal = _proposal("replace", note.draft, passage, why, memory, made)
+        return proposal._replace(needs_id=needs_id)
 
     def _archived(self, note: EditableFile, passage: EntrySpan) -> Proposal | None:
         block = passage.block
@@ -158,7 +159,7 @@ def _is_movable(passage: EntrySpan) -> bool:
 
 
 def _is_replaceable(passage: EntrySpan, memory: EditableFile) -> bool:
-    """A checkpoint is history, and stays true."""
+    """Tell whether an entry is a belief that may be overturned. A checkpoint stays true."""
     return (
         passage.kind in ("lesson", "rule", "inventory", "other")
         and _is_movable(passage)

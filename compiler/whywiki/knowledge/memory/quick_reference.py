@@ -16,7 +16,8 @@ from whywiki.text.tokens import count_tokens
 
 TOKENS = 500
 _FRAME_TOKENS = 60  # for the title, the labels and the source
-_LINE_TOKENS = 55
+_LINE_TOKENS, _LINE_CHARS = 55, 440
+_BULLET_TOKENS = 2
 _MOST = {"lens": 6, "rules": 5, "phrases": 3, "avoid": 3, "limits": 3}
 _READ_CHARS = 1000
 _AVOID = Cue("perspectives.avoid", r"^\W*{}")
@@ -28,7 +29,10 @@ _UPDATED = Cue("perspectives.updated", r"(?:{}|{version}|\bv\d).{0,16}?" + f"({D
 def summary_of(
     document: ShownFile, dimensions: Mapping[str, Dimension], purposes: list[str]
 ) -> dict[str, list[str]]:
-    """The parts take turns, so that each has its first lines before any has its last."""
+    """Choose the lines of a quick reference, by part.
+
+    The parts take turns, so that each has its first lines before any has its last.
+    """
     parts = {
         "lens": dimensions.get("models"),
         "rules": dimensions.get("heuristics"),
@@ -36,16 +40,15 @@ def summary_of(
         "avoid": part_called(_AVOID, document),
         "limits": dimensions.get("boundaries"),
     }
-    offered = [
-        [(key, _line(point, key == "lens")) for point in part.points[: _MOST[key]]]
-        for key, part in parts.items()
-        if part
-    ]
+    offered = []
+    for key, part in parts.items():
+        points = part.points[: _MOST[key]] if part else []
+        offered.append([(key, _line(point, key == "lens")) for point in points])
     turns = [line for turn in zip_longest(*offered) for line in turn if line]
     summary: dict[str, list[str]] = {key: [] for key in parts}
     left = TOKENS - _FRAME_TOKENS
     for key, line in sorted(turns, key=lambda line: line[0] != "lens"):
-        if (cost := count_tokens(line) + 2) <= left:
+        if (cost := count_tokens(line) + _BULLET_TOKENS) <= left:
             summary[key].append(line)
             left -= cost
     described = [_line(Point(purpose, "", False, False), True) for purpose in purposes[:1]]
@@ -56,7 +59,7 @@ def summary_of(
 def _line(point: Point, is_name_enough: bool) -> str:
     name = first_sentence(point.name)
     line = name if is_name_enough or not point.gist else f"{name}: {first_sentence(point.gist)}"
-    whole = line = line[: 8 * _LINE_TOKENS]
+    whole = line = line[:_LINE_CHARS]
     while count_tokens(line) > _LINE_TOKENS:
         line = line[:-2]
     return line if line == whole else f"{line}…"
@@ -79,23 +82,24 @@ def updated_in(text: str) -> str | None:
 def written_reference(
     document: ShownFile, heading: OutlineHeading, full: Perspective, updated: str | None
 ) -> WrittenReference:
-    """`updated` is the day of the file that holds it. The surest sign that there is decides."""
+    """Read someone's quick reference, and judge by fingerprint, version or date if it is stale.
+
+    `updated` is the day of the file that holds it.
+    """
     parts = [heading, *heading.walk()]
     texts = {part.start: part.title for part in parts[1:]}
     texts |= {b.start: text_of(b, document.lines) for part in parts for b in part.blocks}
     lines = [texts[start] for start in sorted(texts)]
     text = plain(document.lines[heading.start : heading.end])
     reference = WrittenReference(lines=lines, state="unknown", **document.where(heading.start))
+    version = version_in(text)
+    updated = updated_in(text) or updated
     if pasted := _FINGERPRINT.search(text):
         reference.had, reference.has = pasted[1], full.fingerprint
         reference.state = "fresh" if pasted[1] == full.fingerprint else "fingerprint"
-    elif (
-        (version := version_in(text))
-        and full.version
-        and _release(version) < _release(full.version)
-    ):
+    elif version and full.version and _release(version) < _release(full.version):
         reference.state, reference.had, reference.has = "version", version, full.version
-    elif (updated := updated_in(text) or updated) and full.date:
+    elif updated and full.date:
         reference.had, reference.has = updated, full.date
         reference.state = "date" if updated < full.date else "fresh"
     elif version and full.version:

@@ -38,12 +38,15 @@ def sections_of(root: OutlineHeading) -> list[tuple[str, OutlineHeading]]:
 
 
 def announces_rules(text: str) -> bool:
-    """`Hard rules: …` needs no heading."""
+    """Tell whether a paragraph opens with `Hard rules:`, which needs no heading."""
     return _named(_AFTER_LABEL.split(text[:100], maxsplit=1)[0]) == "rule"
 
 
 def _kind(title: str, within: str) -> str | None:
-    """Within a section, only a section's bare name starts another. Hard rules keep all theirs."""
+    """Return the kind of section that a heading starts, if any.
+
+    Within a section, only a section's bare name starts another. Hard rules keep all theirs.
+    """
     if within == "other":
         return next((kind for kind, pattern in _PATTERNS if pattern.search(title)), None)
     return None if within in ("rule", "archive") else _named(title)

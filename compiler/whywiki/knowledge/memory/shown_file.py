@@ -76,7 +76,10 @@ def entry_of(passage: EntrySpan, where: Where) -> MemoryEntry:
 
 
 def _line_numbers(shown: list[str], written: list[str]) -> list[int]:
-    """Frontmatter and hidden spans are gone from `shown`. A masked line still opens as it did."""
+    """Give each shown line its number in the file.
+
+    Frontmatter and hidden spans are gone from `shown`. A masked line still opens as it did.
+    """
     places = defaultdict(list)
     for number, line in enumerate(map(str.strip, written), 1):
         for key in {line, line[:_OPENING_CHARS]}:

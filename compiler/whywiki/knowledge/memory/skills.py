@@ -31,7 +31,7 @@ def name_of(record: Record) -> str:
 
 
 def perspective_of(document: ShownFile) -> Perspective | None:
-    """A skill is one if it is called so, or has one of the dimensions. Its URL is set later."""
+    """Read a skill that is called a perspective, or has a dimension. Its URL is set later."""
     record, text = document.record, "\n".join(document.lines)
     name = _AFFIX.sub("", name_of(record))
     is_called_so = bool(_NAMED_SO.search(f"{name_of(record)} {record.shown_path} {record.title}"))
@@ -77,6 +77,6 @@ def updated_of(document: ShownFile) -> str | None:
 
 
 def _setting(record: Record, *keys: str) -> str | None:
-    """At the top of the frontmatter or under `metadata`, which is read as one flat list."""
+    """Look a key up in the frontmatter, or under `metadata`, which is read as one flat list."""
     nested = dict(pairwise(record.properties.get("metadata", ())))
     return next(filter(None, (record.value(key) or nested.get(key) for key in keys)), None)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from whywiki.text import lexicon
 from whywiki.text.cues import Cue
-from whywiki.vault.dates import parse_day
+from whywiki.text.words import is_written_in_japanese
+from whywiki.vault.dates import MONTHS, parse_day
 
-_MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTH = rf"\b(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.?"
 DATE = (
     r"(?<!\d)(?:\d{4} ?[-/.年－／] ?\d\d? ?[-/.月－／] ?\d\d?(?!\d)日?"
     rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}})"
@@ -28,7 +29,6 @@ _LABEL = re.compile(
     rf"^[\[(（【]?{DATE}[\])）】]?\s*(?:[:：—–]|- |(?=\s)|$)|[(（]{DATE}[)）]$", re.I
 )
 _STRUCK = re.compile(rf"(?:{DATE}\W{{1,3}})?~~(?:(?!~~).)+~~(?=$| ·|:)", re.I)
-_JAPANESE = re.compile("[ぁ-んァ-ヶ一-龥]")
 
 
 class Dated(NamedTuple):
@@ -62,13 +62,9 @@ def read_dates(text: str) -> Dated:
     return Dated(words, date or stamps.get("added"), stamps)
 
 
-def is_japanese(text: str) -> bool:
-    return 10 * len(_JAPANESE.findall(text)) > len(text)
-
-
 def stamp(act: str, day: str, beside: str, source: str = "") -> str:
-    """In the language of the text `beside` it."""
-    if is_japanese(beside):
+    """Write a stamp such as `(added 2026-04-08)`, in the language of the text `beside` it."""
+    if is_written_in_japanese(beside):
         word = lexicon.entries("memory", "ja")[act][0]
-        return f"（{day} {word}{source and f'、{source} より'}）"
-    return f" ({act} {day}{source and f' from {source}'})"
+        return f"（{day} {word}、{source} より）" if source else f"（{day} {word}）"
+    return f" ({act} {day} from {source})" if source else f" ({act} {day})"

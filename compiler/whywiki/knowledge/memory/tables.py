@@ -53,8 +53,11 @@ class Names:
         return list(dict.fromkeys(mention.name for mention in mentions))
 
     def in_question(self, text: str) -> list[str]:
-        """A word of a question may be part of a name by chance. It counts if it is asked for a
-        view, or listed with another perspective."""
+        """Return the perspectives that a question names.
+
+        A word of a question may be part of a name by chance. It counts if it is asked for a view,
+        or listed with another perspective.
+        """
         text = fold(text)
         lists: list[list[_Mention]] = []
         for mention in self._mentions(text, self._by_any_part):
@@ -75,9 +78,9 @@ class Names:
         taken = {place for mention in found for place in range(mention.start, mention.end)}
         for match in _ANY_WORD.finditer(text):
             word = match[0]
-            name = by_part.get(word) or (
-                None if word.isascii() else self._by_sound.get(sound(word))
-            )
+            name = by_part.get(word)
+            if not name and not word.isascii():
+                name = self._by_sound.get(sound(word))
             if name and match.start() not in taken:
                 found.append(_Mention(*match.span(), name, is_whole=False))
         # Of two names that start together, the longer is meant.
@@ -133,14 +136,15 @@ def _pairs(passage: EntrySpan, kind: str, names: Names) -> Iterator[tuple[str, s
     bracketed = [pair for pair in _BRACKETED.findall(text) if not names.within(pair[0])]
     if len(cells) > 1:
         listed = max([*cells[1:], cells[0]], key=lambda cell: len(names.within(cell)))
+        topic = cells[1] if listed is cells[0] else cells[0]
         is_grouped = kind == "inventory" and passage.label
-        yield passage.label if is_grouped else cells[cells[0] is listed], listed
+        yield passage.label if is_grouped else topic, listed
     elif kind == "inventory" and any(names.within(listed) for _, listed in bracketed):
         yield from ((topic.strip(), listed) for topic, listed in bracketed)
     else:
-        parts = (_ARROW if kind == "routing" and _ARROW.search(text) else _COLON).split(text, 1)
-        parts = parts if len(parts) == 2 else _ARROW.split(text, 1)
-        if len(parts) == 2 and not (kind != "routing" and names.within(parts[0])):
+        has_colon = _COLON.search(text) and not (kind == "routing" and _ARROW.search(text))
+        parts = _COLON.split(text, 1) if has_colon else _ARROW.split(text, 1)
+        if len(parts) == 2 and (kind == "routing" or not names.within(parts[0])):
             is_field = kind == "council" and passage.label
             yield passage.label if is_field else parts[0].strip('「」"“”'), parts[1]
         elif passage.label:

@@ -36,7 +36,7 @@ def _replace(earlier: Decision, later: Decision, *, is_sure: bool) -> None:
 
 
 def join_added(decisions: list[Decision]) -> list[Decision]:
-    """A decision that a person added keeps its id, and what a model read of it becomes a repeat."""
+    """Make a model's reading of a decision that a person added a repeat of that decision."""
     joined: set[Decision] = set()
     for added in (decision for decision in decisions if decision.finding.rule == "added"):
         words = Words(passages_of(added), {added.record.id})

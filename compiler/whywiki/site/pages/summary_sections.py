@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from whywiki.knowledge.articles.entries import mark_of
+from whywiki.knowledge.articles.entries import decision_mark
 from whywiki.knowledge.graph import Graph
 from whywiki.locales import Labels
 from whywiki.site.pages.page import Fact, Item, Link, Section
@@ -13,7 +13,7 @@ from whywiki.vault.privacy.masking import Masker
 class ArticleSections:
     def __init__(self, graph: Graph, labels: Labels, mask: Masker) -> None:
         self._graph, self._labels, self._mask = graph, labels, mask
-        self._decisions = {mark_of(s): d for d in graph.decisions for s in d.sources}
+        self._decisions = {decision_mark(s): d for d in graph.decisions for s in d.sources}
         self._topics = {topic.url for topic in graph.topics}
 
     def section(self, article: Article, *, is_stale: bool) -> Section:

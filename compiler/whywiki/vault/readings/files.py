@@ -21,7 +21,7 @@ def own_path(record: str) -> str:
 
 
 def exported_path(note: str) -> str:
-    """An export names a reading after its note's path: the note may get a new id in the team's."""
+    """Name an exported reading after its note's path, since the note may get a new id there."""
     return own_path(record_id(note))
 
 

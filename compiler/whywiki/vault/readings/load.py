@@ -42,7 +42,10 @@ def _parts_in(
 
 
 def _stands(part: ReadingPart, blocks: Mapping[str, ReadableBlock]) -> bool:
-    """A title may draw on anything that was read, and a file may have been edited."""
+    """Tell whether all that a part read is unchanged, and holds each passage that it cites.
+
+    A title may draw on anything that was read, and a file may have been edited.
+    """
     if any(key not in blocks or blocks[key].digest != part.read[key] for key in part.read):
         return False
     said: dict[str, list[str]] = {}

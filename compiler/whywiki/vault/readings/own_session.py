@@ -25,7 +25,8 @@ def leave_out_distilling(record: Record) -> None:
         if not places:
             continue
         # An answer to an earlier packet may be drafted before the call that hands it in.
-        first, last = 0 if has_begun else places[0], places[-1]
+        first = 0 if has_begun else places[0]
+        last = places[-1]
         has_begun = True
         is_pasted = exchange[0].role == "user" and places[0] == 0
         for place, turn in enumerate(exchange[first:], first):

@@ -16,7 +16,7 @@ _MAX_NAMED_LINES = 50
 
 
 class Day(NamedTuple):
-    """The lines of one record. It stands where a note's `Entry` does."""
+    """The lines of one record. It stands where a `NoteFile` does."""
 
     path: str  # the file's name in the wiki
     size: int
@@ -58,7 +58,8 @@ class Split(Struct):
 def split(file: Path, zone: tzinfo, known: Split | None = None) -> Split:
     """Read only the lines after `known`, if the file still begins as it did."""
     with file.open("rb") as stream:
-        checksum, left = 0, known.size if known and not known.is_open else 0
+        checksum = 0
+        left = known.size if known and not known.is_open else 0
         while left and (data := stream.read(min(left, MAX_LINE_BYTES))):
             checksum, left = zlib.crc32(data, checksum), left - len(data)
         found = known if known and not left and checksum == known.checksum else Split()

@@ -1,6 +1,5 @@
 """A day of reflections as a record. Each entry is withheld, filtered and masked by itself."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -11,9 +10,9 @@ from msgspec.structs import replace
 from whywiki.config import Project
 from whywiki.errors import WhywikiError
 from whywiki.locales import labels_for
-from whywiki.model import Record, Skip, Turn, record_id
+from whywiki.model import Skip, Turn, record_id
 from whywiki.vault.classify import KindClues, classify
-from whywiki.vault.findings import VERSION, VERSION_KEY, Findings, encode
+from whywiki.vault.findings import VERSION_KEY, Findings, encode
 from whywiki.vault.frontmatter import Frontmatter
 from whywiki.vault.load import PRIVATE
 from whywiki.vault.note import first_line
@@ -23,7 +22,7 @@ from whywiki.vault.privacy.masking import SECRET, Masker, masker_of
 from whywiki.vault.privacy.mentions import TiedRecord
 from whywiki.vault.privacy.private_marks import has_private_tag, is_private
 from whywiki.vault.reflections.days import Day, read_lines
-from whywiki.vault.reflections.model import SOURCE, Reflection, ReflectionTurn, entries_of
+from whywiki.vault.reflections.model import SOURCE, Reflection, ReflectionTurn
 from whywiki.vault.reflections.parse import TEXTS, Row, reflection_of, row_of, text_of
 from whywiki.vault.reflections.spellings import fields_of
 from whywiki.vault.reflections.text import entry_text
@@ -112,7 +111,7 @@ def _turn(entry: Reflection, language: str) -> Turn:
 
 @lru_cache(256)
 def _flag_keys(keys: tuple[str, ...]) -> list[tuple[str, list[str]]]:
-    """Every spelling counts, so that one cannot undo another."""
+    """Return every key that spells each privacy flag, so that one cannot undo another."""
     found = ((name, [key for key in keys if name in fields_of((key,))]) for name in _FLAGS)
     return [(name, own) for name, own in found if own]
 
@@ -124,7 +123,7 @@ def _is_private(row: Row, entry: Reflection) -> bool:
 
 
 def _masked(entry: Reflection, mask: Masker) -> Reflection:
-    """Most entries hold nothing to hide, and one look at all their text shows that."""
+    """Mask an entry. Most hold nothing to hide, and one look at all their text shows that."""
     pairs = [f"{key}: {value}" for key, value in entry.others]
     texts = [getattr(entry, field) for field in TEXTS]
     names = [metric.name for metric in entry.metrics]
@@ -145,25 +144,3 @@ def _masked(entry: Reflection, mask: Masker) -> Reflection:
         tags=tuple(map(clean, entry.tags)),
         others=tuple((key, value if colon else SECRET) for key, colon, value in others),
     )
-
-
-def exported_lines(record: Record) -> list[str]:
-    """Write a record's entries as JSON lines that read back as the same entries."""
-    mark = {VERSION_KEY: VERSION} if record.findings else {}
-    return [json.dumps(_row(entry) | mark, ensure_ascii=False) for entry in entries_of(record)]
-
-
-def _row(entry: Reflection) -> Row:
-    metrics = {m.name: {"value": m.value, "measured": m.measured} for m in entry.metrics}
-    row = {
-        "ts": entry.time or entry.day,
-        **{field: getattr(entry, field) for field in TEXTS},
-        "hypothesis_verdict": entry.verdict,
-        **{field: getattr(entry, field) for field in ("cost_usd", "worry", "settles", "tags")},
-        "metrics": {
-            name: metric["value"] if metric["measured"] is None else metric
-            for name, metric in metrics.items()
-        },
-        "reflection_id": entry.id,
-    }
-    return dict(entry.others) | {k: v for k, v in row.items() if v not in (None, "", (), {})}

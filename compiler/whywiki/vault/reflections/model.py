@@ -86,6 +86,7 @@ def in_order(entries: Iterable[Reflection]) -> list[Reflection]:
     for entry in sorted(entries, key=attrgetter("path", "line")):
         above = time if entry.path == path else ""
         path = entry.path
-        time = entry.time or (above if above.startswith(entry.day or "") else entry.day or "")
+        day = entry.day or ""
+        time = entry.time or (above if above.startswith(day) else day)
         timed.append((time, entry))
     return [entry for _, entry in sorted(timed, key=lambda pair: pair[0])]

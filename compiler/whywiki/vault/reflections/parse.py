@@ -8,10 +8,11 @@ from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from whywiki.model import record_id
+from whywiki.text.cues import Cue
 from whywiki.text.tags import tag_name
 from whywiki.vault.dates import local_time, parse_day
 from whywiki.vault.reflections.model import Metric, Reflection
-from whywiki.vault.reflections.spellings import NO_VERDICT, fields_of, squeezed, verdict_of
+from whywiki.vault.reflections.spellings import fields_of, is_no_verdict, verdict_of
 
 _YEARS = range(1900, 3000)
 _MAX_NUMBER, _MAX_NUMBER_CHARS = 1e15, 50
@@ -26,9 +27,7 @@ _IDENTITY = ("ts", "task_id", "title", "hypothesis")
 _ID = re.compile(r"r-[0-9a-f]{10}(?:-\d+)?")
 _SINCE_EPOCH = re.compile(r"[0-9]{9,13}(?:\.[0-9]+)?")  # seconds or milliseconds
 _AMOUNT = re.compile(r"[$¥€£]?(-?\d[\d,]*(?:\.\d+)?)\s*(?:%|ms|s|usd|件|円|秒|分|人|回|日)?")
-_GUESS = re.compile(
-    "estimat|guess|approx|forecast|predict|projected|推[定測]|見込|予[想測]|想定", re.I
-)
+_GUESS = Cue("reflections.estimate")
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _decode = json.JSONDecoder(strict=False).decode
 
@@ -85,7 +84,7 @@ def reflection_of(row: Row, zone: tzinfo) -> tuple[Reflection, list[str]]:
         if not entry.day:
             unread.append("ts")
     word = text_of(given.get("hypothesis_verdict"))[:_MAX_FIELD_CHARS]
-    if squeezed(word) not in NO_VERDICT:
+    if not is_no_verdict(word):
         entry.verdict = verdict_of(word)
         if not entry.verdict:
             unread.append("hypothesis_verdict")
@@ -153,7 +152,7 @@ def _metrics(given: object, are_guesses: bool) -> Iterator[Metric | None]:
 
 
 def _is_marked_a_guess(row: Row) -> bool:
-    """A mark beside the numbers covers them all."""
+    """Tell whether a flag beside the numbers, such as `estimated: true`, makes guesses of all."""
     marks = ((key, said) for key, said in row.items() if isinstance(said, bool))
     return any(_GUESS.search(key) if said else key == "measured" for key, said in marks)
 

@@ -86,10 +86,8 @@ def prompt_parts(text: str) -> list[PromptPart]:
     if shell := _SHELL_ESCAPE.fullmatch(text, end):
         return [*parts, PromptPart("user", f"! {shell[1].strip()}")]
     if opens_channel(text[end:]):  # the tags hold account ids
-        return [
-            *parts,
-            PromptPart("user", _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip() or "[file]"),
-        ]
+        message = _CHANNEL_MESSAGE.sub(r"\1\n", text[end:]).strip()
+        return [*parts, PromptPart("user", message or "[file]")]
     command = {}
     while part := _COMMAND_PART.match(text, end):
         command[part[1]], end = part[2].strip(), part.end()
@@ -98,7 +96,9 @@ def prompt_parts(text: str) -> list[PromptPart]:
         name = command.get("name") or command.get("message", "")
         typed = f"{name} {command.get('args', '')}\n{typed}".strip()
     typed, pastes = _split_pastes(typed)
-    return [*parts, *([PromptPart("user", typed)] if typed else []), *material, *pastes]
+    if typed:
+        parts.append(PromptPart("user", typed))
+    return [*parts, *material, *pastes]
 
 
 def _material_in(sections: str) -> list[PromptPart]:
