@@ -22,6 +22,7 @@ _SAME_REASON = 0.85
 _SAME_SUBJECT = 0.2
 _LABEL_WITHIN = 1000  # characters
 _LEAD_UP = 8  # sentences
+_OPTION_SENTENCES = 4
 _BRIEF_PROMPT = 4  # sentences
 
 
@@ -33,11 +34,13 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
     found = [clause for clause in clauses if not _FRAGMENT.fullmatch(clause.text)]
     said = matter.remarks_in(draft.choice)
     is_item = draft.is_listed and not (said and said[0].position == 0 and draft.rule == "plan")
-    if draft.rule == "dialog":  # a typed answer has no description to say why
+    # A typed answer has no description to say why, and a plan's item may have none.
+    if draft.rule == "dialog" or (is_item and draft.rule == "plan"):
         found += _problems(draft, said, matter)
     elif not is_item:
         found += [sentence for remark in said for sentence in _beside(remark)]
         found += draft.reasons
+        found += _offered_with(draft) if draft.rule == "acceptance" else []
         found += _problems(draft, said, matter)
         if draft.exchange.setting != "note":
             further = [*_on_same_subject(draft, matter), *_leading_up(said, draft, matter)]
@@ -80,13 +83,30 @@ def _beside(remark: Remark) -> Iterator[Sentence]:
         yield before
 
 
+def _offered_with(draft: Draft) -> list[Sentence]:
+    """Return what the assistant said for an option, on the lines below it."""
+    offered = draft.exchange.offered
+    found = []
+    for chosen in (sentence for sentence in draft.choice if sentence in offered):
+        for sentence in offered[offered.index(chosen) + 1 :][:_OPTION_SENTENCES]:
+            is_next = any(sentence.text in other.text for other in draft.rejected)
+            if is_next or sentence.is_heading or is_sibling(sentence, chosen):
+                break
+            if sentence.has("reason", "verdict") or chosen.has("recommendation"):
+                found.append(sentence)
+    return found
+
+
 def _problems(draft: Draft, said: list[Remark], matter: Matter) -> Iterator[Sentence]:
     """Yield the problem as the plan, the commit's body and the request state it."""
     terms = draft.terms
     planned = (remark.sentence for remark in matter.remarks if remark.place == "plan")
     context = [sentence for sentence in planned if sentence.is_under("context_heading")]
     is_whole_plan = any(r.is_headline or r.sentence in context for r in said if r.place == "plan")
-    yield from [s for s in context if is_whole_plan or _shares(s, terms)][:3]
+    context = [s for s in context if is_whole_plan or _shares(s, terms)]
+    # A context opens with how things stand, and only then says what is wrong with that.
+    troubles = [s for s in context if s.has(*_EXPLAINING, "caveat", "refusing")]
+    yield from (troubles or context)[:3]
     for remark in said:
         if remark.place == "commit":
             body = [s for s in remark.passage if not s.marker and s.has(*_EXPLAINING, "finding")]

@@ -12,7 +12,7 @@ from whywiki.knowledge.decisions.matter import (
     Remark,
     closeness,
 )
-from whywiki.knowledge.decisions.weighing import Weighed, weigh
+from whywiki.knowledge.decisions.weighing import Weighed, argument_for, weigh
 from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.text.sentences import Sentence
 from whywiki.text.words import telling
@@ -45,6 +45,8 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
         fits = {old: max(closeness(terms, own) for own in subjects[old]) for old in subjects}
         alike = [old for old in fits if fits[old] >= ALIKE]
         same = [old for old in alike if not conflict(old.core, weighed.remark.sentence)]
+        if not same and weighed.remark.place == "commit" and weighed.remark.is_headline:
+            same = [old for old in stated if _is_whole_plan(old)]
         if same:
             old = max(same, key=fits.__getitem__)
             _add_restatement(old, weighed.remark, fits[old])
@@ -54,12 +56,18 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
             better = bool(stated) + sum(draft.score > UNSURE for draft in drafts)
             draft = _draft_of(said, weighed.score - _crowding(said, better))
             subjects[draft] = [telling(remark.sentence.terms) for remark in said[:2]]
+            taken.update(draft.choice)
             taken.update(
                 r.sentence for r in weighed.restatements if not conflict(draft.core, r.sentence)
             )
             if draft.score >= _WORTH_KEEPING:
                 drafts.append(draft)
     return drafts
+
+
+def _is_whole_plan(draft: Draft) -> bool:
+    """The commits that follow it only carry it out."""
+    return draft.choice[:1] == draft.exchange.plan[:1]
 
 
 def _crowding(said: list[Remark], better: int) -> int:
@@ -143,6 +151,8 @@ def _draft_of(said: list[Remark], score: int) -> Draft:
     is_asked = first.place in _RULES_BY_PLACE or first.exchange.opens_with("agreement")
     is_prompted = any(r.place in _RULES_BY_PLACE and r.exchange is first.exchange for r in said)
     choice = [remark.sentence for remark in dict.fromkeys([first, *said])]
+    if (argument := argument_for(core)) and argument not in choice:
+        choice.append(argument)
     is_attempt = all(remark.place == "work" for remark in said)  # no report or commit kept it
     is_choice = any(map(_is_deliberate, said)) and not (is_attempt or _is_chore(core))
     return Draft(
@@ -171,4 +181,5 @@ def _is_deliberate(remark: Remark) -> bool:
     """Work that was done with no reason, no alternative and no one's wish is only work."""
     following = remark.neighbour(1)
     is_explained = following is not None and following.has("reason")
+    is_explained = is_explained or bool(argument_for(remark))
     return is_explained or remark.place == "plan" or remark.sentence.has(*_DELIBERATE)

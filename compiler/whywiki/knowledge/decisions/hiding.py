@@ -8,6 +8,7 @@ from whywiki.knowledge.decisions.locating import Trace
 from whywiki.knowledge.decisions.model import Decision
 from whywiki.knowledge.decisions.naming import Passage
 from whywiki.knowledge.decisions.overlap import Words, passages_of
+from whywiki.knowledge.decisions.subjects import split_work
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 
@@ -96,7 +97,9 @@ class Hidden:
             ]
 
         is_asked = finding.question and (finding.rule == "dialog" or shown([finding.question]))
-        title = finding.title if is_asked else finding.own_title
+        _, work = split_work(finding.title)
+        is_whole = shown([Excerpt(work, "")]) if work else is_asked
+        title = finding.title if is_whole else finding.own_title
         if source.title == finding.title:
             source.title = title
         source.finding = replace(

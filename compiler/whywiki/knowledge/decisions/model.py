@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from whywiki.knowledge.decisions.naming import Name
-from whywiki.knowledge.decisions.subjects import without_subject
+from whywiki.knowledge.decisions.subjects import split_work, without_subject
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
@@ -65,10 +65,11 @@ class Finding(Struct, omit_defaults=True, kw_only=True):
 
     @property
     def own_title(self) -> str:
-        """The title less the subject put before it, which other decisions may have too."""
+        """The title less its subject and its work, which other decisions may have too."""
+        title, _ = split_work(self.title)
         if not self.question or self.rule == "dialog":
-            return self.title
-        return without_subject(self.title, self.question.text)
+            return title
+        return without_subject(title, self.question.text)
 
     @property
     def ids(self) -> list[str]:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 from math import inf
 
+from whywiki.knowledge.decisions.carriers import next_request
 from whywiki.knowledge.decisions.draft import Draft
 from whywiki.knowledge.decisions.evidence import is_sibling, is_statement
 from whywiki.knowledge.decisions.matter import ALIKE, Matter, Remark, closeness
 from whywiki.knowledge.decisions.withdrawals import conflict
-from whywiki.knowledge.episodes.cutting import matter_of
 from whywiki.knowledge.episodes.headlines import matter_terms
 from whywiki.text.sentences import Sentence, all_terms, holding
 from whywiki.text.words import telling
@@ -20,7 +20,7 @@ _NO_OUTCOME = ("hedge", "delivery", "intent", "errand", "recommendation")
 _SAME_SUBJECT = 0.22  # as a closeness
 _MAX_DELIVERY_CHARS = 300
 _OPENING = 2  # sentences of a report
-_LATER_REMARKS, _LATER_EXCHANGES = 600, 30
+_LATER_REMARKS = 600
 
 
 def outcome_of(draft: Draft, matter: Matter) -> list[Sentence]:
@@ -33,7 +33,7 @@ def outcome_of(draft: Draft, matter: Matter) -> list[Sentence]:
     if not draft.core.has("housekeeping"):  # a test that was added is not what came of it
         others = [r for r in others if r.is_headline or not _is_tidying(r.sentence)]
     restating = [remark for remark in reports if remark.sentence in draft.choice]
-    end = _next_request(draft) if others else inf
+    end = next_request(draft) if others else inf
     likeliest = chain(_on_its_subject(others, draft, end), _verdicts(others, draft, end), restating)
     for remark in likeliest:
         if not conflict(draft.core, remark.sentence):
@@ -89,17 +89,6 @@ def _on_its_subject(reports: list[Remark], draft: Draft, end: float) -> list[Rem
     return sorted(close, key=lambda remark: -fits[remark])
 
 
-def _next_request(draft: Draft) -> float:
-    """Return the number of the first later exchange that asks for something of its own."""
-    exchange = draft.exchange.following
-    while exchange and exchange.number <= draft.exchange.number + _LATER_EXCHANGES:
-        is_its_own = any(sentence in draft.choice for sentence in exchange.asked)
-        if not (exchange.prompt.label or is_its_own) and matter_of(exchange.prompt.text):
-            break
-        exchange = exchange.following
-    return exchange.number if exchange else inf
-
-
 def _verdicts(reports: list[Remark], draft: Draft, end: float) -> Iterator[Remark]:
     """Yield how the work that carried the choice out was closed: its commit, or its checks."""
     terms = draft.terms
@@ -108,8 +97,9 @@ def _verdicts(reports: list[Remark], draft: Draft, end: float) -> Iterator[Remar
         if remark.exchange.number >= end:
             return
         names_it = bool(matter_terms(sentence.text) & terms)
-        if remark.is_headline:
-            is_verdict = names_it or len(all_terms(remark.passage) & terms) > 1
+        if remark.is_headline:  # a dialog or a plan is about the work that follows, in any words
+            is_verdict = names_it or draft.rule in ("dialog", "plan")
+            is_verdict = is_verdict or len(all_terms(remark.passage) & terms) > 1
         elif sentence.has("checked"):  # a check that failed on the way was run again
             is_verdict = not holding(remark.passage[remark.position + 1 :], "checked", "change")
         else:

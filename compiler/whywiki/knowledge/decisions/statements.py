@@ -13,6 +13,7 @@ from whywiki.text.sentences import SENTENCE_CUES, Sentence, holding
 
 _ASIDES = ("hedge", "tooling", "routine", "errand", "pointer")
 _ANSWER_COLUMN = Cue("answers.column", " — {}$")
+_AIM = Cue("titles.aim", whole_words=True)
 _HEADINGS = ("headings.decisions_heading",)
 _MIN_APPROACH_WIDTH = 24
 _MIN_WIDTH, _MAX_CHARS = 16, 400
@@ -97,7 +98,7 @@ def reported(exchange: Exchange) -> Iterator[Draft]:
 
 
 def planned(exchange: Exchange) -> Iterator[Draft]:
-    """Yield the decisions that an approved plan lists, and its approach if it sets one out."""
+    """Yield the decisions that an approved plan lists, and its answer to its problem."""
     if not (plan := exchange.plan):
         return
     prose = [s for s in plan if not s.is_heading and width(s.text) > _MIN_APPROACH_WIDTH]
@@ -105,11 +106,32 @@ def planned(exchange: Exchange) -> Iterator[Draft]:
     approach += [
         s for s in prose if s.is_under("approach_heading") and not s.is_under("checks_heading")
     ]
-    if approach:
+    aim = _aim_of(plan) if _was_carried_out(exchange) else []
+    if approach or aim:
         rejected = [s for s in line_starts(plan) if s.is_under("rejected_heading") and s.marker]
-        choice = [plan[0], *approach[:2]]
+        choice = list(dict.fromkeys([plan[0], *approach[:2], *aim]))
         yield Draft(exchange, choice, "person", rejected=rejected, is_listed=True)
     yield from _listed_in(plan, exchange, "person")
+
+
+def _aim_of(plan: list[Sentence]) -> list[Sentence]:
+    """A plan's context tells what is wrong, and then what is to be done about it."""
+    context = [s for s in plan if s.is_under("context_heading") or s.is_under("aim_heading")]
+    if plan[0].has("housekeeping"):
+        return []
+    for place, sentence in enumerate(context):
+        is_aim = sentence.is_under("aim_heading") or _AIM.search(plain(sentence.text))
+        if not (place and is_aim) or sentence.has("question"):
+            continue
+        if sentence.text.rstrip("*").endswith((":", "：")):
+            return [item for item in context[place + 1 : place + 3] if item.marker]
+        return [sentence]
+    return []
+
+
+def _was_carried_out(exchange: Exchange) -> bool:
+    """The work may have been interrupted once."""
+    return exchange.has_worked or bool(exchange.following and exchange.following.has_worked)
 
 
 def _is_explicit(sentence: Sentence) -> bool:

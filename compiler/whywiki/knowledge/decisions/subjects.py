@@ -9,6 +9,7 @@ from whywiki.text.fitting import width
 
 _ROOM = 110
 _ASKS = ("?", "？")
+_WORK_AT_END = re.compile(r" \[([^\[\]]{8,})\]$")
 _ASIDE_AT_END = re.compile(r" ?(?:\([^()]*\)|（[^（）]*）)(?=[?？]?$)")
 
 
@@ -34,6 +35,18 @@ def without_subject(title: str, question: str) -> str:
     is_joined = ": " in title or "? " in title or "？ " in title
     subject = subject_of(question) if is_joined else ""
     return title.removeprefix(_prefix(subject)) if subject else title
+
+
+def with_work(title: str, work: str) -> str:
+    """Name after a title the piece of work that its choice is part of."""
+    joined = f"{title} [{work}]"
+    return joined if split_work(joined) == (title, work) else title
+
+
+def split_work(title: str) -> tuple[str, str]:
+    """Undo `with_work`. The second part is empty if the title names no work."""
+    found = _WORK_AT_END.search(title)
+    return (title[: found.start()], found[1]) if found else (title, "")
 
 
 def _prefix(subject: str) -> str:

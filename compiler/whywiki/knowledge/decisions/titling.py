@@ -1,12 +1,14 @@
 """Choosing a decision's title among the sentences that state it."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from whywiki.knowledge.decisions.carriers import carriers_of
 from whywiki.knowledge.decisions.clauses import naming_words, title_of, without_code
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import CHOOSING, EXPLICIT, Matter, Remark, closeness
-from whywiki.knowledge.decisions.subjects import subject_of, with_subject
+from whywiki.knowledge.decisions.subjects import subject_of, with_subject, with_work
 from whywiki.knowledge.decisions.withdrawals import conflict, undoes
 from whywiki.knowledge.episodes.headlines import WORD_FLAGS, matter_terms, stands_alone
 from whywiki.text.cues import Cue
@@ -30,6 +32,9 @@ _RESTATEMENTS_READ = 6
 _LONG_CHARS = 160
 _SELF_EXPLAINING = 8  # naming words, with which an item needs no subject
 _NAMES_SUBJECT = 2  # terms that a title shares with its subject, if it names that already
+_SELF_EXPLAINING_WIDTH = 100
+_BORROWED_SHARE = 0.4  # of a headline's terms, which the choice must have
+_CARRIERS_READ = 3
 _BRIEF_REQUEST = 2  # sentences
 
 
@@ -42,12 +47,55 @@ class Title(NamedTuple):
 
 
 def title_for(draft: Draft, matter: Matter) -> Title:
-    """Return the best title that a decision's own words give, under its subject if it needs one."""
+    """Return the best title that a decision's own words give, with what a stranger lacks."""
     if draft.rule == "dialog":  # its question is its subject
-        return Title(draft.title, _is_whole(draft.title.rpartition(": ")[2]))
+        title = Title(draft.title, _is_whole(draft.title.rpartition(": ")[2]))
+        return _in_its_work(title, draft, matter)
     title = _own_title(draft, matter)
-    if not _needs_subject(title, draft):
+    if not title.stands_alone and (borrowed := _borrowed(draft, matter)):
+        return borrowed
+    if _needs_subject(title, draft):
+        title = _under_subject(title, draft, matter)
+    return title if title.subject else _in_its_work(title, draft, matter)
+
+
+def _borrowed(draft: Draft, matter: Matter) -> Title | None:
+    """A commit or a plan may state plainly what the talk only stumbled towards."""
+    if draft.exchange.setting != "work" or draft.core.has("keeping", "declined"):
+        return None
+    terms = draft.terms
+    for headline, _ in carriers_of(draft, matter):
+        words = title_of(headline.text)
+        named = telling(terms_of(words))
+        shared = len(named & terms)
+        is_same = shared >= _NAMES_SUBJECT and shared >= _BORROWED_SHARE * len(named)
+        is_choice = _is_clear(words) and _DEED.search(words) and not _NO_CHOICE.search(words)
+        if is_same and is_choice and _agree(draft.core, headline):
+            return Title(words, True, source=headline)
+    return None
+
+
+def _in_its_work(title: Title, draft: Draft, matter: Matter) -> Title:
+    """Name the plan or the commit after a title that does not say what it is part of."""
+    remark = matter.remark_of.get(title.source or draft.core)
+    if not title.stands_alone or width(title.words) > _SELF_EXPLAINING_WIDTH:
         return title
+    if remark and remark.is_headline:
+        return title
+    carriers = list(islice(carriers_of(draft, matter), _CARRIERS_READ))
+    terms, own = draft.terms, telling(terms_of(title.words))
+    for headline, is_next in carriers:
+        work = title_of(headline.text)
+        named = telling(terms_of(work))
+        if len(named & own) >= _NAMES_SUBJECT:
+            break
+        is_related = named & terms or (is_next and draft.rule == "dialog")
+        if is_related and _is_clear(work):
+            return title._replace(words=with_work(title.words, work))
+    return title
+
+
+def _under_subject(title: Title, draft: Draft, matter: Matter) -> Title:
     terms = telling(terms_of(title.words))
     for above in _above(title.source or draft.core, draft, matter):
         subject = subject_of(above.text)
@@ -194,6 +242,8 @@ def _is_named(words: str, sentence: Sentence, draft: Draft) -> bool:
         return False
     if draft.settled_by == "agent" and not sentence.has("label") and _NO_CHOICE.search(words):
         return False  # the outright words were in the part that was cut off
+    if draft.settled_by == "agent" and sentence.has("declined"):
+        return sentence.part(words).has("declined") and not _leans(words)
     is_pick = draft.rule == "acceptance" and sentence.has("pick")  # "Let's go with A"
     return sentence.has("label") or not (is_pick or _leans(words))
 

@@ -5,6 +5,7 @@ in several places. That counts for more than its wording. `weights.py` says how 
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from whywiki.knowledge.decisions.matter import (
@@ -17,6 +18,8 @@ from whywiki.knowledge.decisions.matter import (
     Remark,
 )
 from whywiki.knowledge.decisions.weights import WEIGHTS
+from whywiki.knowledge.episodes.commits import is_routine, is_supporting
+from whywiki.model import Commit
 from whywiki.text.fitting import width
 from whywiki.text.sentences import Sentence, heading_cues
 from whywiki.text.words import is_in_japanese
@@ -30,6 +33,7 @@ _SHORT_WIDTH, _LONG_WIDTH, _VERY_LONG_WIDTH = 45, 100, 180
 _FEW_SENTENCES, _MANY_SENTENCES = 8, 60
 _MAX_CODE_SHARE = 0.35
 _CLOSEST = 4
+_ARGUED_WITHIN = 6  # sentences of a commit's message
 _PLAIN_CHOICE = 0  # the least score for one
 _DOUBTS = ("chore", "errand", "tooling", "hedge", "row", "lead_in", "long_exchange")
 
@@ -56,6 +60,8 @@ def weigh(matter: Matter) -> list[Weighed]:
 
 def _is_plain_choice(remark: Remark, features: set[str]) -> bool:
     """A deed told with its reason, or a correction that was carried out, needs no other sign."""
+    if argument_for(remark):
+        return True
     if "work_done" not in features or not features.isdisjoint(_DOUBTS):
         return False
     if remark.place == "prompt":
@@ -68,13 +74,26 @@ def _candidates(matter: Matter) -> Iterator[Remark]:
     if not any(exchange.setting == "work" and exchange.has_worked for exchange in matter.exchanges):
         return
     planned = [r for r in matter.remarks if r.place == "plan" and _stands_out(r)]
-    for remark in dict.fromkeys([*filter(_may_choose, matter.signed), *planned]):
+    argued = filter(argument_for, matter.remarks)
+    for remark in dict.fromkeys([*filter(_may_choose, matter.signed), *planned, *argued]):
         sentence = remark.sentence
         if remark.exchange.setting != "work" or len(sentence.text) > _MAX_CHARS:
             continue
         is_open = sentence.has("question", "undecided") or sentence.is_under("rejected_heading")
         if not is_open and len(sentence.terms) >= _MIN_TERMS:
             yield remark
+
+
+def argument_for(remark: Remark) -> Sentence | None:
+    """For a commit's subject, return the prose in its body that says why it was done that way."""
+    if remark.place != "commit" or remark.position:
+        return None
+    prose = takewhile(lambda sentence: not sentence.marker, remark.passage[1:_ARGUED_WITHIN])
+    argument = next((sentence for sentence in prose if sentence.has("reason", "contrast")), None)
+    if not argument:
+        return None
+    commit = Commit(subject=remark.sentence.text)
+    return None if is_routine(commit) or is_supporting(commit) else argument
 
 
 def _stands_out(planned: Remark) -> bool:

@@ -12,6 +12,7 @@ _ANY_TYPE = re.compile(r"\A\W*(\w+)(?:\([^()]*\))?!?: +")
 _KNOWN_TYPE = re.compile(
     r"(feat|fix|docs|chore|refactor|test|build|ci|perf|style)(?:\(([^()]+)\))?!?: +", re.I
 )
+_PICTURE = re.compile(r"\A(?:[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]+|:[a-z_]+:) *")
 _SUPPORTING_TYPES = ("docs", "chore", "test", "build", "ci", "style")
 _ROUTINE_SUBJECT = Cue("episodes.routine_subject", whole_words=True)
 _SUPPORTING_SUBJECT = Cue("episodes.supporting_subject", whole_words=True)
@@ -59,6 +60,7 @@ def undoes(commit: Commit, title: str) -> bool:
 
 def without_type(subject: str) -> str:
     """Turn `feat(cli): add x` into `cli: add x`. The types `fix` and `docs` tell what was done."""
+    subject = _PICTURE.sub("", subject)
     prefix = _KNOWN_TYPE.match(subject)
     if not prefix or prefix[1].lower() in ("fix", "docs", "test"):
         return subject

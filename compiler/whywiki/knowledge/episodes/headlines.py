@@ -38,6 +38,8 @@ _LEANS = Cue("episodes.leans", whole_words=True)
 _POINTS_BACK = Cue("episodes.points_back", whole_words=True)
 _POINTS_AHEAD = Cue("episodes.points_ahead", whole_words=True)
 _CLAUSE_BREAK = Cue("episodes.clause_break", "{}|[,;] ")
+_RUN_ON = Cue("episodes.clause_break", "{}|[,;] | (?={request_start} )")
+_TURNS_TO_TROUBLE = Cue("episodes.however")
 _LESSER_CLAUSE = Cue("episodes.lesser_clause")
 _SUBORDINATE = Cue("episodes.subordinate", whole_words=True)
 _SMALL_TALK = Cue("episodes.small_talk", whole_words=True)
@@ -125,13 +127,21 @@ def _headline(sentence: str, is_prompt: bool) -> tuple[str, Mood] | None:
         return (words, _mood_of_reply(whole)) if words else None
     if not is_chore(whole) and not _SMALL_TALK.search(whole) and (words := _clear(whole)):
         mood = _mood_of_request(whole)
-        is_polite_order = mood == "order" and not is_in_japanese(words)  # "Can you…?"
-        return words.rstrip("? ") if is_polite_order else words, mood
-    # People run a remark and an order together.
-    for clause in _CLAUSE_BREAK.split(whole)[1:]:
-        clause = _LEAD_IN.sub("", clause.strip())
+        if mood == "statement" or is_in_japanese(words):
+            return words, mood
+        # "Can you…?" is an order, and a question is often typed without its mark.
+        return words.rstrip("? ") + ("?" if mood == "question" else ""), mood
+    return _later_clause(whole)
+
+
+def _later_clause(sentence: str) -> tuple[str, Mood] | None:
+    """People run a remark together with an order, or with what is wrong."""
+    clauses = [_LEAD_IN.sub("", clause.strip()) for clause in _RUN_ON.split(sentence)[1:]]
+    for clause in clauses:
         if _ORDER.match(clause) and not is_chore(clause) and (words := _clear(clause)):
             return words.rstrip("? "), "order"
+    if (turn := _TURNS_TO_TROUBLE.search(sentence)) and (words := _clear(sentence[turn.end() :])):
+        return words, "statement"
     return None
 
 

@@ -15,7 +15,7 @@ _SEARCHED_CHARS = 6000
 _LIKE_THE_LAST = 0.5
 _STOCK_HEADING = Cue("episodes.stock_heading", r"{}\W*")
 _PROBLEM_HEADING = Cue("episodes.problem_heading", r"[\d. ]*{}", whole_words=True)
-_PREFIX = Cue("titles.plan_prefix", r"\A{} ?[:：] *")
+_PREFIX = Cue("titles.plan_prefix", r"\A{} ?[:：] *| [—–-] {}$")
 
 
 def plan_title(turn: Turn) -> str | None:

@@ -43,6 +43,8 @@ from whywiki.vault.speech.injected import is_command
 
 _FILE_ALONE = re.compile(r"@?(?:[^\s/]*/)*([^\s/]+\.md)")
 _TROUBLE = Cue("episodes.trouble", whole_words=True)
+_ANNOUNCEMENT = Cue("episodes.announcement")
+_SIDE_WORK = Cue("episodes.side_work", whole_words=True)
 _MIN_TERMS_ALONE = 3  # a shorter order or report leaves its subject to the talk around it
 _MAX_NAMED_MATTERS = 3
 _JOINED_WIDTH = 170
@@ -98,7 +100,7 @@ def _candidates(
     plans = _plans_in(turns)
     has_work = bool(episode.files or commits or reports)
     has_changes = bool(episode.files or commits)
-    left = [Title(_worded("planned", plan.title), "plan") for plan in plans[-1:]]
+    left = [_from_unused(plan) for plan in plans[-1:]]
 
     if not setting.has_earlier_commits:
         for opened in episode.pull_requests:
@@ -124,11 +126,12 @@ def _candidates(
     if not episode.files:
         yield from proposed
     yield from _from_speech(prompts, reports, has_work)
+    yield from _announced(turns) if has_changes else ()
     yield from _named_file(turns) if has_work else ()
     yield from _said(prompts[1:], "order")
-    yield from _said(reports[1:], "report")
+    yield from _said(reports, "report")
     yield from proposed
-    yield from left
+    yield from () if has_changes else left  # or else the changes would pass for the plan's
     yield from _said(prompts[:1], "statement")
     yield from map(_from_commit, commits)
     yield from _last_resorts(episode, turns, prompts)
@@ -138,9 +141,23 @@ def _from_speech(prompts: list[Turn], reports: list[Turn], has_work: bool) -> It
     """Yield what the first request asks for and what the first report says was done."""
     orders = islice(_said(prompts[:1], "order"), 1) if has_work else ()
     yield from (order for order in orders if len(matter_terms(order.words)) >= _MIN_TERMS_ALONE)
-    yield from _said(reports[:1], "report")
+    yield from (said for said in _said(reports[:1], "report") if not _SIDE_WORK.search(said.words))
     yield from _said(prompts[:1], "order", "question")
     yield from (said for said in _said(prompts[:1], "statement") if _TROUBLE.search(said.words))
+
+
+def _announced(turns: list[Turn]) -> Iterator[Title]:
+    """A prompt may only point at a task. Then the first reply says what the task is."""
+    for reply in islice((turn for turn in turns if turn.role == "assistant"), 1):
+        for sentence in opening_sentences(reply)[:_FIRST_SENTENCES]:
+            if task := _ANNOUNCEMENT.match(sentence.text):
+                for order in _said([Turn("user", task[1], reply.anchor)], "order"):
+                    yield order._replace(source="reply")
+
+
+def _from_unused(plan: _Plan) -> Title:
+    wording = "refused" if plan.verdict == "turned down" else "planned"
+    return Title(_worded(wording, plan.title), "plan")
 
 
 def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
@@ -149,10 +166,12 @@ def _said(turns: list[Turn], *moods: Mood) -> Iterator[Title]:
         is_anywhere = is_asked and "statement" not in moods
         said = turn if is_asked else _without_set_aside(turn)
         for headline in headlines_of(said) if is_anywhere else headlines_of(said, _FIRST_SENTENCES):
-            is_detail = (
-                headline.sentence.marker or len(matter_terms(headline.words)) < _MIN_TERMS_ALONE
-            )
-            if headline.mood in moods and (is_asked or not is_detail):
+            is_item = bool(headline.sentence.marker)
+            if is_asked:  # "- Folder: src" is one of a task's particulars
+                is_detail = is_item and headline.mood == "statement"
+            else:
+                is_detail = is_item or len(matter_terms(headline.words)) < _MIN_TERMS_ALONE
+            if headline.mood in moods and not is_detail:
                 yield Title(headline.words, "request" if is_asked else "reply", anchor=turn.anchor)
 
 
