@@ -29,7 +29,7 @@ from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.log import compile_log
 from whywiki.knowledge.decisions.matter import matters_of
 from whywiki.knowledge.decisions.weighing import weigh
-from whywiki.knowledge.episodes.extract import episodes_of
+from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.links import Resolver
 from whywiki.model import Record, Turn
 from whywiki.wiki import Wiki
@@ -73,7 +73,7 @@ def examples_of(
     record: Record, labels: list[Row], overlap: Overlap, share: float
 ) -> Iterator[Example]:
     """Yield each weighed sentence of a session, and whether one of its labels quotes it."""
-    for matter in matters_of(record, episodes_of(record)):
+    for matter in matters_of(Divided(record)):
         for weighed in weigh(matter):
             if weighed.remark.place == "commit":  # some labels never quote one
                 continue
@@ -92,8 +92,9 @@ def found_with(table: Weights, records: list[Record]) -> list[Row]:
     weights.WEIGHTS.clear()
     weights.WEIGHTS.update(table)
     by_id = {record.id: record for record in records}
-    episodes = {key: episodes_of(record) for key, record in by_id.items()}
-    findings = {key: findings_of(record, episodes[key], UTC) for key, record in by_id.items()}
+    divided = {record.id: Divided(record) for record in records}
+    episodes = {key: one.episodes for key, one in divided.items()}
+    findings = {key: findings_of(one, UTC) for key, one in divided.items()}
     log = compile_log(by_id, findings, episodes, lambda: Resolver([], []), Curation())
     return [
         {

@@ -13,7 +13,7 @@ from test_fixtures import cases, gist_in, note_of, shown
 from test_lost_turns import STORED
 from whywiki.config import load_project
 from whywiki.ingest.data_folder import data_path
-from whywiki.knowledge.episodes.extract import episodes_of
+from whywiki.knowledge.divided import Divided
 from whywiki.vault.load import load
 
 
@@ -37,7 +37,8 @@ def test_cuts_last_as_a_session_grows(wiki):
     record = load(wiki.vault, ["long.md"], load_project(wiki.config))
     ids = []
     for count in range(1, len(record.turns) + 1):
-        grown = [episode.id for episode in episodes_of(replace(record, turns=record.turns[:count]))]
+        divided = Divided(replace(record, turns=record.turns[:count]))
+        grown = [episode.id for episode in divided.episodes]
         assert grown[: len(ids)] == ids
         ids = grown
     assert len(ids) > 10

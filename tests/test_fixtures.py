@@ -9,6 +9,7 @@ from markdown_it.utils import read_fixture_file
 
 from conftest import session
 from whywiki.config import Project, Settings
+from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.gist import gist_of
 from whywiki.vault.load import load
 
@@ -62,7 +63,7 @@ def gist_in(text, folder):
     project = Project(
         config_file=folder, settings=Settings(), language="en", docs_dir=folder, site_dir=folder
     )
-    return gist_of(load(folder, ["note.md"], project), project.settings)
+    return gist_of(Divided(load(folder, ["note.md"], project)), project.settings)
 
 
 def decision_lines(gist):

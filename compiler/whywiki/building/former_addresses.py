@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from whywiki.knowledge.decisions.former_ids import SHELVES, FormerIds, ids_in, shelved
+from whywiki.knowledge.divided import Divided
 from whywiki.site.pages.decision_log import LOG_URL
 from whywiki.wiki import Wiki
 from whywiki.wiki.former_ids import FORMER_IDS
@@ -42,5 +43,5 @@ def _shown_ids(wiki: Wiki) -> Iterator[FormerIds]:
                 yield cached[record_id]
                 continue
             record, findings = wiki.load(record_id), wiki.graph.gists[record_id].findings
-            anchors = ids_in(record, findings, partial(log.hidden.covers, record))
+            anchors = ids_in(Divided(record), findings, partial(log.hidden.covers, record))
             yield shelved(record_id, {k: v for k, v in anchors.items() if k not in hidden_ids})

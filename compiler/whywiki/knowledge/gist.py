@@ -10,7 +10,7 @@ from whywiki.knowledge.cited.stored_episodes import restored_episodes
 from whywiki.knowledge.cited.stored_findings import restored_findings, restored_quotes
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Finding
-from whywiki.knowledge.episodes.extract import episodes_of
+from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.knowledge.learning.tally import Tally
 from whywiki.knowledge.links import link_targets
@@ -43,7 +43,8 @@ class Gist(Struct, array_like=True):
     is_read: bool = False  # by a model, wholly or in part
 
 
-def gist_of(record: Record, settings: Settings) -> Gist:
+def gist_of(divided: Divided, settings: Settings) -> Gist:
+    record = divided.record
     zone, lenses = settings.zone, settings.lenses
     if is_reflections(record):
         from whywiki.knowledge.learning.day_extracts import (
@@ -71,8 +72,8 @@ def gist_of(record: Record, settings: Settings) -> Gist:
     links = link_targets(record)
     # A memory file repeats its daily notes, and keeps beliefs that were given up.
     is_quoted = name != "MEMORY.md"
-    episodes = episodes_of(record)
-    findings = findings_of(record, episodes, zone)
+    episodes = divided.episodes
+    findings = findings_of(divided, zone)
     if parts := parts_of(record):
         findings = read_findings(record, parts, findings, zone)
         episodes = read_episodes(parts, episodes)

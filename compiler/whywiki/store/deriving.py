@@ -22,6 +22,7 @@ from whywiki.vault.scan import NoteFile
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from whywiki.knowledge.divided import Divided
     from whywiki.knowledge.gist import Gist
     from whywiki.vault.privacy.mentions import TiedRecord
 
@@ -36,10 +37,17 @@ class Loaded:
     """A batch's records, and their gists, which more than one part is made from."""
 
     def __init__(self, project: Project, batch: Batch) -> None:
+        from whywiki.knowledge.divided import Divided
+
         self.project = project
-        self.outcomes = [load_group(project, group) for group in batch.groups]
-        self.records: list[Record] = [item for item in self.outcomes if isinstance(item, Record)]
-        self.records += batch.records
+        self.outcomes = [_read_group(project, group) for group in batch.groups]
+        self.divided = [
+            _completed(item, project, group)
+            for item, group in zip(self.outcomes, batch.groups, strict=True)
+            if isinstance(item, Record)
+        ]
+        self.divided += map(Divided, batch.records)
+        self.records = [one.record for one in self.divided]
         self.is_abridged = any(not isinstance(o, Skip) and o.is_abridged for o in self.outcomes)
         self._gists_name = GISTS.entry_of(batch)
 
@@ -51,7 +59,7 @@ class Loaded:
         cached = Cache(self.project).get(self._gists_name, dict[str, Gist])
         if cached and cached.keys() == {record.id for record in self.records}:
             return cached
-        return {record.id: gist_of(record, self.project.settings) for record in self.records}
+        return {one.record.id: gist_of(one, self.project.settings) for one in self.divided}
 
 
 class Part(NamedTuple):
@@ -73,7 +81,7 @@ def _gists(loaded: Loaded) -> object:
 def _citable(loaded: Loaded) -> object:
     from whywiki.knowledge.cited.reduction import citable
 
-    return {record.id: citable(record, loaded.project.settings) for record in loaded.records}
+    return {one.record.id: citable(one, loaded.project.settings) for one in loaded.divided}
 
 
 def _readable(loaded: Loaded) -> object:
@@ -151,21 +159,34 @@ _OF_RECORDS_ALONE = {TIES, CARDS, GISTS, SEGMENT, REFLECTIONS}  # they never ask
 
 def load_group(project: Project, group: Group) -> TiedRecord | Skip:
     """Load the record of some notes or of a day's reflections, or say why it is left out."""
+    loaded = _read_group(project, group)
+    if isinstance(loaded, Record):
+        _completed(loaded, project, group)
+    return loaded
+
+
+def _read_group(project: Project, group: Group) -> TiedRecord | Skip:
     if not isinstance(first := group[0], NoteFile):
         from whywiki.vault.reflections.load import load_day
 
         return load_day(first, project)
-    from whywiki.knowledge.episodes.extract import retitle
     from whywiki.vault.load import load
 
-    loaded = load(project.vault, [entry.path for entry in group], project, first.around)
-    if isinstance(loaded, Record):
-        retitle(loaded)
+    return load(project.vault, [entry.path for entry in group], project, first.around)
+
+
+def _completed(record: Record, project: Project, group: Group) -> Divided:
+    """Give the record of some notes its title, and what a model read in it."""
+    from whywiki.knowledge.divided import Divided
+
+    divided = Divided(record)
+    if isinstance(first := group[0], NoteFile):
+        divided.retitle()
         if first.readings:
             from whywiki.vault.readings.load import add_reading
 
-            add_reading(loaded, project, [entry.path for entry in first.readings])
-    return loaded
+            add_reading(record, project, [entry.path for entry in first.readings])
+    return divided
 
 
 def derive(project: Project, batch: Batch, parts: Sequence[Part]) -> None:

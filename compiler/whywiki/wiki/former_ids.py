@@ -6,7 +6,11 @@ from whywiki.store.deriving import Loaded, Part
 def _former_ids(loaded: Loaded) -> object:
     from whywiki.knowledge.decisions.former_ids import ids_in, shelved
 
-    return {r.id: shelved(r.id, ids_in(r, loaded.gists[r.id].findings)) for r in loaded.records}
+    lines = {}
+    for divided in loaded.divided:
+        key = divided.record.id
+        lines[key] = shelved(key, ids_in(divided, loaded.gists[key].findings))
+    return lines
 
 
 FORMER_IDS = Part("former_ids", _former_ids)

@@ -16,7 +16,7 @@ from whywiki.distill.reading.sheet import NumberedSession, SessionSheet
 from whywiki.errors import SkipFile
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.model import Settler
-from whywiki.knowledge.episodes.extract import episodes_of
+from whywiki.knowledge.divided import Divided
 from whywiki.vault.findings import StoredPassage
 from whywiki.vault.generated import read_generated, write_generated
 from whywiki.vault.privacy.masking import masker_of
@@ -80,7 +80,7 @@ def _joined(
     kept = [part for part in stored if part.read in reads]
     former = [d for part in stored if part.read not in reads for d in part.decisions]
     anchors = {block.turn.anchor for block in session.blocks}
-    found = findings_of(record, episodes_of(record), wiki.settings.zone)
+    found = findings_of(Divided(record), wiki.settings.zone)
     by_rules = [f for f in found if any(excerpt.anchor in anchors for excerpt in f.choice)]
     taken = {known for p in standing for d in p.decisions for known in (d.id, *d.other_ids)}
     name_decisions(new.decisions, record, former, by_rules, taken)

@@ -10,6 +10,7 @@ from whywiki.config import Settings
 from whywiki.knowledge.cited.stored_findings import stored
 from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.model import Finding
+from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.gist import gist_of
 from whywiki.knowledge.quotations.quotes import Quote
 from whywiki.model import Record, Turn
@@ -35,9 +36,9 @@ class Cited(NamedTuple):
     passages: Sequence[Excerpt] = ()  # those that a model's articles cite
 
 
-def citable(record: Record, settings: Settings) -> Record:
+def citable(divided: Divided, settings: Settings) -> Record:
     """The record reduced to all that a page could cite, which depends on no other record."""
-    gist = gist_of(record, settings)
+    record, gist = divided.record, gist_of(divided, settings)
     findings = with_commits(gist.findings, gist.episodes, record, settings.zone)
     return reduced(record, Cited(findings, gist.quotes, gist.prompt_count), settings.zone)
 

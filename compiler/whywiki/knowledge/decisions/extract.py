@@ -1,6 +1,5 @@
 """The decisions in one record."""
 
-from collections.abc import Sequence
 from datetime import tzinfo
 
 from whywiki.knowledge.decisions import adr, evidence, outcomes, worth
@@ -17,7 +16,7 @@ from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.titling import title_for
 from whywiki.knowledge.decisions.withdrawals import conflict, is_disputed, is_withdrawn
-from whywiki.knowledge.episodes.model import Episode
+from whywiki.knowledge.divided import Divided
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.sentences import Sentence
@@ -31,15 +30,16 @@ _SPOKEN_RULES = ("acceptance", "stance", "statement")
 _CHOICE_CHARS, _CHOICE_SENTENCES = 420, 4
 
 
-def findings_of(record: Record, episodes: Sequence[Episode], zone: tzinfo) -> list[Finding]:
+def findings_of(divided: Divided, zone: tzinfo) -> list[Finding]:
     """Return what stands at the end of each episode, then the doubtful findings by rank."""
+    record = divided.record
     if is_instruction(record.shown_path):
         return []
     if finding := adr.read(record, zone):
         return [finding]
     shown: list[tuple[Draft, Finding]] = []
     doubtful = []
-    for matter, drafts in drafts_by_matter(matters_of(record, episodes)):
+    for matter, drafts in drafts_by_matter(matters_of(divided)):
         for draft in sorted(drafts, key=lambda draft: draft.exchange.number):
             if is_withdrawn(draft, matter):
                 continue

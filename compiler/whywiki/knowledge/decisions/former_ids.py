@@ -1,13 +1,14 @@
 """Every id that a decision in a record may once have had, so that its address leads to its turn."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 
-from whywiki.knowledge.decisions.exchange import exchanges_of
+from whywiki.knowledge.decisions.exchange import Exchange
 from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.decisions.naming import answers_in, decision_id
 from whywiki.knowledge.decisions.rules import may_settle
-from whywiki.model import SPOKEN, Record, Turn
-from whywiki.text.sentences import sentences_of
+from whywiki.knowledge.divided import Divided
+from whywiki.model import Turn
 
 SHELVES = "0123456789abcdef"  # ids are filed by their first digit
 
@@ -16,15 +17,16 @@ FormerIds = dict[str, str]
 
 
 def ids_in(
-    record: Record, findings: Iterable[Finding], is_hidden: Callable[[str, str], bool] | None = None
+    divided: Divided,
+    findings: Iterable[Finding],
+    is_hidden: Callable[[str, str], bool] | None = None,
 ) -> dict[str, str]:
     """Return the anchor of each id. `is_hidden` is asked with an anchor and the words."""
-    anchors, advice = {}, _mere_advice(record)
-    for turn in reversed(record.turns):  # so that the first saying of the words wins
-        if turn.role in SPOKEN and turn.anchor not in advice:
-            for words in _seeds_in(turn):
-                if not (is_hidden and is_hidden(turn.anchor, words)):
-                    anchors[decision_id(record.id, words)] = turn.anchor
+    anchors: dict[str, str] = {}
+    for exchange, turn in _read_turns(divided):
+        for words in [*answers_in(turn), *(sentence.text for sentence in exchange.parsed(turn))]:
+            if not (is_hidden and is_hidden(turn.anchor, words)):
+                anchors.setdefault(decision_id(divided.record.id, words), turn.anchor)
     for finding in findings:
         first = finding.choice[0]
         if not (is_hidden and is_hidden(first.anchor, first.text)):
@@ -32,24 +34,20 @@ def ids_in(
     return anchors
 
 
-def _mere_advice(record: Record) -> set[str]:
-    """Return the anchors of a chat's replies that nobody took up. No rule has ever read those."""
-    if record.reading:  # a model has read them
-        return set()
-    exchanges = exchanges_of(record)
-    is_read = [*map(may_settle, exchanges), False]
-    return {
-        reply.anchor
-        for number, exchange in enumerate(exchanges)
-        if not is_read[number] and not is_read[number + 1]
-        for reply in exchange.replies
-        if not reply.label
-    }
+def _read_turns(divided: Divided) -> Iterator[tuple[Exchange, Turn]]:
+    """Leave out a chat's mere questions, and the advice that nobody took up.
 
-
-def _seeds_in(turn: Turn) -> Iterator[str]:
-    yield from answers_in(turn)
-    yield from (sentence.text for sentence in sentences_of(turn))
+    No rule has ever read those, though a model may have.
+    """
+    settling = [bool(divided.record.reading) or may_settle(one) for one in divided.exchanges]
+    for exchange, (is_read, is_taken_up) in zip(
+        divided.exchanges, pairwise([*settling, False]), strict=True
+    ):
+        if is_read:
+            yield exchange, exchange.prompt
+        for reply in exchange.replies:
+            if is_read or is_taken_up or reply.label:
+                yield exchange, reply
 
 
 def shelved(record_id: str, anchors: dict[str, str]) -> FormerIds:

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from math import sqrt
 from typing import Literal
 
-from whywiki.knowledge.decisions.exchange import Exchange, exchanges_of
-from whywiki.knowledge.episodes.model import Episode
+from whywiki.knowledge.decisions.exchange import Exchange
+from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.episodes.passages import WRAPPED_LINE
-from whywiki.model import Record, Turn
+from whywiki.model import Turn
 from whywiki.text.sentences import Sentence, holding, sentences_of
 from whywiki.text.words import telling
 
@@ -167,11 +167,11 @@ def _unwrapped(body: str, call: Turn) -> Iterator[Sentence]:
             yield sentence
 
 
-def matters_of(record: Record, episodes: Sequence[Episode]) -> list[Matter]:
+def matters_of(divided: Divided) -> list[Matter]:
     """Sort a record's exchanges into its episodes. Prose outside them is a matter of its own."""
-    starts = {episode.first for episode in episodes}
+    starts = {episode.first for episode in divided.episodes}
     matters = [Matter()]
-    for exchange in exchanges_of(record):
+    for exchange in divided.exchanges:
         is_after_note = exchange.previous and exchange.previous.setting == "note"
         if exchange.setting == "note" or is_after_note or exchange.prompt.anchor in starts:
             matters.append(Matter())

@@ -22,12 +22,7 @@ _ID_CHARS = 10
 _NAMING_CHARS = 200
 
 
-def episodes_of(record: Record) -> list[Episode]:
-    """Divide a transcript into episodes, in order. A plain note has none."""
-    return list(_episodes(record))
-
-
-def retitle(record: Record) -> None:
+def retitle(record: Record, episodes: Iterator[Episode]) -> None:
     """Give a session that is named only after its first prompt a title that makes sense alone."""
     if not record.is_transcript or record.findings or not (repeated := prompt_in_title(record)):
         return
@@ -36,13 +31,14 @@ def retitle(record: Record) -> None:
     if not any(turn.facts or turn.label for turn in record.turns):
         # A plain chat holds no summary, so a clear opening is the best that it has.
         title = record.title if is_clear else whole_opening(record)
-    if not title and (first := next(_episodes(record), None)):
+    if not title and (first := next(episodes, None)):
         title = record.title if is_clear and first.title_source not in SUMMARIES else first.title
     if title and letters(title).lower() != letters(record.title).lower():
         record.written_title, record.title = record.title, title
 
 
-def _episodes(record: Record) -> Iterator[Episode]:
+def each_episode(record: Record) -> Iterator[Episode]:
+    """Divide a transcript into episodes, in order. A plain note has none."""
     stretches = stretches_of(as_exported(turn) for turn in record.turns if turn.role != "note")
     if not (first := next(stretches, None)):
         return
@@ -81,7 +77,6 @@ def _episode(turns: list[Turn], record: Record, name: str, setting: Setting) -> 
         given=given_in(turns, record),
     )
     _add_work(episode, turns)
-    episode.commits = _without_repeats(episode.commits)
     reports = reports_in(turns)
     title = title_of(episode, turns, reports, setting)
     episode.title = title.words or record.written_title or record.title
@@ -122,5 +117,6 @@ def _add_work(episode: Episode, turns: list[Turn]) -> None:
             episode.commits.append(MadeCommit(commit, turn.anchor, turn.time))
         for request in turn.facts.pull_requests:
             episode.pull_requests.append(OpenedPullRequest(request, turn.anchor, turn.time))
+    episode.commits = _without_repeats(episode.commits)
     episode.files = list(dict.fromkeys(episode.files))
     episode.checks = list(checks.values())
