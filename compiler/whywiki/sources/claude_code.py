@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from whywiki.sources.claude_thread import Thread
@@ -28,6 +29,10 @@ _SEARCHED_BYTES = 1 << 18
 
 def home() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+
+
+def _session_ids(piece: bytes) -> Iterator[bytes]:
+    return (found[1] for found in _SESSION_ID.finditer(piece))
 
 
 class ClaudeCode(Reader):
@@ -59,7 +64,7 @@ class ClaudeCode(Reader):
         name = self._stem.encode(errors="surrogatepass")
         with self.log.stream() as stream:
             pieces = iter(lambda: stream.read(_SEARCHED_BYTES), b"")
-            is_named = any(name in _SESSION_ID.findall(piece) for piece in pieces)
+            is_named = any(name in _session_ids(piece) for piece in pieces if name in piece)
         self._own_id = self._stem if is_named else None
 
     def feed(self, entry: Entry) -> None:

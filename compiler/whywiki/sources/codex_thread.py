@@ -144,16 +144,17 @@ class Thread:
     def _prompt(self, stream: str, words: list[str]) -> None:
         parts = [part for block in words for part in prompt_parts(block) if part.role == "user"]
         typed = "".join(part.text for part in [p for p in parts if not p.label] or parts)
-        if typed and self._is_twin(stream, typed):
+        letters = _letters(typed)
+        if typed and self._is_twin(stream, letters):
             return
         if typed and not self._has_turn_ids:  # then the prompts so far name the turn
             self.turn = digest(self.turn, "".join(map(_turn_name, words)))
         if self._answer(typed):
-            self._unpaired.append((stream, _letters(typed), None))
+            self._unpaired.append((stream, letters, None))
             return
         kept = [block for block in words if block == "[image]" or not _IMAGE.fullmatch(block)]
         if message := self.session.prompt(*kept):
-            self._unpaired.append((stream, _letters(typed), message))
+            self._unpaired.append((stream, letters, message))
             for folder, name in _PASTED_FILE.findall("\n".join(words)):
                 self.session.say("user", self._paste(folder, name), PASTED)
             if not self._signals and _AUTOMATION.match(typed):
@@ -181,13 +182,13 @@ class Thread:
             if message and held == "item" and self._has_events:
                 message.role = "system"
         self._unpaired = [entry for entry in self._unpaired[-_TWIN_DISTANCE:] if not entry[2]]
-        if not self._is_twin(stream, text):
-            self._unpaired.append((stream, _letters(text), None))
+        letters = _letters(text)
+        if not self._is_twin(stream, letters):
+            self._unpaired.append((stream, letters, None))
             for number, piece in enumerate(_PLAN.split(text)):
                 self.session.say("assistant", piece, dialogs.PLAN if number % 2 else None)
 
-    def _is_twin(self, stream: str, text: str) -> bool:
-        letters = _letters(text)
+    def _is_twin(self, stream: str, letters: str) -> bool:
         for entry in self._unpaired:
             if entry[0] != stream and entry[1] == letters:
                 self._unpaired.remove(entry)

@@ -63,9 +63,7 @@ class CopilotChat(Reader):
         standing = set(map(_name, blocks(self._chat.get("requests"))))
         session.retract_entries(self._requests.keys() - standing)
         for place, request in self._requests.items():
-            with self.counting_faults():
-                session.at(place, request.get("timestamp"))
-                _exchange(session, request)
+            self.attempt(_exchange, session, place, request)
         if not session.started:
             session.at("start", self._chat.get("creationDate"))
 
@@ -87,7 +85,8 @@ def _change(chat: Entry, change: Entry) -> None:
     items.extend(change.get("v") or ())
 
 
-def _exchange(session: Session, request: Entry) -> None:
+def _exchange(session: Session, place: str, request: Entry) -> None:
+    session.at(place, request.get("timestamp"))
     message = request["message"]
     text = message if isinstance(message, str) else text_of(message.get("text"))
     if request.get("isSystemInitiated") or request.get("confirmation"):  # the editor wrote it

@@ -56,8 +56,7 @@ class OpenCode(Reader):
         self._places.clear()
         self._updated[session.id] = dig(info, "time", "updated")
         for message in entry["messages"]:
-            with self.counting_faults():
-                self._message(session, message)
+            self.attempt(self._message, session, message)
 
     def finish(self) -> None:
         for session in self.sessions:

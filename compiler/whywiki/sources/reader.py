@@ -1,8 +1,7 @@
 """What a source's module provides."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -70,11 +69,10 @@ class Reader:
             self._beside[name] = find()
         return self._beside[name]
 
-    @contextmanager
-    def counting_faults(self) -> Iterator[None]:
-        """Count an entry that cannot be read, and go on."""
+    def attempt(self, read: Callable[..., None], *arguments: object) -> None:
+        """Call `read` on an entry. If the entry cannot be read, count it and go on."""
         try:
-            yield
+            read(*arguments)
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
             self.faults["entry of an unexpected shape"] += 1
 

@@ -1,6 +1,7 @@
 """A session as every reader builds it."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ _FOLDED_BUDGET, _CHARS_PAST_BUDGET = 4_000_000, 200
 _MAX_MESSAGE_CALL_CHARS = 100_000
 MAX_PART_BYTES = 24_000_000
 _HEADING_BYTES = 60
+_label_digest = lru_cache(1000)(digest)  # call after call names the same few tools
 
 
 class Message(Struct, array_like=True, gc=False):
@@ -54,7 +56,8 @@ class Message(Struct, array_like=True, gc=False):
 
 def message_key(place: str, role: Role, content: str | None, repeat: int) -> str:
     """Return a message's key. `content` is the text of speech, and the label of anything else."""
-    return digest(place, digest(role, content), repeat)
+    content_digest = digest(role, content) if role in SPOKEN else _label_digest(role, content)
+    return digest(place, content_digest, repeat)
 
 
 def answered_key(key: str) -> str:

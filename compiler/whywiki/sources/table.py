@@ -65,8 +65,7 @@ def read_log(log: Log, spool: Spool, faults: Counter[str]) -> Iterator[tuple[str
 
     with log.stream() as stream:
         for entry in filter(None, split(stream, faults)):
-            with reader.counting_faults():
-                reader.feed(entry)
+            reader.attempt(reader.feed, entry)
             if reader.one_session_per_entry:
                 yield from finished()
     reader.finish()

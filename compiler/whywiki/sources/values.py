@@ -9,16 +9,25 @@ from typing import Any
 from whywiki.sources.pictures import place_of
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_BYTES = bytes(code for code in range(0x20) if code not in b"\t\n")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def tidy(text: str) -> str:
     """Make text safe for a UTF-8 Markdown file."""
-    if not text.replace("\n", " ").replace("\t", " ").isprintable():
+    if not _is_tidy(text):
         text = _SURROGATE.sub("\ufffd", _TERMINAL_CODE.sub("", text))
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.lstrip("\n").rstrip()
+
+
+def _is_tidy(text: str) -> bool:
+    try:
+        data = text.encode()
+    except UnicodeEncodeError:
+        return False
+    return len(data.translate(None, _CONTROL_BYTES)) == len(data)
 
 
 def digest(*parts: object) -> str:
@@ -51,6 +60,8 @@ def blocks(content: Any) -> list[dict[str, Any]]:
 
 def texts(content: Any) -> list[str]:
     """The words of each block, with a placeholder for a picture or a file."""
+    if isinstance(content, str):
+        return [content]
     found = []
     for block in blocks(content):
         kind = str(block.get("type") or block.get("content_type"))

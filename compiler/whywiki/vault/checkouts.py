@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 # Each matches up to a checkout's top folder, and captures the repository's name. First match wins.
 _LAYOUTS = [
@@ -68,6 +69,7 @@ class Checkout:
         return self._cwd
 
 
+@lru_cache(1000)  # call after call edits the same folders
 def _layout(folder: str) -> re.Match[str] | None:
     for layout in _LAYOUTS:
         if found := layout.search(folder):

@@ -17,6 +17,8 @@ SHARED_KEY = "whywiki_shared_with"  # the ids of other records whose logs hold t
 NUMBER_KEYS = ("tokens_in", "tokens_out", "cost_usd")
 
 _LINE_END = re.compile(r"\r\n?|\n")
+# Masking drops no space, letter or digit, so a line that opens with one stays as it is.
+_MAY_BE_HEADING = re.compile(r"\n(?![ a-zA-Z0-9])([^\n#]*+#.*)")
 _BACKTICKS = re.compile("```+")
 _BARE_VALUE = re.compile(r"\w[\w-]*(?:/[\w:-]*\w)?|\d+\.\d+")
 _OLD_VALUE = re.compile(
@@ -40,8 +42,11 @@ def stored_text(turn: Turn) -> str:
     text = text if turn.role in SPOKEN else fenced(text, "text")
     if "#" not in text:
         return text
-    lines = text.split("\n")
-    return "\n".join([f"\\{x}" if "#" in x and _passes_for_heading(x) else x for x in lines])
+    return _MAY_BE_HEADING.sub(_escaped, f"\n{text}")[1:]
+
+
+def _escaped(line: re.Match[str]) -> str:
+    return f"\n\\{line[1]}" if _passes_for_heading(line[1]) else line[0]
 
 
 def _passes_for_heading(line: str) -> bool:

@@ -64,11 +64,13 @@ def _read(turn: Turn) -> Call:
 
 def _arrow(text: str) -> re.Match[str] | None:
     """Find where the output starts. A message in the input may hold a bare arrow of its own."""
-    arrows = list(ARROW.finditer(text))
+    arrows = []
+    for arrow in ARROW.finditer(text):
+        if STATUS_OF_ARROW[arrow[1]] is not None:
+            return arrow
+        arrows.append(arrow)
     if len(arrows) < 2:
         return next(iter(arrows), None)
-    if marked := [arrow for arrow in arrows if STATUS_OF_ARROW[arrow[1]] is not None]:
-        return marked[0]
     heredoc = _HEREDOC_MARK.search(text, 0, arrows[0].start())
     end = text.find(f"\n{heredoc[1]}\n", heredoc.end()) if heredoc else 0
     return next((arrow for arrow in arrows if arrow.start() > end), arrows[0])

@@ -41,9 +41,9 @@ def commits_of(call: Call, commands: list[Command]) -> list[Commit]:
 
 def pull_requests_of(call: Call, commands: list[Command]) -> Iterator[PullRequest]:
     """Yield the pull requests whose address the call printed."""
-    if "already exists" in call.output:
-        return
     opening = [command for command in commands if _opens_request(command)]
+    if not opening or "already exists" in call.output:
+        return
     # Git prints other addresses when it pushes, but never one alone on its line.
     urls = filter(_PULL_REQUEST_URL.fullmatch, map(str.strip, call.output.split("\n")))
     for command, url in zip(opening, urls, strict=False):

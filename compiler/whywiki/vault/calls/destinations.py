@@ -19,8 +19,8 @@ _REQUEST_AT = re.compile(r"/([\w.-]+)/([\w.-]+)/(?:pull|merge_requests)/\d+$")
 _CHANGES_FOLDER = re.compile(r"""(?:\b(?:cd|pushd|git -C)|^workdir:) +["']?([^"'\n;&|)]+)""", re.M)
 # After any of these, an address may be that of another repository.
 _OTHER_REPOSITORY = re.compile(
-    r"\bgit clone\b|\brepo (?:clone|fork|set-default)\b|\bremote add\b|(?<![-\w])upstream\b"
-    r"|--head[ =][\w-]+:|\bGH_REPO="
+    r"git(?<!\wgit) clone\b|repo(?<!\wrepo) (?:clone|fork|set-default)\b|remote(?<!\wremote) add\b"
+    r"|upstream(?<![-\w]upstream)\b|--head[ =][\w-]+:|GH_REPO=(?<!\wGH_REPO=)"
 )
 _NAMED_REPOSITORY = ("-R", "--repo")
 
@@ -35,9 +35,8 @@ def destination_of(calls: list[Call], cwd: str, project: str) -> str | None:
     own_names = {(repository_name(cwd) or "").lower()}
     destination = owner = None
     is_at_home = True
-    for call in (call for call in calls if is_shell(call.tool)):
-        if _OTHER_REPOSITORY.search(call.input):
-            return None
+    commands = [call for call in calls if is_shell(call.tool)]
+    for call in commands:
         for folder in _CHANGES_FOLDER.findall(call.input):
             is_at_home = posixpath.normpath(folder.strip().replace("\\", "/")) == cwd
         if not is_at_home or not _may_deliver(call):
@@ -52,7 +51,9 @@ def destination_of(calls: list[Call], cwd: str, project: str) -> str | None:
         for host_owner, name in _requests(call):
             if owner in (None, host_owner):  # a fork has another owner than its upstream
                 destination = name
-    return destination if project in own_names else None
+    if not destination or project not in own_names:
+        return None
+    return None if any(_OTHER_REPOSITORY.search(call.input) for call in commands) else destination
 
 
 def _may_deliver(call: Call) -> bool:

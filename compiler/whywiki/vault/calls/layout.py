@@ -1,6 +1,7 @@
 """How a tool call stands in a note: its input, an arrow with the call's status, and its output."""
 
 import re
+from functools import lru_cache
 from string import ascii_letters, digits, punctuation
 
 _ARROWS = {True: "→✓", False: "→✗", None: "→"}
@@ -9,9 +10,11 @@ ARROW = re.compile(r"\n\n(→[✓✗](?= |\Z)|→(?= )) ?")
 CUT_MARK = re.compile(r"\n?\[… [\d,]+ more characters in the kept log\]")
 
 _SHELL_TOOL = re.compile(r"bash|shell|terminal|^exec(?:_command)?$|^run_command$", re.I)
-# A call whose input holds the message of a commit or a pull request.
+# A call whose input holds the message of a commit or a pull request. Each branch opens with
+# plain characters, which `re` finds far faster than a leading `\b`.
 WRITES_MESSAGE = re.compile(
-    r"\bgit\b[^\n|;&]{0,200}\b(?:commit|revert|cherry-pick)\b|\b(?:gh +pr|glab +mr) +create\b"
+    r"git(?<!\wgit)\b[^\n|;&]{0,200}\b(?:commit|revert|cherry-pick)\b"
+    r"|gh(?<!\wgh) +pr +create\b|glab(?<!\wglab) +mr +create\b"
 )
 # The lines that facts are read from, which a cut keeps wherever they stand.
 _TELLING_LINE = re.compile(
@@ -26,6 +29,7 @@ _IN_A_WORD = f"{ascii_letters}{digits}{punctuation}\x1b"  # terminal codes may s
 _PRIVATE_TAG = re.compile("<(?ai:private)")
 
 
+@lru_cache(1000)
 def is_shell(tool: str) -> bool:
     """Tell whether a tool of this name runs shell commands."""
     return bool(_SHELL_TOOL.search(tool))

@@ -108,7 +108,11 @@ def _without_heredocs(script: str) -> tuple[str, list[str]]:
 
 def _tokens(script: str) -> list[str]:
     """Split as `shlex` does, which is too slow for every call."""
-    return [_QUOTING.sub(_unquoted, token) for token in _TOKEN.findall(script)]
+    tokens = _TOKEN.findall(script)
+    for place, token in enumerate(tokens):
+        if "'" in token or '"' in token or "\\" in token:
+            tokens[place] = _QUOTING.sub(_unquoted, token)
+    return tokens
 
 
 def _unquoted(piece: re.Match[str]) -> str:
@@ -133,7 +137,7 @@ def _commands(tokens: list[str], documents: list[str]) -> list[Command]:
                 commands.append(current)
                 current = Command()
             current.operator += token.strip("()\n")
-        elif _PLACED.fullmatch(token) and not _awaits_value(current):
+        elif documents and _PLACED.fullmatch(token) and not _awaits_value(current):
             current.stdin = _filled(token, documents)
         elif current.words or not _PREFIX.fullmatch(token):
             current.words.append(_filled(token, documents))
@@ -151,4 +155,5 @@ def _awaits_value(command: Command) -> bool:
 
 
 def _filled(token: str, documents: list[str]) -> str:
-    return _PLACED.sub(lambda mark: documents[int(mark[1])], token.replace("\\`", "`"))
+    token = token.replace("\\`", "`")
+    return _PLACED.sub(lambda mark: documents[int(mark[1])], token) if documents else token
