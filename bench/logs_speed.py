@@ -24,6 +24,7 @@ PEER_SETTINGS = {
 
 def timed(scratch: Scratch, *command: str) -> tuple[Cost, float]:
     """Return a command's cost, and the seconds of CPU that it and its workers took."""
+    os.sync()  # or it would wait for the disk to take what the step before it wrote
     before = os.times()
     cost = scratch.measure(*command)
     after = os.times()
