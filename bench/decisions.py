@@ -24,10 +24,12 @@ from msgspec.structs import replace
 from decision_model import Example, Weights, as_module, fit
 from whywiki.config import load_project
 from whywiki.knowledge.decisions import weights
+from whywiki.knowledge.decisions.committed import with_commits
 from whywiki.knowledge.decisions.curate import Curation
 from whywiki.knowledge.decisions.extract import findings_of
 from whywiki.knowledge.decisions.log import compile_log
 from whywiki.knowledge.decisions.matter import matters_of
+from whywiki.knowledge.decisions.telling import told
 from whywiki.knowledge.decisions.weighing import weigh
 from whywiki.knowledge.divided import Divided
 from whywiki.knowledge.links import Resolver
@@ -94,14 +96,17 @@ def found_with(table: Weights, records: list[Record]) -> list[Row]:
     by_id = {record.id: record for record in records}
     divided = {record.id: Divided(record) for record in records}
     episodes = {key: one.episodes for key, one in divided.items()}
-    findings = {key: findings_of(one, UTC) for key, one in divided.items()}
+    findings = {
+        key: with_commits(findings_of(one, UTC), one.episodes, one.record, UTC)
+        for key, one in divided.items()
+    }
     log = compile_log(by_id, findings, episodes, lambda: Resolver([], []), Curation())
     return [
         {
             "session_id": decision.record.session_id,
             "choice": [excerpt.text for _, excerpt in decision.quoted("choice")],
             "reason": [excerpt.text for _, excerpt in decision.quoted("reasons")],
-            "outcome": decision.quoted("outcome"),
+            "outcome": told(decision, "outcome"),
             "status": decision.status,
             "may_be_replaced_by": decision.may_be_replaced_by,
         }

@@ -25,6 +25,7 @@ _NOT_WORDS = re.compile(
 _REASON_AFTER = Cue("titles.reason_after")
 _REASON_BEFORE = Cue("titles.reason_before")
 _THEREFORE = Cue("titles.therefore")
+_BARE_REFUSAL = Cue("titles.bare_refusal", whole_words=True, flags=0)
 _SUBJECT = Cue("titles.subject")
 _BACK_REFERENCE = Cue("titles.back_reference")
 # The punctuation of `no-cache`, `now()`, `.env` or `--force` belongs to the word.
@@ -60,6 +61,7 @@ def title_of(text: str, *, whole: bool = False) -> str:
     words = _NOT_WORDS.sub("", " ".join(plain(_WRAPPED.sub("", text), keep_backticks=True).split()))
     conclusion = _THEREFORE.split(_FILE_FIRST.sub("", words))[-1]
     title = without_reason(_opening().sub("", conclusion) or words)
+    title = _BARE_REFUSAL.sub(r"Do \g<0>", title) if _opening().match(conclusion) else title
     opens_with_code = title.startswith("`")
     title = fitted(unmarked(title) if "`" in title else title, 3 * len(title) if whole else _ROOM)
     first = title.split(" ")[0]

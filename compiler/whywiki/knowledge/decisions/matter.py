@@ -11,9 +11,11 @@ from typing import Literal
 
 from whywiki.knowledge.decisions.exchange import Exchange
 from whywiki.knowledge.divided import Divided
+from whywiki.knowledge.episodes.commits import without_any_type
 from whywiki.knowledge.episodes.passages import WRAPPED_LINE
 from whywiki.model import Turn
-from whywiki.text.sentences import Sentence, holding, sentences_of
+from whywiki.text.cues import Cue
+from whywiki.text.sentences import Sentence, cues_in, holding, sentences_of
 from whywiki.text.words import telling
 
 # `work` is a reply on the way, and `closing` the one that ends an exchange.
@@ -31,6 +33,7 @@ RESTATED = 0.36  # and at which they say the same
 _SAME_PASSAGE_LINES = 3
 _COMMON = 80  # a term in more sentences than this tells nothing, and would cost quadratic time
 _MAX_BODY_CHARS = 3000
+_CHANGES = Cue("titles.changing_subject", whole_words=True)
 _TRAILER = re.compile(r"[\w-]+-[bB]y: ")
 
 
@@ -59,6 +62,19 @@ class Remark:
         """Return the sentence so many places further on in its passage."""
         position = self.position + step
         return self.passage[position] if 0 <= position < len(self.passage) else None
+
+
+class _Subject(Sentence):
+    """A commit's subject. Its `fix:` is only a type, and its imperative tells what was done."""
+
+    __slots__ = ()
+
+    @property
+    def cues(self) -> frozenset[str]:
+        if self._cues is None:
+            words = without_any_type(self.text)
+            self._cues = cues_in(words) | ({"change"} if _CHANGES.match(words) else set())
+        return self._cues
 
 
 def closeness(ours: frozenset[str], theirs: frozenset[str]) -> float:
@@ -153,7 +169,7 @@ def _passages(exchange: Exchange) -> Iterator[tuple[Place, list[Sentence]]]:
         if turn.role == "assistant" and turn.label not in ("Question", "Plan"):
             yield "closing" if turn is exchange.replies[-1] else "work", exchange.parsed(turn)
         for commit in turn.facts.commits if turn.facts else ():
-            yield "commit", [Sentence(commit.subject, turn.anchor), *_unwrapped(commit.body, turn)]
+            yield "commit", [_Subject(commit.subject, turn.anchor), *_unwrapped(commit.body, turn)]
 
 
 def _unwrapped(body: str, call: Turn) -> Iterator[Sentence]:

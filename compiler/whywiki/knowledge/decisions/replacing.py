@@ -13,7 +13,7 @@ from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.swaps import Turning, names_in, turning_of
 from whywiki.knowledge.episodes.model import Episode
 from whywiki.text.sentences import cues_in
-from whywiki.text.words import likeness, terms_of
+from whywiki.text.words import likeness, root, terms_of
 
 _LATEST = 20  # decisions with each term are looked at, so that the time stays linear
 _COMPARED = 12  # of those, the ones that share the most terms
@@ -134,6 +134,9 @@ class _Walk:
         for earlier in sure:
             if len(sure) > _MAX_NAMED or earlier.finding.rule == "record":
                 verdicts[earlier] = "may replace"
+        for earlier in self._in_record[later.record.id][-_LATEST:] if turning.swaps else ():
+            if _is_part_of_dropped(earlier, turning) and is_comparable(earlier, later):
+                verdicts.setdefault(earlier, "may replace")
         if turning.is_second_thought and not verdicts:  # "actually, Postgres"
             for earlier in self._in_record[later.record.id][-1:]:
                 if is_comparable(earlier, later) and len(turning.kept) <= 2 and not turning.scope:
@@ -168,6 +171,14 @@ class _Walk:
                 doubts.append(later)
                 linked.append(earlier)
         return linked
+
+
+def _is_part_of_dropped(earlier: Decision, later: Turning) -> bool:
+    """A plan's details go with it, though the words that drop the plan name none of them."""
+    finding = earlier.finding
+    whole = finding.title.replace(finding.own_title, " ").lower()
+    dropped = (swap.old for swap in later.swaps if swap.form == "leaving")
+    return any(len(old) > 1 and all(root(term) in whole for term in old) for old in dropped)
 
 
 def _note_links(later: Decision, linked: list[Decision]) -> None:
@@ -206,6 +217,8 @@ def is_comparable(earlier: Decision, later: Decision) -> bool:
         return False
     if theirs.rule == "dialog" and earlier.record is later.record and not _asks_again(ours, theirs):
         return False  # a run of questions goes ever deeper into one subject
+    if earlier.record is later.record and (ours.rule, theirs.rule) == ("dialog", "plan"):
+        return False  # the plan is made of the answers
     if earlier.record is later.record:
         return ours.anchor != theirs.anchor or ours.date != theirs.date
     # Two notes of one day, or of none, are in no known order.

@@ -45,7 +45,7 @@ def _is_announced(sentence: Sentence, exchange: Exchange) -> bool:
     """It opens the prompt, since further down may be pasted text, and is more than a suggestion."""
     if sentence.line and len(exchange.prompt.text) > _BRIEF_CHARS:
         return False
-    if sentence.has(*EXPLICIT, "second_thoughts", "contrast"):
+    if sentence.has(*EXPLICIT, "second_thoughts", "contrast", "calling_off"):
         return True
     if exchange.offer and exchange.opens_with("label"):
         return False  # the reply's "Decision: …" says it better, and gives the id

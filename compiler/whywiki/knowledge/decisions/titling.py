@@ -221,6 +221,7 @@ def _clarity(sentence: Sentence, draft: Draft, remark: Remark | None) -> float:
         - sentence.has("tooling", "errand", "hedge")
         - 2 * sentence.has("reversal", "caveat", "pointer")
         - 2 * (is_in_japanese(sentence.text) != is_in_japanese(draft.core.text))
+        - 2 * ("](" in sentence.text)  # it tells where an edit was made
         - 0.5 * (len(sentence.text) > _LONG_CHARS)
     )
 
@@ -260,15 +261,18 @@ def _states_choice(words: str, sentence: Sentence, draft: Draft, matter: Matter)
     if draft.score == SURE and sentence is draft.core:
         return names >= _MIN_NAMES
     title = sentence.part(words)
+    remark = matter.remark_of.get(sentence)
+    if remark and remark.is_headline and remark.place == "commit":  # it tells what was done
+        return names >= _MIN_NAMES
     if names < _MIN_NAMES or title.has("hedge", "errand", "narration"):
         return False
-    remark = matter.remark_of.get(sentence)
     if remark and remark.place == "prompt" and words != title_of(sentence.text, whole=True):
         return False  # half of what a person typed seldom says what they meant
     if remark and remark.place == "work" and _ANNOUNCES.match(sentence.text):
         return False  # it tells what is going on, and not what stands
-    is_headline = remark is not None and remark.is_headline and remark.place == "commit"
-    return is_headline or title.has(*CHOOSING) or bool(_DEED.search(words))
+    if remark and remark.place == "work" and sentence is not draft.core:
+        return title.has(*CHOOSING)  # or else it may only announce a step
+    return title.has(*CHOOSING) or bool(_DEED.search(words))
 
 
 def _is_code_edit(title: str) -> bool:

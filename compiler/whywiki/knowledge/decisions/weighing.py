@@ -17,6 +17,7 @@ from whywiki.knowledge.decisions.matter import (
     Matter,
     Remark,
 )
+from whywiki.knowledge.decisions.swaps import turning_of
 from whywiki.knowledge.decisions.weights import WEIGHTS
 from whywiki.knowledge.episodes.commits import is_routine, is_supporting
 from whywiki.model import Commit
@@ -60,7 +61,7 @@ def weigh(matter: Matter) -> list[Weighed]:
 
 def _is_plain_choice(remark: Remark, features: set[str]) -> bool:
     """A deed told with its reason, or a correction that was carried out, needs no other sign."""
-    if argument_for(remark):
+    if argument_for(remark) or _swaps(remark):
         return True
     if "work_done" not in features or not features.isdisjoint(_DOUBTS):
         return False
@@ -74,7 +75,8 @@ def _candidates(matter: Matter) -> Iterator[Remark]:
     if not any(exchange.setting == "work" and exchange.has_worked for exchange in matter.exchanges):
         return
     planned = [r for r in matter.remarks if r.place == "plan" and _stands_out(r)]
-    argued = filter(argument_for, matter.remarks)
+    subjects = [r for r in matter.remarks if r.place == "commit" and r.is_headline]
+    argued = [r for r in subjects if r.sentence.has("change") or argument_for(r)]
     for remark in dict.fromkeys([*filter(_may_choose, matter.signed), *planned, *argued]):
         sentence = remark.sentence
         if remark.exchange.setting != "work" or len(sentence.text) > _MAX_CHARS:
@@ -90,10 +92,20 @@ def argument_for(remark: Remark) -> Sentence | None:
         return None
     prose = takewhile(lambda sentence: not sentence.marker, remark.passage[1:_ARGUED_WITHIN])
     argument = next((sentence for sentence in prose if sentence.has("reason", "contrast")), None)
-    if not argument:
-        return None
-    commit = Commit(subject=remark.sentence.text)
-    return None if is_routine(commit) or is_supporting(commit) else argument
+    return argument if argument and not _is_upkeep(remark) else None
+
+
+def _swaps(remark: Remark) -> bool:
+    """A subject such as "Replace polling with webhooks" names both options."""
+    if remark.place != "commit" or remark.position or not remark.sentence.has("change"):
+        return False
+    swaps = turning_of([remark.sentence.text]).swaps
+    return any(swap.new for swap in swaps) and not _is_upkeep(remark)
+
+
+def _is_upkeep(subject: Remark) -> bool:
+    commit = Commit(subject.sentence.text)
+    return is_routine(commit) or is_supporting(commit)
 
 
 def _stands_out(planned: Remark) -> bool:

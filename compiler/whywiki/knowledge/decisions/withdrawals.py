@@ -86,7 +86,7 @@ def undoes(later: Sentence, choice: Sentence) -> bool:
     old = _turning(choice.text)
     if new.given_up & old.given_up or len(new.kept & old.kept) > len(new.kept) / 2:
         return False  # it tells of the same choice
-    for swap in new.swaps:
+    for swap in (swap for swap in new.swaps if not (swap.new and swap.new <= old.kept)):
         # One word that is merely removed may be any detail of the choice.
         is_pointed = swap.new or len(swap.old) > 1 or later.has("undoing", "refusing")
         is_name = len(swap.old) <= _MAX_NAME_TERMS

@@ -68,6 +68,11 @@ def without_type(subject: str) -> str:
     return f"{prefix[2]}: {rest}" if prefix[2] else rest
 
 
+def without_any_type(subject: str) -> str:
+    """Return a subject's own words, with no `fix:` or `cli:` before them."""
+    return _ANY_TYPE.sub("", subject)
+
+
 def _named_by(subject: str) -> frozenset[str]:
     """The terms of a subject and its scope, without the verbs that any subject may have."""
     return terms_of(_VERBS.sub(" ", subject))
