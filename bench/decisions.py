@@ -76,7 +76,7 @@ def examples_of(
 ) -> Iterator[Example]:
     """Yield each weighed sentence of a session, and whether one of its labels quotes it."""
     for matter in matters_of(Divided(record)):
-        for weighed in weigh(matter):
+        for weighed in weigh(matter) if matter.has_work else ():
             if weighed.remark.place == "commit":  # some labels never quote one
                 continue
             said = [weighed.remark.sentence.text]

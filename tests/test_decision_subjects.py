@@ -43,3 +43,31 @@ def test_a_hidden_plan_is_no_longer_the_subject_of_its_items(wiki):
     (wiki.root / "decisions.yml").write_text(f"- hide: {plan['id']}", encoding="utf-8")
     titles = {row["title"] for row in wiki.rows("decisions")}
     assert titles == {"No expiry date", "Codes have twelve digits"}
+
+
+def test_the_items_of_a_dropped_plan_are_in_doubt(wiki):
+    dropped = "User: Let's drop the gift cards, because nobody buys them.\nAssistant: Understood.\n"
+    wiki.add("plan.md", note_of(PLAN.format(title="Sell gift cards at the checkout") + dropped))
+    rows = {row["title"].rpartition(": ")[2]: row for row in wiki.rows("decisions")}
+    assert rows["No expiry date"]["may_be_replaced_by"] == [rows["Drop the gift cards"]["id"]]
+
+
+def test_a_hidden_commit_is_no_longer_named_after_a_title(wiki):
+    session = """User: Go on.
+Assistant (Question): **What is the time limit?**
+
+- **Ten minutes**
+- **One hour**
+User (Answer): > What is the time limit?
+
+Ten minutes
+Edit: basket.py
+Commit: Replace overselling with stock reservations
+Assistant: We decided to replace overselling with stock reservations.
+"""
+    wiki.add("session.md", note_of(session))
+    rows = {row["title"]: row for row in wiki.rows("decisions")}
+    work = "Replace overselling with stock reservations"
+    assert set(rows) == {work, f"The time limit: Ten minutes [{work}]"}
+    (wiki.root / "decisions.yml").write_text(f"- hide: {rows[work]['id']}", encoding="utf-8")
+    assert [row["title"] for row in wiki.rows("decisions")] == ["The time limit: Ten minutes"]

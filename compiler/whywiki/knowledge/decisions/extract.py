@@ -23,7 +23,7 @@ from whywiki.text.sentences import Sentence
 from whywiki.text.words import telling, terms_of
 from whywiki.vault.dates import day_in_name, parse_day
 
-_ENOUGH = -2  # the score for a place in the log
+_ENOUGH = -1  # the score for a place in the log
 _SOON, _LOOK_BACK = 2, 8  # exchanges, and findings
 _SAME_TITLE = 0.5  # as a closeness
 _SPOKEN_RULES = ("acceptance", "stance", "statement")
@@ -99,11 +99,12 @@ def _repeated_by(
     draft: Draft, finding: Finding, earlier: list[tuple[Draft, Finding]]
 ) -> Finding | None:
     """A request and the report of its work may be found apart, and meet only in their titles."""
-    if draft.score == SURE:
+    is_reported = draft.settled_by == "agent"  # a summary may come at any time
+    if draft.score == SURE and not is_reported:
         return None
     terms = telling(terms_of(finding.own_title))
     for old, first in earlier:
-        if draft.exchange.number - old.exchange.number > _SOON:
+        if not is_reported and draft.exchange.number - old.exchange.number > _SOON:
             continue
         is_its_outcome = any(excerpt in finding.choice for excerpt in first.outcome)
         fit = closeness(terms, telling(terms_of(first.own_title)))

@@ -45,8 +45,7 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
         fits = {old: max(closeness(terms, own) for own in subjects[old]) for old in subjects}
         alike = [old for old in fits if fits[old] >= ALIKE]
         same = [old for old in alike if not conflict(old.core, weighed.remark.sentence)]
-        if not same and weighed.remark.place == "commit" and weighed.remark.is_headline:
-            same = [old for old in stated if _is_whole_plan(old)]
+        same = same or [old for old in subjects if _is_told_again(old, weighed.remark)]
         if same:
             old = max(same, key=fits.__getitem__)
             _add_restatement(old, weighed.remark, fits[old])
@@ -65,9 +64,13 @@ def weighed_drafts(matter: Matter, stated: list[Draft]) -> list[Draft]:
     return drafts
 
 
-def _is_whole_plan(draft: Draft) -> bool:
-    """The commits that follow it only carry it out."""
-    return draft.choice[:1] == draft.exchange.plan[:1]
+def _is_told_again(draft: Draft, remark: Remark) -> bool:
+    """A commit only carries out the plan before it, and its prose tells of one change."""
+    if remark.place != "commit" or remark.sentence.marker:
+        return False
+    if draft.choice[:1] == draft.exchange.plan[:1]:
+        return draft.exchange.number <= remark.exchange.number
+    return any(sentence in remark.passage and not sentence.marker for sentence in draft.choice)
 
 
 def _crowding(said: list[Remark], better: int) -> int:

@@ -90,6 +90,11 @@ class Matter:
         self.exchanges: list[Exchange] = []
         self._fits: dict[frozenset[str], dict[Remark, float]] = {}
 
+    @property
+    def has_work(self) -> bool:
+        """Whether anything was carried out. Only then are its sentences weighed."""
+        return any(each.setting == "work" and each.has_worked for each in self.exchanges)
+
     @cached_property
     def remarks(self) -> list[Remark]:
         """Its sentences in order, less those of dialogs and of plans that were turned down."""

@@ -30,7 +30,9 @@ def drafts_by_matter(matters: Sequence[Matter]) -> Iterator[tuple[Matter, list[D
     summed_up = [draft for draft in stated[:_LOOK_BACK] if draft.settled_by == "writer"]
     for matter in matters:
         own = [draft for e in matter.exchanges for draft in by_exchange.get(e.number, ())]
-        yield matter, own + weighed_drafts(matter, [*own[-_LOOK_BACK:], *summed_up])
+        if matter.has_work:
+            own += weighed_drafts(matter, [*own[-_LOOK_BACK:], *summed_up])
+        yield matter, own
 
 
 def _fit(old: Draft, new: Draft) -> float:

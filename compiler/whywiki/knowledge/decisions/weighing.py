@@ -72,8 +72,6 @@ def _is_plain_choice(remark: Remark, features: set[str]) -> bool:
 
 
 def _candidates(matter: Matter) -> Iterator[Remark]:
-    if not any(exchange.setting == "work" and exchange.has_worked for exchange in matter.exchanges):
-        return
     planned = [r for r in matter.remarks if r.place == "plan" and _stands_out(r)]
     subjects = [r for r in matter.remarks if r.place == "commit" and r.is_headline]
     argued = [r for r in subjects if r.sentence.has("change") or argument_for(r)]

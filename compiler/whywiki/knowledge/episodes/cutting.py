@@ -164,23 +164,38 @@ class _Stretch:
             return _Stretch(stands=True)
         is_closed = self._is_delivered or _pause(self.turns[-1], prompt) > _LONG_PAUSE
         if is_closed or _MOVES_ON.match(opening):
-            is_new = self._known_share(terms) < _KNOWN_AFTER_DELIVERY
+            is_new = self._known_share(terms, _KNOWN_AFTER_DELIVERY) < _KNOWN_AFTER_DELIVERY
             is_new = is_new and not is_chore(bare_words(opening.partition("\n")[0]))
         elif opening.startswith(">") or _CARRIES_ON.match(opening):
             is_new = False
         else:
-            is_new = self._known_share(terms) < self._known_limit() and _states_matter(prompt)
+            is_new = self._is_little_known(terms) and _states_matter(prompt)
         return _Stretch(stands=False) if is_new else None
 
-    def _known_limit(self) -> float:
-        is_reported = not self._has_calls and self._last_reply and reports_work(self._last_reply)
-        return _KNOWN_AFTER_WORK if self._has_work or is_reported else _KNOWN_IN_DISCUSSION
+    def _is_little_known(self, terms: frozenset[str]) -> bool:
+        share = self._known_share(terms, _KNOWN_AFTER_WORK)
+        if share < _KNOWN_IN_DISCUSSION or share >= _KNOWN_AFTER_WORK:
+            return share < _KNOWN_IN_DISCUSSION
+        reply = None if self._has_calls else self._last_reply
+        return self._has_work or bool(reply and reports_work(reply))
 
-    def _known_share(self, terms: frozenset[str]) -> float:
+    def _known_share(self, terms: frozenset[str], enough: float) -> float:
+        """Return the share of the terms that were said before, counting no further than needed."""
         texts = [*self._prompts, self._last_reply.text if self._last_reply else ""]
         # Only ASCII has cases here, and bytes are lowered far faster.
         said = b"\n".join([text[:_REMEMBERED_CHARS].encode() for text in texts]).lower()
-        return sum([root(term).encode() in said for term in terms]) / len(terms)
+        known = 0
+        for term in terms:
+            if _root_bytes(term) in said:
+                known += 1
+                if known / len(terms) >= enough:
+                    break
+        return known / len(terms)
+
+
+@lru_cache(1 << 14)
+def _root_bytes(term: str) -> bytes:
+    return root(term).encode()
 
 
 def stretches_of(turns: Iterable[Turn]) -> Iterator[list[Turn]]:
