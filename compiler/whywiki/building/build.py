@@ -38,6 +38,8 @@ from whywiki.wiki.search_index import index_key, index_sources
 
 _LEDGER = f"{LASTING}.site"
 _PAGES_PER_JOB = 16
+# Reading triples a worker's memory. A vault this large is read by workers that then end.
+_OWN_READERS_FROM_BYTES = 150_000_000
 
 
 class Build:
@@ -73,8 +75,12 @@ class Build:
             self._is_rebuild = bool(earlier) and project.site_dir.exists()
             self._output = Output(project, self.stage / "site", self._pool, earlier)
             parts = (*FOR_SITE, FORMER_IDS)
-            opening = (FOR_TOPICS, found) if self._is_lazy else (parts, found, self._pool)
-            self._wiki = reader.submit(Wiki, project, *opening)
+            if self._is_lazy:
+                self._wiki = reader.submit(Wiki, project, FOR_TOPICS, found)
+            elif size < _OWN_READERS_FROM_BYTES:
+                self._wiki = reader.submit(Wiki, project, parts, found, self._pool)
+            else:  # its workers are forked before MkDocs begins to import in this thread
+                self._wiki = Inline().submit(Wiki, project, parts, found)
             self._cleanup = stack.pop_all()
         return self
 

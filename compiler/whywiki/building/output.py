@@ -16,7 +16,7 @@ from whywiki.vault.privacy.masking import masker_of
 
 MARKER = ".whywiki-site"
 _MOVERS = 4  # replacing a file mostly waits for the disk to free the old one
-_MAX_WAITING = 64  # jobs, each of which holds its pages in memory
+_MAX_WAITING = 32  # jobs, each of which holds its pages in memory
 
 Arguments = TypeVarTuple("Arguments")
 Files = Iterable[tuple[str, bytes]]
