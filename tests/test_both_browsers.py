@@ -1,6 +1,7 @@
 """Landing on a hit, coming back, and searching across a rebuild, in Chromium and in Firefox."""
 
 import contextlib
+import os
 import shutil
 
 import pytest
@@ -115,6 +116,13 @@ def test_a_tab_follows_a_rebuild(wiki, open_tab):
         filler = " ".join(f"{animal}{n} word{n}" for n in range(400))
         wiki.add(path, session("Tell me", filler, title=f"The life of the {animal}"))
 
+    def rebuild():
+        # HTTP dates count whole seconds, and two builds here may fall within one.
+        manifest = wiki.site / "search/data/manifest"
+        later = manifest.stat().st_mtime + 2
+        wiki.run("build")
+        os.utime(manifest, (later, later))
+
     def finds(word, *animals):
         tab.type("input[name=q]", word)
         tab.until(HITS, [f"The life of the {animal}" for animal in animals])
@@ -126,9 +134,9 @@ def test_a_tab_follows_a_rebuild(wiki, open_tab):
     tab.goto("search/")
     finds("alpaca", "alpaca")
     add("a.md", "heron")
-    wiki.run("build")
+    rebuild()
     for word in ("zebra", "猫", "heron"):
         finds(word, word)
     (wiki.vault / "m-zebra.md").unlink()
-    wiki.run("build")
+    rebuild()
     finds("zebra")  # though all that it needs of the old index is in memory

@@ -13,6 +13,7 @@ NOTES = {
     "ko": "혈압 수치가 높다. 집 근처 병원.",
     "zh": "我们决定使用数据库缓存，因为更快。",
     "db": "We use PostgreSQL, an HTTPClient and ClickHouse for internationalisation.",
+    "lower": "Connect to postgresql://localhost or mongodb.",
     "tea": "We use a kettle. Hourly snapshots of the deleted teapot.",
     "soup": "We use a ladle. Snapshots are hourly. 鍋を使った。",
     "marks": "> **Bold** and *soft* walrus\n\n- [x] see [the plan](https://example.com/otter)",
@@ -28,7 +29,8 @@ CASES = [
     ("왜 혈압이 높아?", ["ko"]),
     ("为什么使用数据库？", ["zh"]),
     ("为什么给数据库加缓存", ["zh"]),
-    ("sql", ["db"]),
+    ("sql", ["lower", "db"]),
+    ("db localhost", ["lower"]),
     ("client", ["db"]),
     ("gresql", []),
     ("「hourly snapshots」", ["tea"]),
@@ -78,6 +80,24 @@ def test_a_wrong_filter_is_named(words, visit):
     assert "No record has project:shpo." in words.run("search", "more project:shpo").stdout
     page = visit(words.site, "search/?q=more project:shop&to=soon")
     expect(page.locator(".ww-advice")).to_have_text("No record has to:soon.")
+
+
+def test_a_keyword_with_no_near_spelling_can_be_left_out(words, visit):
+    page = visit(words.site, "search/?q=kettle zzyzx")
+    page.get_by_role("button", name="Search without “zzyzx”").click()
+    expect(page.locator("[data-hit]")).to_contain_text("kettle")
+
+
+def test_a_project_s_name_in_a_question_says_where_to_look(wiki, visit):
+    cooling = "We cool the glaze slowly, so that it does not crack."
+    wiki.add("kiln.md", session("go", cooling, project="big-kiln"))
+    wiki.add("loom.md", session("go", cooling, project="loom"))
+    wiki.add("name.md", session("go", "Loom is built, and loom runs.", project="loom"))
+    wiki.run("build")
+    questions = ["why cool the glaze in big-kiln?", "why cool the glaze in loom?"]
+    firsts = [wiki.rows("search", question)[0]["hits"][0]["path"] for question in questions]
+    assert firsts == ["kiln.md", "loom.md"]
+    assert_readers_agree(wiki, visit, [*questions, "why a big kiln?", "what is big-kiln?"])
 
 
 def test_the_keyboard_reaches_a_spelling_and_a_decision(words, visit):

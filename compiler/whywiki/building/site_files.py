@@ -20,6 +20,7 @@ from whywiki.site.render.feed import FEED_URL
 from whywiki.site.render.html import ASSETS_URL, page_html, root_of
 from whywiki.site.render.record_html import RecordSheet, anchors_file, record_pages
 from whywiki.site.render.turns_html import Body
+from whywiki.site.scripts import minified
 
 SECTIONS = ("projects", "decisions", "topics", "timeline", "memory", "records", "search")
 INDEX_URL = "search/data/"
@@ -28,10 +29,9 @@ SCRIPT, STYLESHEET = f"{ASSETS_URL}/whywiki.js", f"{ASSETS_URL}/whywiki.css"
 _ASSETS = Path(__file__).parents[1] / "site" / "assets"
 _PLACE_MODULES = ("scrolling.js", "place.js")
 _SEARCH_MODULES = (
-    *("query", "index", "ranking", "snippet", "filters", "spelling", "hit", "engine"),
+    *("query", "index", "ranking", "snippet", "filters", "spelling", "scope", "hit", "engine"),
     *("view", "box", "page"),
 )
-_NOT_NEEDED_IN_BUNDLE = re.compile(r"^(?:import .*\n| *//.*\n| +)", re.M)
 _SCRIPT = re.compile(rb"<script\b(?:(?!</script>).)*</script>\s*", re.S)
 _CLOSING_SCRIPTS = re.compile(
     rb'(?=<script src="[^"]*/bundle\.[^"]*">)(?:%b)+(?=</body>)' % _SCRIPT.pattern, re.S
@@ -159,7 +159,7 @@ def _bundle(modules: Iterable[str], labels: Mapping[str, str]) -> bytes:
     code = "".join((_ASSETS / name).read_text("utf-8") for name in modules)
     used = {key: words for key, words in labels.items() if _is_used(key, code)}
     words = f"const labels = {json.dumps(used, ensure_ascii=False)};\n" if used else ""
-    return _NOT_NEEDED_IN_BUNDLE.sub("", words + code).encode()
+    return minified(words + code).encode()
 
 
 def _is_used(label: str, code: str) -> bool:

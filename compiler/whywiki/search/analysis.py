@@ -2,7 +2,8 @@
 
 A run of a-z is a word, keyed on up to 11 letters at a time. Every other character is keyed
 together with its neighbour. A word's tail is keyed too where a capital begins it, as in
-PostgreSQL. Each key lists exact positions, so any string can be looked up.
+PostgreSQL, or where it is a known abbreviation. Each key lists exact positions, so any string can
+be looked up.
 """
 
 import re

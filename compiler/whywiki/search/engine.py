@@ -13,10 +13,12 @@ from whywiki.search.hit import Found, Hit, hit_at, hit_in
 from whywiki.search.index import Index
 from whywiki.search.query import Spelling, Term, parse
 from whywiki.search.ranking import rounded, score
+from whywiki.search.scope import named_projects, with_light_names
 from whywiki.search.spelling import nearest_spelling
 from whywiki.search.varint import Numbers
 
 LEAN_BOOST = 1.5
+PROJECT_BOOST = 1.3
 MAX_PAGES = 3
 PAGE_SHARE = 0.3
 # A question's record holds at least this much of what the fullest one holds of its telling words.
@@ -102,6 +104,7 @@ def _find(index: Index, text: str) -> Found:
     wording = index.manifest["wording"]
     for as_question in (False, True):
         query = parse(text, wording, as_question=as_question)
+        query = with_light_names(query, index.manifest["projects"])
         positions = [index.positions(term) for term in query.terms]
         scores = score(index, query.terms, positions)
         is_sentence = re.search(wording["sentence"], query.words)
@@ -111,10 +114,14 @@ def _find(index: Index, text: str) -> Found:
 
 
 def _favour(index: Index, found: Found, aim: str | None, lenses: dict[str, Numbers]) -> None:
-    """Raise the scores of the records that suit the lens, whether it was chosen or asked for."""
+    """Raise the scores of the records that suit the lens, and those of a project that is named."""
     records, scores = index.record_count, found.scores.documents
+    homes, projects = np.array(index.manifest["decisionOf"], np.int64), index.manifest["projects"]
+    if named := named_projects(found.query, projects):
+        is_own = np.isin(projects, named)[index.manifest["projectOf"]]
+        is_own = np.concatenate((is_own, is_own[homes]))  # the decisions follow the records
+        scores[: len(is_own)] *= np.where(is_own, PROJECT_BOOST, 1.0)
     if aim == "why":
-        homes = np.array(index.manifest["decisionOf"], np.int64)
         decided = np.zeros(records)
         np.maximum.at(decided, homes, scores[records : records + len(homes)])
         scores[:records] += DECISION_SHARE * decided

@@ -12,8 +12,10 @@ from whywiki.search.analysis import ASTRAL_BASE, ASTRAL_SLOTS, SPACE, WORD_BASE,
 from whywiki.search.document import Document
 from whywiki.search.passages import Layout
 from whywiki.search.varint import Numbers
+from whywiki.text import lexicon
 
 _SPELLED_LETTERS = range(4, 25)  # shorter words have too many neighbours, and longer ones are data
+_ENDINGS = [ending.encode() for ending in lexicon.listed("search.endings")]
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Without that, a quarter
 # of the time here goes to faulting in fresh pages for each array. Elsewhere it does nothing.
@@ -99,10 +101,24 @@ def _with_tails(starts: Numbers, ends: Numbers, cased: str) -> tuple[Numbers, Nu
     before, after = codes[capitals - 1], codes[capitals + 1]
     follows_small = before - np.uint8(ord("a")) < 26
     ends_capitals = (before - np.uint8(ord("A")) < 26) & (after - np.uint8(ord("a")) < 26)
-    tails = capitals[follows_small | ends_capitals]
+    tails = np.concatenate((capitals[follows_small | ends_capitals], _endings(starts, ends, codes)))
     tail_ends = ends[ends.searchsorted(tails, "right")]
     is_word = (tail_ends - tails >= 2) & (tail_ends - tails < _SPELLED_LETTERS.stop)
     return np.concatenate((starts, tails[is_word])), np.concatenate((ends, tail_ends[is_word]))
+
+
+def _endings(starts: Numbers, ends: Numbers, codes: Numbers) -> Numbers:
+    """Return where an abbreviation ends a longer word that has no capital to show it."""
+    found = []
+    last = codes[ends - 1]
+    for ending in _ENDINGS:
+        words = np.flatnonzero(last == ending[-1])
+        places = ends[words] - len(ending)
+        places = places[places > starts[words]]
+        for offset, letter in enumerate(ending[:-1]):
+            places = places[codes[places + offset] == letter]
+        found.append(places)
+    return np.concatenate(found)
 
 
 def _vocabulary(text: str, starts: Numbers, ends: Numbers, ranks: Numbers) -> list[str]:

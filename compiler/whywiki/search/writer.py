@@ -4,6 +4,7 @@ They depend on the documents and their order alone, never on how those were batc
 """
 
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, islice, pairwise, tee
@@ -167,7 +168,7 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
     }
     whole = manifest | legend.manifest
     version = isal_zlib.crc32(msgspec.json.encode(whole), checks.of_all)
-    yield "manifest", _packed(whole | {"version": version})
+    yield "manifest", _tightly_packed(whole | {"version": version})
 
 
 def _facets(records: Sequence[Record], topics: Mapping[str, Sequence[str]]) -> dict[str, object]:
@@ -190,6 +191,12 @@ def _facets(records: Sequence[Record], topics: Mapping[str, Sequence[str]]) -> d
 
 def _packed(value: object) -> bytes:
     return isal_zlib.compress(msgspec.json.encode(value), 3)
+
+
+def _tightly_packed(value: object) -> bytes:
+    """Every first search waits for the manifest. These settings suit its long lists of numbers."""
+    packer = zlib.compressobj(level=4, memLevel=6, strategy=zlib.Z_FILTERED)
+    return packer.compress(msgspec.json.encode(value)) + packer.flush()
 
 
 def _sized(data: bytes | memoryview) -> bytes:

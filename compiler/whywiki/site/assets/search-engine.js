@@ -3,9 +3,11 @@ import { meeting, ofKinds, unknownFilters } from "./search-filters.js";
 import { hitAt, hitIn } from "./search-hit.js";
 import { fold, has, parse } from "./search-query.js";
 import { highest, ownerOf, passageOf, rounded, score } from "./search-ranking.js";
+import { lightenNames, namedProjects } from "./search-scope.js";
 import { nearestSpelling } from "./search-spelling.js";
 
 const LEAN_BOOST = 1.5;
+const PROJECT_BOOST = 1.3;
 const MAX_PAGES = 3;
 const PAGE_SHARE = 0.3;
 const COVERAGE_SHARE = 0.35;
@@ -69,14 +71,19 @@ export async function search(index, text, { limit = 10, lens = "all", filters = 
 async function find(index, text, asQuestion = false) {
   const { wording } = index.manifest;
   const query = parse(text, wording, asQuestion);
+  lightenNames(query, index.manifest.projects);
   const positions = await Promise.all(query.terms.map((term) => index.positions(term)));
   const scores = score(index, query.terms, positions);
   const isSettled = asQuestion || query.isQuestion || scores.matches.includes(true) || !has(wording.sentence, query.words);
   return isSettled ? { query, positions, scores } : find(index, text, true);
 }
 
-// Raises the scores of the records that suit the lens, whether it was chosen or asked for.
+// Raises the scores of the records that suit the lens, and those of a project that is named.
 function favour({ manifest, recordCount: records }, { query, scores: { documents } }, aim, lenses) {
+  const named = namedProjects(query, manifest.projects);
+  [...manifest.projectOf.keys(), ...manifest.decisionOf].forEach((record, document) => {
+    if (named.includes(manifest.projects[manifest.projectOf[record]])) documents[document] *= PROJECT_BOOST;
+  });
   const decided = new Float64Array(records);
   manifest.decisionOf.forEach((home, n) => (decided[home] = Math.max(decided[home], documents[records + n])));
   for (let record = 0; record < records; record++) {

@@ -100,16 +100,23 @@ export function hitItem(hit, attributes) {
   return element("li", attributes, link, element("span", { class: "ww-facts" }, ...facts), quotation);
 }
 
-// Names each filter and word that nothing has. `searchFor` is given the query with a spelling mended.
-export function adviceOn({ unknownWords, unknownFilters }, text, searchFor) {
+// Names each filter and word that nothing has. `searchFor` is given the query with that word mended or left out.
+export function adviceOn({ total, unknownWords, unknownFilters }, text, searchFor) {
   const advice = unknownFilters.map((filter) => element("span", {}, filled("unknown_filter", filter)));
-  for (const [word, nearest] of unknownWords) {
-    advice.push(element("span", {}, filled("unknown_word", word)));
-    if (!nearest) continue;
-    const mended = fold(text).replace(new RegExp(`(?<![a-z])${word}(?![a-z])`, "g"), nearest);
-    const button = element("button", { type: "button", class: "ww-mend" }, filled("search_instead", nearest));
+  const keywords = fold(text).trim().split(/\s+/);
+  const offer = (words, mended) => {
+    const button = element("button", { type: "button", class: "ww-mend" }, words);
     button.addEventListener("click", () => searchFor(mended));
     advice.push(button);
+  };
+  for (const [word, nearest] of unknownWords) {
+    advice.push(element("span", {}, filled("unknown_word", word)));
+    const others = keywords.filter((other) => other !== word);
+    if (nearest) {
+      offer(filled("search_instead", nearest), fold(text).replace(new RegExp(`(?<![a-z])${word}(?![a-z])`, "g"), nearest));
+    } else if (!total && others.length && keywords.includes(word)) {
+      offer(filled("search_without", word), others.join(" "));
+    }
   }
   return advice;
 }
