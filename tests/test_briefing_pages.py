@@ -56,6 +56,7 @@ def test_a_project_s_page_briefs_a_newcomer(wiki):
         ("loom は織物の組織図を描くためのCLIツールです。", True),
         ("This repository is a planner for weaving patterns.", True),
         ("**loom** — a planner for hand-woven patterns.", True),
+        ("The tagline: **Loom (LM)** — a planner for hand-woven patterns.", True),
         ("Loom is a bit slow on the larger drafts today.", False),
         ("The parser in loom is a recursive one with no lookahead.", False),
         ("loom は大きな組織図だと描画がとても遅くなります。", False),
@@ -65,6 +66,85 @@ def test_only_a_definition_says_what_a_project_is(wiki, sentence, is_description
     wiki.add("a.md", session("go", sentence, project="loom"))
     wiki.run("build")
     assert bool(section(wiki.page("projects/loom"), "about")) is is_description
+
+
+def test_a_description_may_use_a_short_name_and_leaves_out_the_day_s_news(wiki):
+    about = "Night Sky is a planner for amateur astronomers"
+    reply = f"{about}, and it currently has only the moon."
+    wiki.add("a.md", session("go", reply, project="acme-plugin-night-sky"))
+    wiki.run("build")
+    shown = section(wiki.page("projects/acme-plugin-night-sky"), "about")
+    assert f"{about}</a></blockquote>" in shown
+
+
+def test_a_renamed_project_is_described_under_its_present_name(wiki):
+    about = "Warp Planner is a tool that counts the threads of a warp."
+    Coding(wiki, "a", f"{about} Add a sum.", cwd="/home/dev/loom").edit("a.py").end()
+    work = Coding(wiki, "b", day=2, cwd="/home/dev/loom").edit("b.py")
+    work.open("https://github.com/acme/warp-planner/pull/1").end()
+    wiki.run("build")
+    assert about in section(wiki.page("projects/warp-planner"), "about")
+
+
+def test_an_answer_or_a_plan_is_not_finished_work(wiki):
+    asked = Coding(wiki, "a", "Are wide looms supported?", cwd="/home/dev/loom")
+    asked.shell("grep width a.py", "width = 8").end("Wide looms are implemented only in part.")
+    planned = Coding(wiki, "b", "Plan the colour legend.", day=2, cwd="/home/dev/loom")
+    planned.line("assistant", "I have completed a survey of the drawing code for the legend.")
+    planned.call("ExitPlanMode", plan="# Plan: Print a colour legend\n\n## Steps\nDraw it.")
+    planned.end("I will wait.")
+    ship(wiki, "Export drafts as PDF", day=3)
+    wiki.run("build")
+    page = wiki.page("projects/loom")
+    assert section(page, "outcome").count("<li>") == 1
+    assert "wide looms" in section(page, "why") and "colour legend" in section(page, "why")
+
+
+def test_reverted_work_says_so_and_is_no_convention(wiki):
+    ship(wiki, "Require a swatch for each draft", "AGENTS.md")
+    ship(wiki, "Print the colour legend", day=2)
+    ship(wiki, 'Revert "Require a swatch for each draft"', "b.py", day=3)
+    wiki.run("build", "--strict")
+    page = wiki.page("projects/loom")
+    [marked] = [line for line in section(page, "outcome").split("<li>") if "Reverted later" in line]
+    assert "Require a swatch" in marked and not section(page, "conventions")
+
+
+def test_work_whose_decision_was_replaced_leads_to_the_later_one(wiki):
+    for day, store in ((1, "Redis"), (2, "SQLite")):
+        request = f"Let's use {store} for the draft cache, because it is simple."
+        work = Coding(wiki, store, request, day=day, cwd="/home/dev/loom")
+        work.edit(f"{store}.py").commit(f"Cache the drafts in {store}").end()
+    view = opened(wiki)
+    later, earlier = view.graph.decisions
+    later.supersede(earlier)
+    [page] = [page for page in view.pages_of("projects") if page.url == "projects/loom/"]
+    [finished] = [section for section in page.sections if section.key == "outcome"]
+    links = [[getattr(fact, "url", "") for fact in item.facts] for item in finished.items]
+    assert [later.url in own for own in links] == [False, True]
+
+
+def test_a_loose_end_fades_as_work_follows_it(wiki):
+    loose = "Eviction in Redis is not yet supported by the draft cache."
+    report = "Added a cache in Redis, which holds the drafts."
+    ship(wiki, "Warm Redis at the start")
+    ship(wiki, "Cache the drafts in Redis", day=2, reply=f"{report}\n\n{loose}")
+    ship(wiki, "Print the colour legend", day=3)
+    wiki.run("build")
+    state = section(wiki.page("topics/redis"), "now")
+    assert loose in state and "later work may have settled it" in state
+    assert "<details" not in section(wiki.page("projects/loom"), "open")
+    for day in range(4, 13):
+        ship(wiki, f"Support looms with {day} shafts", day=day)
+    wiki.run("build")
+    assert loose not in section(wiki.page("topics/redis"), "now")
+    assert loose in section(wiki.page("projects/loom"), "open").partition("<details")[2]
+
+
+def test_a_plural_in_the_text_does_not_rename_a_project(wiki):
+    for number in range(3):
+        wiki.add(f"{number}.md", session("Wide looms", "Two looms. Three looms.", project="loom"))
+    assert "loom" in [topic["name"] for topic in wiki.rows("topics")]
 
 
 def test_there_is_no_tab_for_projects_without_one(wiki):

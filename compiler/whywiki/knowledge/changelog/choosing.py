@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from whywiki.knowledge.changelog.events import Event
 from whywiki.knowledge.changelog.log import ByKind
+from whywiki.knowledge.graph import Graph
 from whywiki.knowledge.present import Present
+from whywiki.knowledge.topics.discovery import Topic
 
+MUCH_WORK = 10  # after this many pieces, a loose end is no longer shown as the present state
 _LATELY = 2  # times as many as are shown, of which the weightiest are chosen
 # What an event keeps of its weight for each better one in its record, and at the least.
 _CROWDING, _LEAST_KEPT = 0.85, 0.6
@@ -40,27 +43,43 @@ def lately(events: Sequence[Event], limit: int, present: Present) -> list[Event]
     return newest + weightiest(recent, limit - len(newest), newest)
 
 
-def present_state(events: ByKind, present: Present) -> list[Event]:
+def present_state(events: ByKind, topic: Topic, graph: Graph) -> list[Event]:
     """Return the decision that stands, the last result by the clock, and what is open since."""
+    present, changelog = graph.present, graph.changelog
     results = _dated_rightly([*events["outcome"], *events["failure"]], present)
-    results = [event for event in results if not event.decision]
+    results = [e for e in results if not e.decision and e not in changelog.undoings]
     results = [event for event in results if not event.is_errand] or results
     results = results or _dated_rightly(events["lesson"], present)
-    state = _standing_decision(_dated_rightly(events["decision"], present))
+    state = _standing_decision(_dated_rightly(events["decision"], present), topic)
     if results:
         state.append(max(results, key=lambda event: event.when))
     state = state or _dated_rightly(events["why"], present)[:1]
     last_day = max((event.moment[:10] for event in state), default="")
     left_open = [event for event in _dated_rightly(events["open"], present) if not event.decision]
-    return state + [event for event in left_open[:1] if event.moment >= last_day]
+    for event in left_open[:1]:
+        if event.moment >= last_day and changelog.work_since(event) < MUCH_WORK:
+            state.append(event)
+    return state
 
 
-def _standing_decision(accepted: list[Event]) -> list[Event]:
+def _standing_decision(accepted: list[Event], topic: Topic) -> list[Event]:
     """The last that nothing calls into doubt, unless one shortly before it weighs much more."""
     sure = [event for event in accepted if event.decision and not event.decision.may_be_replaced_by]
     latest = sure[:_LATEST_DECISIONS]
+    # One that only shares an episode with the topic is often about something else. But an early
+    # one of a session may be an attempt that the session gave up.
+    last_of_each = {event.record.id: event for event in reversed(latest)}.values()
+    latest = [e for e in latest if e in last_of_each and _is_on(topic, e)] or latest
     best = max((event.weight for event in latest), default=0)
     return [event for event in latest if event.weight >= _SOUND * best][:1]
+
+
+def _is_on(topic: Topic, event: Event) -> bool:
+    finding = event.decision.finding if event.decision else None
+    if not finding:
+        return False
+    choice = (excerpt.text for excerpt in finding.choice)
+    return topic.is_named_in("\n".join([event.title, *finding.topics, *choice]))
 
 
 def _dated_rightly(events: Sequence[Event], present: Present) -> list[Event]:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Literal
 
+from msgspec.structs import replace
+
 from whywiki.knowledge.decisions.model import Decision, Status
 from whywiki.knowledge.episodes.model import SUMMARIES, Episode
 from whywiki.knowledge.quotations.aspects import Aspect
@@ -18,6 +20,7 @@ from whywiki.text.cues import Cue
 from whywiki.text.fitting import width
 from whywiki.text.markup import on_one_line
 from whywiki.vault.dates import local_time
+from whywiki.vault.turns import ANCHOR_LETTERS
 
 # `failure` also holds what was given up, and `why` a discussion that led to no work.
 Kind = Literal["decision"] | Aspect
@@ -119,21 +122,36 @@ def _episode_events(
 ) -> Iterator[Event]:
     """An episode has at most one result and one discussion, and any lessons and loose ends."""
     best: dict[str, Quote] = {}
+    has_worked = episode.files or episode.commits or episode.pull_requests
+    reported = on_one_line(episode.result.text) if has_worked and episode.result else ""
     for quote in quotes:
+        if quote.aspect == "lesson" and quote.text in reported:
+            continue
         if quote.aspect in ("lesson", "open"):
             yield _quoted(quote, record, episode, zone)
         else:
             best.setdefault(quote.aspect, quote)
-    if episode.files or episode.commits or episode.pull_requests:
+    if has_worked:
         # What failed on the way was mended, unless the result says otherwise.
         yield _work(episode, best.get("outcome"), record, zone)
         return
+    if "outcome" in best and _is_only_talk(episode, record):
+        answer = best.pop("outcome")
+        best.setdefault("why", replace(answer, aspect="why"))
     yield from (_quoted(quote, record, episode, zone) for quote in best.values())
     # A model's reading also names the line with which a mere discussion ended.
     if not best and episode.result and record.kind not in ("dialogue", "chatgpt"):
         yield _work(episode, None, record, zone)
     elif not best:
         yield _untold("why", episode, episode.ended, record, zone)
+
+
+def _is_only_talk(episode: Episode, record: Record) -> bool:
+    """Tell a plan or a looked-up answer from work. Only a log with tool calls would show edits."""
+    if episode.result:
+        return False
+    has_calls = any(anchor.startswith(ANCHOR_LETTERS["tool"]) for anchor in episode.anchors)
+    return episode.title_source == "plan" or (has_calls and record.kind == "interactive")
 
 
 def _work(episode: Episode, report: Quote | None, record: Record, zone: tzinfo) -> Event:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import tzinfo
@@ -9,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from whywiki.knowledge.changelog.events import Event, Kind, decision_event, events_of
+from whywiki.knowledge.changelog.undoing import Undoing, undoings_in
 from whywiki.knowledge.quotations.repeats import apart_from
 from whywiki.knowledge.timeline import Level, period_of
 from whywiki.knowledge.topics.discovery import Topic
@@ -58,6 +60,21 @@ class Changelog:
             for record_id in topic.record_ids if topic.is_project else ():
                 found[record_id].append(topic)
         return found
+
+    def work_since(self, event: Event) -> int:
+        """Count the work that other records finished in an event's project after it."""
+        projects = self._projects_of.get(event.record.id)
+        if not (projects and event.moment):
+            return 0
+        finished = self.by_project[projects[0]].get("outcome", [])
+        count = bisect_left(finished, True, key=lambda work: work.when <= event.when)
+        own = (work for work in self.of_record[event.record.id] if work.kind == "outcome")
+        return count - sum(work.when > event.when for work in own)
+
+    @cached_property
+    def undoings(self) -> dict[Event, Undoing]:
+        """Each piece of work that later work reverted or a later decision replaced, with that."""
+        return undoings_in(self._graph, self.by_project.values())
 
     def grouped(self, events: Iterable[Event]) -> Groups:
         """Sort events into projects and kinds, keeping their order."""

@@ -29,7 +29,11 @@ def is_convention(event: Event) -> bool:
     files = event.episode.files if event.episode else []
     # The edit itself may not be on record, as in a worktree that a sub-agent used.
     names = {posixpath.basename(path).lower() for path in files or event.title.split()}
-    return len(files) <= _MOST_FILES_OF_A_RULE and not names.isdisjoint(_RULE_FILES)
+    if len(files) > _MOST_FILES_OF_A_RULE or names.isdisjoint(_RULE_FILES):
+        return False
+    title = event.title.lower()
+    is_named = any(name in title for name in _RULE_FILES) or bool(_CONVENTION.search(title))
+    return is_named or names <= _RULE_FILES
 
 
 def areas_of(work: Sequence[Event]) -> list[Area]:
@@ -38,6 +42,8 @@ def areas_of(work: Sequence[Event]) -> list[Area]:
     files: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for event in work:
         for path in event.episode.files if event.episode else ():
+            if path.startswith(".git/"):  # hooks and worktrees, which are no part of the project
+                continue
             folder = "/".join(path.split("/")[:-1][:_FOLDER_DEPTH])
             files[folder][posixpath.basename(path)] += 1
             if events[folder][-1:] != [event]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from whywiki.knowledge.quotations.clarity import MAX_CHARS
 from whywiki.model import SPOKEN, Record, Turn
@@ -20,25 +20,34 @@ _SAME_WORDS = 0.7
 _THE_PROJECT = Cue("projects.this_project")
 _DEFINES = Cue("projects.defines")
 _NO_DEFINITION = Cue("projects.no_definition")
+_ASIDE = Cue("projects.aside")
+_SHORT_NAME_WORDS = 2
 
 
-def descriptions_in(record: Record) -> Iterator[tuple[Turn, str]]:
-    """Yield each sentence that opens with the record's project and says what it is."""
+def descriptions_in(record: Record, turns: Iterable[Turn]) -> Iterator[tuple[Turn, str]]:
+    """Yield each statement in these turns that names the record's project and says what it is."""
     names = {record.written_project, record.repository, record.value("project")}
-    spelt = sorted(re.escape(name.strip("[]").lower()) for name in names if name)
+    spelt = sorted({own for name in names if name for own in _spellings(name)})
     if not spelt:
         return
-    subject = re.compile("|".join([*spelt, _THE_PROJECT.regex.pattern]).replace(r"\-", "[ _-]?"))
+    subject = re.compile("|".join([*spelt, _THE_PROJECT.regex.pattern]))
     left = _READ_LINES
-    for turn in record.turns:
+    for turn in turns:
         if turn.role not in SPOKEN:
             continue
         for line in _lines_that_may_define(turn.text[:_READ_CHARS], subject):
             for sentence in sentences_of(Turn(turn.role, line)):
-                if _is_description(words := plain(sentence.text), subject):
+                if words := _description(plain(sentence.text), subject):
                     yield turn, words
             if not (left := left - 1):
                 return
+
+
+def _spellings(name: str) -> Iterator[str]:
+    """Yield patterns. People call `acme-plugin-night-sky` by its last words, as Night Sky."""
+    words = name.strip("[]").lower().split("-")
+    for kept in (words, words[-_SHORT_NAME_WORDS:]):
+        yield "[ _-]?".join(map(re.escape, kept))
 
 
 def _lines_that_may_define(text: str, subject: re.Pattern[str]) -> Iterator[str]:
@@ -55,12 +64,18 @@ def _defines(text: str, subject: re.Pattern[str]) -> bool:
     return any(_DEFINES.regex.match(text, name.end()) for name in subject.finditer(text))
 
 
-def _is_description(sentence: str, subject: re.Pattern[str]) -> bool:
+def _description(sentence: str, subject: re.Pattern[str]) -> str | None:
+    """Return the definition, less a lead-in and any news of the day, which would go stale."""
+    if not subject.match(sentence.lower()):
+        sentence = sentence.partition(": ")[2]
     text = sentence.lower()
     name = subject.match(text)
-    if not name or not _DEFINES.regex.match(text, name.end()) or _NO_DEFINITION.search(text):
-        return False
-    return width(text) >= _MIN_WIDTH and len(text) <= MAX_CHARS
+    defining = name and _DEFINES.regex.match(text, name.end())
+    if not defining or _NO_DEFINITION.search(text):
+        return None
+    if aside := _ASIDE.regex.search(text, defining.end()):
+        sentence = sentence[: aside.start()]
+    return sentence if width(sentence) >= _MIN_WIDTH and len(sentence) <= MAX_CHARS else None
 
 
 def most_typical(sentences: Sequence[str], limit: int) -> list[int]:

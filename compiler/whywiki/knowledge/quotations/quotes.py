@@ -55,7 +55,7 @@ def quotes_of(
         quote = Quote(aspect, text, turn.anchor, round(score, 2), moment, turn.time, place)
         quotes.setdefault(text, quote)
 
-    for turn, text in descriptions_in(record):
+    for turn, text in descriptions_in(record, record.turns):
         add("about", text, 0, turn)
     reasons = 0
     for place, turn in enumerate(settled, 1):

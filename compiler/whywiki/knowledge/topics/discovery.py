@@ -72,14 +72,17 @@ def find_topics(
         groups[topic_key(chosen[key]) if key in chosen else key].append(word)
 
     wanted = {*chosen, *map(topic_key, kept)}
-    project_keys = set(map(topic_key, projects))
+    project_names = {topic_key(name): name for name in sorted(projects, reverse=True)}
     topic_of_word = np.full(len(is_tag), -1)
     topics: list[Topic] = []
     for key, words in groups.items():
         topic_of_word[words] = len(topics)
         own = {keys[word]: spellings[word] for word in words}
         name = chosen.get(key) or own[key]
-        topics.append(Topic(key, name, own, key in project_keys, chosen.get(key) in settings.pin))
+        # The text may lend a project its capitals, but no plural, which would change its address.
+        if key in project_names and key not in chosen and slug(name) != slug(project_names[key]):
+            name = project_names[key]
+        topics.append(Topic(key, name, own, key in project_names, chosen.get(key) in settings.pin))
     traits = Traits(
         is_name=np.bincount(topic_of_word + 1, is_name | is_tag, len(topics) + 1)[1:] > 0,
         is_chosen=np.array([topic.key in wanted for topic in topics], bool),

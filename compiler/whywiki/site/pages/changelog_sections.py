@@ -22,15 +22,27 @@ class Lines:
 
     def _item(self, event: Event) -> Item:
         if event.decision:
-            return decision_item(event.decision, self._labels)
+            item = decision_item(event.decision, self._labels)
+            # The page or a heading names the project.
+            own = [fact for fact in item.facts if fact != event.decision.project]
+            return Item(item.link, own, item.quote)
         record, episode = event.record, event.episode
         facts: list[Fact] = [self._parts.day(event.moment[:10])]
         if episode and event.kind in ("outcome", "failure"):
             facts += self._deliveries(episode)
         if len(facts) == 1:
             facts.append(self._parts.kind(record))
+        facts += self._cautions(event)
         quote = Link(event.text, f"{record.url}#{event.anchor}") if event.text else None
         return Item(Link(event.title, episode.url if episode else record.url), facts, quote)
+
+    def _cautions(self, event: Event) -> Iterator[Fact]:
+        """Say that what a line tells may no longer hold."""
+        changelog = self._parts.graph.changelog
+        if undoing := changelog.undoings.get(event):
+            yield Link(self._labels[f"work:{undoing.how}"], undoing.url, "superseded")
+        if event.kind == "open" and changelog.work_since(event):
+            yield self._labels["work:since"]
 
     def _deliveries(self, episode: Episode) -> Iterator[Fact]:
         """Say how far the work got. Edits alone may never have been shipped."""

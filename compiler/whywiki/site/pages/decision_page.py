@@ -11,12 +11,13 @@ from whywiki.site.pages.page import Fact, Item, Link, Page, Section
 from whywiki.text.excerpt import Excerpt
 from whywiki.text.markup import on_one_line
 
-_SPEAKERS = {"q": "user", "a": "assistant"}
+_SPEAKERS = {"q": "user", "a": "assistant", "t": "tool"}
 
 
 def decision_item(decision: Decision, labels: Labels) -> Item:
     """A decision in any list: its title, date and status, and its first reason."""
     reasons = [_quotation(record, excerpt) for record, excerpt in decision.quoted("reasons")]
+    reasons = [link for link in reasons if link.text.rstrip(".。") not in decision.title]
     if own := decision.own_words.get("reasons"):
         reasons.insert(0, Link(own.text, f"{decision.url}#reasons"))
     facts = [*_standing(decision, labels), *filter(None, [decision.project])]

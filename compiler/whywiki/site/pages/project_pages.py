@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from whywiki.knowledge.changelog.choosing import lately, weightiest
+from whywiki.knowledge.changelog.choosing import MUCH_WORK, lately, weightiest
 from whywiki.knowledge.changelog.events import Event, Kind
 from whywiki.knowledge.changelog.log import by_kind
 from whywiki.knowledge.changelog.projects import areas_of, is_convention
-from whywiki.knowledge.quotations.descriptions import most_typical
+from whywiki.knowledge.graph import Graph
+from whywiki.knowledge.quotations.descriptions import descriptions_in, most_typical
 from whywiki.knowledge.topics.discovery import Topic
 from whywiki.knowledge.topics.names import slug, topic_key
+from whywiki.model import Record, Turn
 from whywiki.site.pages.changelog_sections import TOPIC_KEYS
 from whywiki.site.pages.compose import Composer
 from whywiki.site.pages.elements import topic_link
 from whywiki.site.pages.page import Item, Link, Page, Section
 from whywiki.site.pages.topic_sections import activity, moved_page, sources
+from whywiki.text.excerpt import Excerpt
 
 _LIMITS: dict[Kind, int] = {
     "decision": 10,
@@ -55,7 +58,8 @@ def _project(project: Topic, about: list[Item], composer: Composer) -> Page:
     members = graph.members(project)
     events = graph.changelog.by_project.get(project) or by_kind([])
     decided, finished = events.get("decision", []), events.get("outcome", [])
-    rules = [event for event in (*decided, *finished) if is_convention(event)]
+    lasting = [event for event in finished if event not in graph.changelog.undoings]
+    rules = [event for event in (*decided, *lasting) if is_convention(event)]
     rules.sort(key=lambda event: event.when, reverse=True)
     conventions = lists.lines.section("conventions", rules)
     composer.fold(conventions, _CONVENTIONS)
@@ -68,11 +72,8 @@ def _project(project: Topic, about: list[Item], composer: Composer) -> Page:
         return listed(kind, lately(events.get(kind, []), _LIMITS[kind], graph.present))
 
     recent = lately(finished, _LIMITS["outcome"], graph.present)
-    earlier = weightiest(finished, _MILESTONES, shown=recent)
+    earlier = weightiest(lasting, _MILESTONES, shown=recent)
     rest = lists.more(project, len(recent) + len(earlier), finished)
-    loose_ends = lately(events.get("open", []), _LIMITS["open"], graph.present)
-    left_open = listed("open", loose_ends)
-    left_open.items = [_with_work_since(event, finished, composer) for event in loose_ends]
     topics = [(t, n) for t, n in graph.topics_among(members) if not t.is_project and n > 1]
     sections = [
         composer.section("about", "quotes", about),
@@ -81,7 +82,7 @@ def _project(project: Topic, about: list[Item], composer: Composer) -> Page:
         listed("decision", weightiest(decided, _LIMITS["decision"], rules), "in_force"),
         listed("outcome", recent, "lately_finished"),
         lists.lines.section("milestones", earlier, rest),
-        left_open,
+        _left_open(project, events.get("open", []), composer),
         newest("failure"),
         newest("lesson"),
         newest("why"),
@@ -95,12 +96,16 @@ def _project(project: Topic, about: list[Item], composer: Composer) -> Page:
     return Page(project.url, project.name, facts, sections, pager, introduction=introduction)
 
 
-def _with_work_since(event: Event, finished: Sequence[Event], composer: Composer) -> Item:
-    """Nothing proves that a loose end is still open, so say how much was done after it."""
-    item = composer.project_lists.lines.item(event)
-    since = sum(later.when > event.when and later.record is not event.record for later in finished)
-    caution = [composer.labels.count("work:since", since)] if since and event.moment else []
-    return Item(item.link, [*item.facts, *caution], item.quote)
+def _left_open(project: Topic, events: Sequence[Event], composer: Composer) -> Section:
+    """Fold away the loose ends that much work has followed. Nothing proves that they are open."""
+    graph, lists = composer.graph, composer.project_lists
+    chosen = lately(events, _LIMITS["open"], graph.present)
+    old = [event for event in chosen if graph.changelog.work_since(event) >= MUCH_WORK]
+    recent = [event for event in chosen if event not in old]
+    section = lists.lines.section("open", recent, lists.more(project, len(chosen), events))
+    if old:
+        section.folds = [lists.lines.section("", old, title=composer.labels["long_open"])]
+    return section
 
 
 def _descriptions(project: Topic, composer: Composer) -> list[Item]:
@@ -108,9 +113,8 @@ def _descriptions(project: Topic, composer: Composer) -> list[Item]:
     found = [
         (record, quote)
         for record in graph.members(project)
-        if topic_key(record.value("project") or "") in project.spellings
-        for quote in graph.gists[record.id].quotes
-        if quote.aspect == "about"
+        if topic_key(record.value("project") or "") in (project.key, *project.spellings)
+        for quote in _descriptions_in(record, graph)
     ]
     items = []
     for place in most_typical([quote.text for _, quote in found], _DESCRIPTIONS):
@@ -118,6 +122,16 @@ def _descriptions(project: Topic, composer: Composer) -> list[Item]:
         cited = Link(quote.text, f"{record.url}#{quote.anchor}")
         items.append(Item(Link(record.title, record.url), [composer.day(record.date)], cited))
     return items
+
+
+def _descriptions_in(record: Record, graph: Graph) -> Iterator[Excerpt]:
+    for quote in graph.gists[record.id].quotes:
+        if quote.aspect == "about":
+            yield Excerpt(quote.text, quote.anchor)
+    if record.former_project:  # its quotes were chosen before its present name was known
+        requests = [episode.request for episode in graph.episodes_of(record) if episode.request]
+        turns = [Turn("user", request.text, request.anchor) for request in requests]
+        yield from (Excerpt(text, turn.anchor) for turn, text in descriptions_in(record, turns))
 
 
 def _areas(finished: Sequence[Event], composer: Composer) -> Section:

@@ -84,7 +84,9 @@ def _topic_and_lists(topic: Topic, composer: Composer) -> Iterator[Page]:
     groups = graph.changelog.grouped(events)
     # Unrelated projects may share a word, but what holds in one says nothing of another.
     is_shared = sum(project is not None for project in groups) > 1
-    if not is_shared:
+    if is_shared:
+        groups = {p: own for p, own in groups.items() if _dwells_on(topic, own)} or groups
+    else:
         groups = {None: by_kind(events)}
     sections: list[Section] = []
     lists: list[WholeList] = []
@@ -98,12 +100,21 @@ def _topic_and_lists(topic: Topic, composer: Composer) -> Iterator[Page]:
     else:  # notes that say nothing quotable are themselves what there is to read
         sections += [composer.records("sources", members), *_neighbours(topic, composer)]
     facts = composer.extent(members)
-    if topic.parent:
+    if topic.parent and not (is_shared and topic.parent.is_project):
         facts.append(Link(composer.labels["part_of"].format(topic.parent.name), topic.parent.url))
     introduction = graph.introductions.get(topic.key)
     yield Page(topic.url, topic.name, facts, sections, introduction=introduction)
     for whole in lists:
         yield from whole.pages(lines, composer.labels)
+
+
+def _dwells_on(topic: Topic, events: ByKind) -> bool:
+    """A word that one record of a project used in passing may mean something else there."""
+    own = [event for listed in events.values() for event in listed]
+    records = {event.record.id for event in own}
+    if len(records) > 1 or not records.isdisjoint(topic.filed):
+        return True
+    return any(topic.is_named_in(event.title) for event in own)
 
 
 class _Told(NamedTuple):
@@ -116,7 +127,7 @@ def _told(
 ) -> _Told:
     """Say where things stand, and then how they got there, without saying anything twice."""
     lines = composer.project_lists.lines
-    state = present_state(events, composer.graph.present)
+    state = present_state(events, topic, composer.graph)
     told = _Told([composer.section("now", "events", map(lines.labelled, state))], [])
     base = topic.url[:-1] + (f"_{slug(project.name)}" if project else "")
     owner = Link(f"{topic.name} · {project.name}" if project else topic.name, topic.url)
