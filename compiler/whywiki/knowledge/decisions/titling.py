@@ -56,7 +56,16 @@ def title_for(draft: Draft, matter: Matter) -> Title:
         return borrowed
     if _needs_subject(title, draft):
         title = _under_subject(title, draft, matter)
+    if not title.stands_alone and _is_picked_deed(title, draft):
+        title = title._replace(stands_alone=True)
     return title if title.subject else _in_its_work(title, draft, matter)
+
+
+def _is_picked_deed(title: Title, draft: Draft) -> bool:
+    """An option that a person took over others needs only a verb and a name: "Use webhooks"."""
+    if draft.rule != "acceptance" or not draft.rejected or not _DEED.match(title.words):
+        return False
+    return _lacks_only_subject(title, draft) and len(naming_words(title.words)) > 1
 
 
 def _borrowed(draft: Draft, matter: Matter) -> Title | None:
