@@ -53,11 +53,8 @@ class Echoes:
         self._whole: set[str] = set()  # spans with no telling word, such as a name in hiragana
         for span in spans:
             self._add(span)
-        if spans:
-            said = {gram for gram, _, _ in _grams(_tokens(in_the_open))}
-            self._grams -= said
-            self._capitalised -= said
-            self._whole = {words for words in self._whole if words not in in_the_open}
+        self._whole = {words for words in self._whole if words not in in_the_open}
+        self._unread = iter(in_the_open.split("\n\n"))
 
     def _add(self, span: str) -> None:
         tokens = _tokens(span)
@@ -84,9 +81,14 @@ class Echoes:
         if not self._grams and not self._capitalised:
             return text
         tokens = _tokens(text)
-        repeated = set()
+        found = []
         for gram, first, place in _grams(tokens):
-            if gram in self._grams or (first.is_name and gram in self._capitalised):
+            if self._is_private(gram, first):
+                found.append((gram, first, place))
+        self._forget_if_open({gram for gram, _, _ in found})
+        repeated = set()
+        for gram, first, place in found:
+            if self._is_private(gram, first):
                 repeated.update(tokens[place : place + len(gram)])
         if not repeated:
             return text
@@ -95,6 +97,17 @@ class Echoes:
             pieces += [text[position : token.start], SECRET]
             position = token.end
         return _MASKS_IN_A_ROW.sub(SECRET, "".join(pieces) + text[position:])
+
+    def _is_private(self, gram: Gram, first: _Token) -> bool:
+        return gram in self._grams or (first.is_name and gram in self._capitalised)
+
+    def _forget_if_open(self, wanted: set[Gram]) -> None:
+        """Read on in the open text, which may be long, only until it has shown all of these."""
+        while wanted and (paragraph := next(self._unread, None)) is not None:
+            said = {gram for gram, _, _ in _grams(_tokens(paragraph))}
+            self._grams -= said
+            self._capitalised -= said
+            wanted -= said
 
 
 def is_cut_from(title: str, hidden: Iterable[str], shown: str) -> bool:
