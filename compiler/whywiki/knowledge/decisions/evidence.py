@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from whywiki.knowledge.decisions.clauses import reason_within
 from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
-from whywiki.knowledge.decisions.matter import ALIKE, CHOOSING, Matter, Remark, closeness
+from whywiki.knowledge.decisions.matter import ALIKE, CHANGING, CHOOSING, Matter, Remark, closeness
 from whywiki.knowledge.decisions.withdrawals import conflict
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
@@ -59,13 +59,19 @@ def _is_about_it(sentence: Sentence, draft: Draft, matter: Matter) -> bool:
     remark = matter.remark_of[sentence]
     is_step = remark.place != "prompt" and sentence.has("intent", "change", "keeping")
     if is_step and not is_in_japanese(sentence.text):  # whose every polite verb may be an intent
-        fit = max(closeness(telling(sentence.terms), telling(s.terms)) for s in draft.choice)
-        return fit >= ALIKE
+        return _is_like_choice(sentence, draft)
     return _shares(sentence, draft.terms) or sentence.has("finding")
 
 
+def _is_like_choice(sentence: Sentence, draft: Draft) -> bool:
+    terms = telling(sentence.terms)
+    return any(closeness(terms, telling(chosen.terms)) >= ALIKE for chosen in draft.choice)
+
+
 def _is_other_choice(sentence: Sentence, draft: Draft) -> bool:
-    """An attempt that the choice replaced had reasons of its own."""
+    """An attempt that the choice replaced, or a change listed beside it, has reasons of its own."""
+    if CHANGING.match(sentence.text) and not _is_like_choice(sentence, draft):
+        return True
     return sentence.has(*CHOOSING) and conflict(draft.core, sentence)
 
 

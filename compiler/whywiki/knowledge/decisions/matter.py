@@ -33,7 +33,7 @@ RESTATED = 0.36  # and at which they say the same
 _SAME_PASSAGE_LINES = 3
 _COMMON = 80  # a term in more sentences than this tells nothing, and would cost quadratic time
 _MAX_BODY_CHARS = 3000
-_CHANGES = Cue("titles.changing_subject", whole_words=True)
+CHANGING = Cue("titles.changing_subject", whole_words=True)
 _TRAILER = re.compile(r"[\w-]+-[bB]y: ")
 
 
@@ -73,7 +73,7 @@ class _Subject(Sentence):
     def cues(self) -> frozenset[str]:
         if self._cues is None:
             words = without_any_type(self.text)
-            self._cues = cues_in(words) | ({"change"} if _CHANGES.match(words) else set())
+            self._cues = cues_in(words) | ({"change"} if CHANGING.match(words) else set())
         return self._cues
 
 
