@@ -95,10 +95,11 @@ def main() -> None:
         for vault in (*args.vaults, *extra):
             with tempfile.TemporaryDirectory() as scratch:
                 wiki = start_wiki(Path(scratch, "wiki"), vault)
-                columns[vault.name] = dict([*commands(wiki), *pages(wiki / "site")])
-    print(f"{'seconds':26}" + "".join(f"{name:>12}" for name in columns))
+                title = f"{len(columns) + 1}:{vault.name}"  # two vaults may have one name
+                columns[title] = dict([*commands(wiki), *pages(wiki / "site")])
+    print(f"{'seconds':26}" + "".join(f"{name:>14}" for name in columns))
     for label in dict.fromkeys(label for column in columns.values() for label in column):
-        cells = (f"{c[label]:12.2f}" if label in c else " " * 12 for c in columns.values())
+        cells = (f"{c[label]:14.2f}" if label in c else " " * 14 for c in columns.values())
         print(f"{label:26}{''.join(cells)}")
 
 
