@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from whywiki.knowledge.decisions.clauses import reason_within
 from whywiki.knowledge.decisions.draft import Draft, line_starts, rest_of_line
 from whywiki.knowledge.decisions.matter import ALIKE, CHANGING, CHOOSING, Matter, Remark, closeness
-from whywiki.knowledge.decisions.withdrawals import conflict
+from whywiki.knowledge.decisions.withdrawals import conflict, is_overtaken
 from whywiki.knowledge.quotations.set_aside import blank_set_aside
 from whywiki.text.code import blank_fences
 from whywiki.text.cues import Cue
@@ -48,6 +48,9 @@ def reasons_for(draft: Draft, matter: Matter) -> list[Sentence]:
     taken = {sentence.text for sentence in [*draft.choice, *draft.rejected]}
     usable = [s for s in found if s.text not in taken and is_statement(s) and _explains(s)]
     usable = [s for s in _distinct(usable) if not _is_other_choice(s, draft)]
+    if core := matter.remark_of.get(draft.core):
+        overtaken = {r.sentence for r in matter.remarks_in(usable) if is_overtaken(r, core)}
+        usable = [sentence for sentence in usable if sentence not in overtaken]
     aside = [sentence for sentence in usable if _is_set_aside(sentence, matter)]
     if aside and not any(_is_set_aside(sentence, matter) for sentence in draft.choice):
         usable = [sentence for sentence in usable if sentence not in aside]

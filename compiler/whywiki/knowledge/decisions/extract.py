@@ -4,6 +4,7 @@ from datetime import tzinfo
 
 from whywiki.knowledge.decisions import adr, evidence, outcomes, worth
 from whywiki.knowledge.decisions.adr_names import is_instruction
+from whywiki.knowledge.decisions.doubts import is_in_doubt
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import (
     ALIKE,
@@ -15,7 +16,7 @@ from whywiki.knowledge.decisions.merge import drafts_by_matter
 from whywiki.knowledge.decisions.model import Finding
 from whywiki.knowledge.decisions.naming import ids_of, mark_of
 from whywiki.knowledge.decisions.titling import title_for
-from whywiki.knowledge.decisions.withdrawals import conflict, is_disputed, is_withdrawn
+from whywiki.knowledge.decisions.withdrawals import conflict, is_withdrawn
 from whywiki.knowledge.divided import Divided
 from whywiki.model import Record
 from whywiki.text.excerpt import Excerpt
@@ -66,7 +67,7 @@ def _finding(draft: Draft, matter: Matter, record: Record, zone: tzinfo) -> Find
     # In dispatched work, the prompts come from a program too.
     is_dispatched = record.kind == "agent_work" and draft.rule in _SPOKEN_RULES
     is_commentary = record.source == "Codex" and worth.is_commentary(draft, matter)
-    is_unsure = draft.score < _ENOUGH or is_commentary or is_disputed(draft, matter)
+    is_unsure = draft.score < _ENOUGH or is_commentary or is_in_doubt(draft, matter)
     title = title_for(draft, matter)
     question = title.subject or evidence.question_of(draft)
     reasons = evidence.reasons_for(draft, matter)

@@ -13,7 +13,7 @@ from whywiki.knowledge.decisions.matter import (
     closeness,
 )
 from whywiki.knowledge.decisions.weighing import Weighed, argument_for, weigh
-from whywiki.knowledge.decisions.withdrawals import conflict
+from whywiki.knowledge.decisions.withdrawals import conflict, is_overtaken
 from whywiki.text.sentences import Sentence
 from whywiki.text.words import telling
 
@@ -118,7 +118,8 @@ def _one_from_each_place(weighed: Weighed, taken: set[Sentence]) -> list[Remark]
         is_task = remark.place == "prompt" and not sentence.has(*_DELIBERATE, "shaping", "change")
         if remark.place in said or sentence in taken or is_errand or is_task or not is_usable:
             continue
-        if not conflict(weighed.remark.sentence, sentence):
+        is_opposed = conflict(weighed.remark.sentence, sentence)
+        if not is_opposed and not is_overtaken(remark, weighed.remark):
             said[remark.place] = remark
     return list(said.values())[:_MAX_SENTENCES]
 

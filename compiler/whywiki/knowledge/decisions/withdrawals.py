@@ -1,18 +1,16 @@
-"""Choices that were given up, or called into doubt, before their episode ended."""
+"""Choices that were given up before their episode ended."""
 
 from functools import lru_cache
 
 from whywiki.knowledge.decisions.draft import SURE, Draft
-from whywiki.knowledge.decisions.matter import WISHING, Matter
+from whywiki.knowledge.decisions.matter import WISHING, Matter, Remark
 from whywiki.knowledge.decisions.swaps import Turning, turning_of
-from whywiki.text.sentences import Sentence, all_terms
-from whywiki.text.words import telling
+from whywiki.text.sentences import Sentence
 
-_OPENING_SENTENCES = 3
+OPENING_SENTENCES = 3
 _MAX_NAME_TERMS = 5  # more words than this describe something, and do not name it
-_NAMED_SHARE = 0.6
+NAMED_SHARE = 0.6
 _BARE_TERMS = 2  # "Revert that" has no more
-_SOON = 2  # exchanges
 _LATER_REMARKS = 400
 
 
@@ -32,8 +30,8 @@ def is_withdrawn(draft: Draft, matter: Matter) -> bool:
     last = max(said, key=lambda remark: remark.order)
     answer = last.exchange.following
     if answer and last.place != "prompt":
-        is_whole_reply = last.place == "closing" and len(last.passage) <= _OPENING_SENTENCES
-        opening = answer.asked[:_OPENING_SENTENCES]
+        is_whole_reply = last.place == "closing" and len(last.passage) <= OPENING_SENTENCES
+        opening = answer.asked[:OPENING_SENTENCES]
         if any(_pushes_back(sentence, draft.core, is_whole_reply) for sentence in opening):
             return not answer.opens_with("objection")
     return any(
@@ -46,21 +44,17 @@ def is_withdrawn(draft: Draft, matter: Matter) -> bool:
     )
 
 
-def is_disputed(draft: Draft, matter: Matter) -> bool:
-    """Tell whether the person soon objected on a choice's subject, and had it worked on again."""
-    core = matter.remark_of.get(draft.core)
-    if draft.score == SURE or not core:
+def is_overtaken(remark: Remark, choice: Remark) -> bool:
+    """Tell whether an earlier remark speaks for the way that a choice went on to change."""
+    if remark.exchange.number >= choice.exchange.number or remark.place == "prompt":
         return False
-    answer = core.exchange.following
-    while answer and answer.number <= core.exchange.number + _SOON:
-        opening = answer.asked[:_OPENING_SENTENCES]
-        is_its_request = any(sentence in draft.choice for sentence in answer.asked)
-        if answer.has_worked and not answer.prompt.label and not is_its_request:
-            objections = [s for s in opening if s.has("no", "contrast", "refusing", "undoing")]
-            if objections and len(telling(all_terms(opening)) & draft.terms) > 1:
-                return True
-        answer = answer.following
-    return False
+    if remark.sentence.has("keeping") and not choice.sentence.has("keeping"):
+        return True
+    if not remark.exchange.has_worked:
+        return False
+    opening = choice.exchange.asked[:OPENING_SENTENCES]
+    given_up = (_turning(sentence.text).given_up for sentence in opening)
+    return any(terms & remark.sentence.terms for terms in given_up)
 
 
 def _pushes_back(answer: Sentence, choice: Sentence, is_whole_reply: bool) -> bool:
@@ -90,7 +84,7 @@ def undoes(later: Sentence, choice: Sentence) -> bool:
         # One word that is merely removed may be any detail of the choice.
         is_pointed = swap.new or len(swap.old) > 1 or later.has("undoing", "refusing")
         is_name = len(swap.old) <= _MAX_NAME_TERMS
-        if is_pointed and is_name and len(swap.old & old.kept) > _NAMED_SHARE * len(swap.old):
+        if is_pointed and is_name and len(swap.old & old.kept) > NAMED_SHARE * len(swap.old):
             return True
     return False
 
