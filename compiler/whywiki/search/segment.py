@@ -56,9 +56,14 @@ def build_segment(documents: Iterable[Document]) -> Segment:
         segment.lengths += layout.lengths
         segment.results.append(int(document.has_result))
         for piece in layout.pieces():
-            segment.pieces.append(memoryview(isal_zlib.compress(msgspec.json.encode(piece), 2)))
+            segment.pieces.append(memoryview(packed(piece)))
     _add_postings(segment, "".join(folded), "".join(cased))
     return segment
+
+
+def packed(value: object) -> bytes:
+    """Return compressed JSON. At levels 1 and 2, its bytes can differ from one run to the next."""
+    return isal_zlib.compress(msgspec.json.encode(value), level=3)
 
 
 def _add_postings(segment: Segment, text: str, cased: str) -> None:

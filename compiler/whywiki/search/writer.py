@@ -21,6 +21,7 @@ from whywiki.model import Record
 from whywiki.search import varint
 from whywiki.search.analysis import PASSAGE, PASSAGES_PER_PIECE, STAMP_BYTES
 from whywiki.search.merge import Lists, Segments, merged_lists
+from whywiki.search.segment import packed
 from whywiki.search.snippet import MARKUP
 from whywiki.search.wording import WORDING
 from whywiki.text.markup import CODE_GROUPS
@@ -78,7 +79,7 @@ def legend_of(
         "wording": WORDING,
         "markup": {"pattern": MARKUP.pattern, "codeGroups": CODE_GROUPS},
     }
-    return Legend(manifest, _packed(_facets(records, topics)))
+    return Legend(manifest, packed(_facets(records, topics)))
 
 
 def _pieces_per_file(passages: list[int]) -> int:
@@ -152,7 +153,7 @@ def word_files(segments: Segments, legend: Legend) -> Iterator[File]:
         yield checks.add((f"w{number}", shard))
     by_letter = {letter: list(own) for letter, own in groupby(sorted(words), itemgetter(0))}
     for number, letter in enumerate(ascii_lowercase):
-        yield checks.add((f"v{number}", _packed(by_letter.get(letter, []))))
+        yield checks.add((f"v{number}", packed(by_letter.get(letter, []))))
     yield checks.add(("facets", legend.facets))
     manifest = {
         "checks": checks.by_series,
@@ -187,10 +188,6 @@ def _facets(records: Sequence[Record], topics: Mapping[str, Sequence[str]]) -> d
     former = {r.former_project.strip("[]"): r.repository for r in records if r.former_project}
     dates = [record.date or "" for record in records]
     return {"dates": dates, "values": values, "formerProjects": former}
-
-
-def _packed(value: object) -> bytes:
-    return isal_zlib.compress(msgspec.json.encode(value), 3)
 
 
 def _tightly_packed(value: object) -> bytes:
