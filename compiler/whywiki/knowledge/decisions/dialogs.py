@@ -37,6 +37,11 @@ class _Option(NamedTuple):
     description: str | None
 
 
+def without_question(quotation: str) -> str:
+    """Return an answer alone. It is quoted under its question, which may name any option."""
+    return quotation.rpartition("\n\n")[2]
+
+
 def answers(exchange: Exchange) -> Iterator[Draft]:
     """Yield a decision for each question of the dialog that the prompt settles."""
     prompt, dialog = exchange.prompt, exchange.offer

@@ -1,9 +1,10 @@
 """Choices that may not have stood, and so wait for a person's review."""
 
+from whywiki.knowledge.decisions.dialogs import without_question
 from whywiki.knowledge.decisions.draft import SURE, Draft
 from whywiki.knowledge.decisions.matter import ALIKE, Matter
 from whywiki.knowledge.decisions.swaps import names_in
-from whywiki.knowledge.decisions.withdrawals import NAMED_SHARE, OPENING_SENTENCES
+from whywiki.knowledge.decisions.withdrawals import NAMED_SHARE
 from whywiki.text.cues import Cue
 from whywiki.text.sentences import all_terms
 from whywiki.text.words import telling
@@ -25,20 +26,18 @@ def is_in_doubt(draft: Draft, matter: Matter) -> bool:
 def _is_left_out(draft: Draft) -> bool:
     """A later answer may drop the very thing that this one's question was about."""
     asked = names_in(draft.question.text) if draft.question else frozenset()
-    later = draft.exchange.following
-    while later and later.number <= draft.exchange.number + _LATER_ANSWERS:
-        answer = later.prompt.text.rpartition("\n\n")[2] if later.prompt.label == "Answer" else ""
+    for later in draft.exchange.later(_LATER_ANSWERS):
+        answer = without_question(later.prompt.text) if later.prompt.label == "Answer" else ""
         if _LEAVES_OUT.search(answer):
             dropped = names_in(_LEAVES_OUT.sub(" ", answer))
             if dropped and dropped <= asked:
                 return True
-        later = later.following
     return False
 
 
 def _is_put_off(draft: Draft, matter: Matter) -> bool:
     """The agent may report that it left the picked option for another time."""
-    answer = draft.choice[0].text.rpartition("\n\n")[2]
+    answer = without_question(draft.choice[0].text)
     picked = names_in(answer)
     if len(picked) < 2 or _PUTS_OFF.search(answer) or _LEAVES_OUT.search(answer):
         return False
@@ -56,8 +55,7 @@ def _is_questioned_proposal(draft: Draft) -> bool:
     answer = draft.exchange.following
     if draft.exchange.has_worked or not answer:
         return False
-    opening = answer.asked[:OPENING_SENTENCES]
-    doubts = [sentence for sentence in opening if sentence.has("question", "no", "contrast")]
+    doubts = [sentence for sentence in answer.opening if sentence.has("question", "no", "contrast")]
     return bool(telling(all_terms(doubts)) & draft.terms)
 
 
@@ -66,13 +64,11 @@ def _is_disputed(draft: Draft, matter: Matter) -> bool:
     core = matter.remark_of.get(draft.core)
     if draft.score == SURE or not core:
         return False
-    answer = core.exchange.following
-    while answer and answer.number <= core.exchange.number + _SOON:
-        opening = answer.asked[:OPENING_SENTENCES]
+    for answer in core.exchange.later(_SOON):
+        opening = answer.opening
         is_its_request = any(sentence in draft.choice for sentence in answer.asked)
         if answer.has_worked and not answer.prompt.label and not is_its_request:
             objections = [s for s in opening if s.has("no", "contrast", "refusing", "undoing")]
             if objections and len(telling(all_terms(opening)) & draft.terms) > 1:
                 return True
-        answer = answer.following
     return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -22,6 +23,7 @@ _FILE = re.compile(
 _EDITS = ("Edit", "MultiEdit", "Write", "apply_patch", "replace", "write_file")
 _MAX_SENTENCES = 1500  # of a turn; evidence is sought among all of them for each decision
 _MAX_PROMPT_CHARS = 1500  # past this, a prompt is mostly pasted text
+OPENING_SENTENCES = 3
 
 
 class Exchange:
@@ -57,6 +59,18 @@ class Exchange:
         """The person's own words."""
         is_typed = self.prompt.role == "user" and len(self.prompt.text) <= _MAX_PROMPT_CHARS
         return self.parsed(self.prompt) if is_typed else []
+
+    @property
+    def opening(self) -> list[Sentence]:
+        """The first of the person's own sentences."""
+        return self.asked[:OPENING_SENTENCES]
+
+    def later(self, count: int) -> Iterator[Exchange]:
+        """Yield up to `count` of the exchanges that follow this one."""
+        exchange = self.following
+        while exchange and exchange.number <= self.number + count:
+            yield exchange
+            exchange = exchange.following
 
     @cached_property
     def answered(self) -> list[Sentence]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from whywiki.knowledge.decisions.committed import COMMIT_RULE, Deliveries, reverted_subject
 from whywiki.knowledge.decisions.comparing import Verdict, verdict_on
+from whywiki.knowledge.decisions.dialogs import without_question
 from whywiki.knowledge.decisions.history import moment_of
 from whywiki.knowledge.decisions.model import Decision, Finding
 from whywiki.knowledge.decisions.swaps import Turning, names_in, turning_of
@@ -199,8 +200,7 @@ def turning_in(decision: Decision) -> Turning:
     if finding.rule == "record":  # its Decision section also discusses what was not chosen
         return turning_of([finding.title])
     stated = finding.choice[:1] if finding.rule in ("dialog", "plan") else finding.choice[:2]
-    # A dialog's answer is quoted under its question, which may name every option.
-    sentences = [excerpt.text.rpartition("\n\n")[2] for excerpt in stated]
+    sentences = [without_question(excerpt.text) for excerpt in stated]
     if finding.rule in ("reading", "acceptance"):
         sentences.append(finding.own_title)
     context = "\n".join([finding.own_title, *(excerpt.text for excerpt in finding.choice)])

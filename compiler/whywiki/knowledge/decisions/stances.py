@@ -8,7 +8,6 @@ from whywiki.knowledge.decisions.matter import EXPLICIT
 from whywiki.text.sentences import Sentence
 
 FIRM = (*EXPLICIT, "resolve", "second_thoughts")
-_OPENING_SENTENCES = 3
 _BRIEF_CHARS = 300
 
 
@@ -49,4 +48,4 @@ def _is_announced(sentence: Sentence, exchange: Exchange) -> bool:
         return True
     if exchange.offer and exchange.opens_with("label"):
         return False  # the reply's "Decision: …" says it better, and gives the id
-    return any(s.has("reason") for s in exchange.asked[:_OPENING_SENTENCES])
+    return any(s.has("reason") for s in exchange.opening)

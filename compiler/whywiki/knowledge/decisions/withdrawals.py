@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 from whywiki.knowledge.decisions.draft import SURE, Draft
+from whywiki.knowledge.decisions.exchange import OPENING_SENTENCES
 from whywiki.knowledge.decisions.matter import WISHING, Matter, Remark
 from whywiki.knowledge.decisions.swaps import Turning, turning_of
 from whywiki.text.sentences import Sentence
 
-OPENING_SENTENCES = 3
 _MAX_NAME_TERMS = 5  # more words than this describe something, and do not name it
 NAMED_SHARE = 0.6
 _BARE_TERMS = 2  # "Revert that" has no more
@@ -31,8 +31,7 @@ def is_withdrawn(draft: Draft, matter: Matter) -> bool:
     answer = last.exchange.following
     if answer and last.place != "prompt":
         is_whole_reply = last.place == "closing" and len(last.passage) <= OPENING_SENTENCES
-        opening = answer.asked[:OPENING_SENTENCES]
-        if any(_pushes_back(sentence, draft.core, is_whole_reply) for sentence in opening):
+        if any(_pushes_back(sentence, draft.core, is_whole_reply) for sentence in answer.opening):
             return not answer.opens_with("objection")
     return any(
         last.order < remark.order < last.order + _LATER_REMARKS
@@ -52,8 +51,7 @@ def is_overtaken(remark: Remark, choice: Remark) -> bool:
         return True
     if not remark.exchange.has_worked:
         return False
-    opening = choice.exchange.asked[:OPENING_SENTENCES]
-    given_up = (_turning(sentence.text).given_up for sentence in opening)
+    given_up = (_turning(sentence.text).given_up for sentence in choice.exchange.opening)
     return any(terms & remark.sentence.terms for terms in given_up)
 
 
